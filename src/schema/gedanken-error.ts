@@ -1,0 +1,24 @@
+import type { Issue } from "./issue.js";
+
+/** Every error that gedanken throws. The message names the cause and the next step; `code` is stable. */
+export class GedankenError extends Error {
+  override readonly name: string = "GedankenError";
+  readonly code: string;
+  /** The evidence, where the cause is one or more places in a schema or a value. */
+  readonly issues: readonly Issue[];
+
+  constructor(code: string, message: string, options: { issues?: readonly Issue[]; cause?: unknown } = {}) {
+    super(message, "cause" in options ? { cause: options.cause } : undefined);
+    this.code = code;
+    this.issues = options.issues ?? [];
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a gedanken, Node or database error. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}

@@ -1,0 +1,21 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const source = fileURLToPath(new URL("src/", import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^gedanken$/, replacement: `${source}index.ts` },
+      { find: /^gedanken\/(.+)$/, replacement: `${source}$1.ts` },
+    ],
+  },
+  test: {
+    include: ["test/**/*.test.ts"],
+    exclude: ["test/live/**"],
+    setupFiles: ["test/support/clear-environment.js"],
+    // No test is timed; this only ends one that hangs.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
