@@ -26,18 +26,20 @@ export interface Reader {
   readModule(version: Version): Promise<string | undefined>;
   /** Oldest first, in batches of bounded size, superseded records included. */
   readRecords(name: string): AsyncIterable<readonly StoredRecord[]>;
-  readSupersessions(): Promise<Supersession[]>;
-  /** The records with a hash that were made from `source`, under any name, less the superseded ones. */
-  findDocument(source: string): Promise<DocumentRecord[]>;
+  /** The records that took the place of earlier ones from the same source. */
+  readSuccessors(): Promise<DocumentRecord[]>;
+  /** The newest record with a hash that was made from `source`, under any name. */
+  findDocument(source: string): Promise<DocumentRecord | undefined>;
 }
 
 export interface Writer extends Reader {
-  /** The highest number that the name has outside the manifest, as after a crash or a merge. */
+  /** The highest number that the name has outside the manifest, in modules or records, as after a crash or a merge. */
   highestStrayVersion(name: string): Promise<number>;
   addVersion(version: Version, schema: SchemaObject, source: string): Promise<void>;
   saveManifest(manifest: Manifest, log: readonly LogEntry[]): Promise<void>;
   appendRecord(name: string, record: StoredRecord): Promise<void>;
-  supersede(supersession: Supersession): Promise<void>;
+  /** Says that the record about to be appended takes the place of its source's earlier ones. */
+  addSuccessor(successor: DocumentRecord): Promise<void>;
 }
 
 export interface StoredRecord {
@@ -56,9 +58,6 @@ export interface DocumentRecord {
   readonly source: string;
   readonly hash: string;
   readonly createdAt: string;
-}
-
-/** A newer record of the same source took this one's place. */
-export interface Supersession extends DocumentRecord {
-  readonly by: { readonly name: string; readonly version: number };
+  /** Announced as a successor but never written, because its process died in between. */
+  readonly missing?: true;
 }

@@ -29,8 +29,8 @@ export interface Version {
   readonly hash: string;
   /** Of the base's module when this version was authored, if it held hand edits. */
   readonly baseHash?: string;
-  /** Of the module as written, if hand edits of the base had no place in it. */
-  readonly lostEditsHash?: string;
+  /** Hand edits of the base that had no place in it. They bar activation while its module still has this hash. */
+  readonly lostEdits?: { readonly message: string; readonly hash: string };
   /** A draft that passed its run and the gate, and waits for a person. */
   readonly awaitingReview?: true;
   /** It only loosened its base, right after a failed answer. */

@@ -85,6 +85,9 @@ export interface LogEntry {
   readonly source?: string;
   /** The version that was active until then. */
   readonly previous?: number;
+  /** Of an authored version, so that a damaged manifest can be rebuilt. */
+  readonly base?: number;
+  readonly migration?: Migration;
   readonly loosened?: true;
   readonly settings?: Partial<GateSettings>;
 }

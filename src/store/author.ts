@@ -1,0 +1,165 @@
+import { checkMigration } from "../evolution/check-migration.js";
+import { diffSchemas } from "../evolution/diff-schemas.js";
+import type { Migration } from "../evolution/migration.js";
+import { onlyLoosens } from "../evolution/only-loosens.js";
+import { GedankenError } from "../schema/gedanken-error.js";
+import { generateModule } from "../schema/generate-module.js";
+import { formatIssues, type Issue } from "../schema/issue.js";
+import { canonicalJson, isList } from "../schema/json.js";
+import type { SchemaObject } from "../schema/json-schema.js";
+import { lintSchema } from "../schema/lint-schema.js";
+import { loadModule } from "../schema/load-module.js";
+import { toDraft2020 } from "../schema/to-draft-2020.js";
+import { exportName, nameIssue } from "../schema/type-name.js";
+import { type Actor, logEntry, refuseIfFrozen } from "./actor.js";
+import type { StoreCore } from "./core.js";
+import { conflict } from "./gate.js";
+import { inheritEdits } from "./inherit-edits.js";
+import type { Manifest, Version } from "./manifest.js";
+import { moduleHash } from "./module-hash.js";
+import { refuseIfRolledBack } from "./rolled-back.js";
+import { transact, type Transaction } from "./snapshot.js";
+import { label, latestActivated, versionsByName, versionsOf, withVersions } from "./versions.js";
+
+export interface Proposal {
+  readonly name: string;
+  readonly schema: unknown;
+  readonly reason: string;
+  readonly migration?: unknown;
+  readonly actor: Actor;
+  /** The name's latest activated version as the author last saw it. If that has changed, the author lost a race. */
+  readonly seenBase?: number | null;
+  /** The schema under which the author's last answer failed. */
+  readonly failedUnder?: SchemaObject;
+}
+
+export interface Authored {
+  readonly version: Version;
+  readonly warnings: readonly Issue[];
+  /** The version existed already. */
+  readonly isTwin: boolean;
+}
+
+type Checked = Omit<Proposal, "schema"> & { readonly schema: SchemaObject; readonly generated: string };
+
+/** Makes a draft, or finds its twin. A refusal makes no version. */
+export async function author(core: StoreCore, proposal: Proposal): Promise<Authored> {
+  const { name } = proposal;
+  const { errors, warnings } = lintSchema(proposal.schema);
+  const issues = [nameIssue(name) ?? [], errors].flat();
+  if (issues.length > 0) {
+    const code = errors.length > 0 ? "invalid_schema" : "invalid_name";
+    throw new GedankenError(
+      code,
+      `No version was made. Mend this and author it again:\n${formatIssues(issues)}`,
+      { issues },
+    );
+  }
+  // The copy is what the file will hold, and the caller cannot change it while the lock is awaited.
+  const schema = JSON.parse(JSON.stringify(proposal.schema === true ? {} : proposal.schema)) as SchemaObject;
+  const checked = { ...proposal, schema, generated: generateModule(schema, { name }) };
+  return { ...(await transact(core, (transaction) => addDraft(transaction, checked))), warnings };
+}
+
+async function addDraft(transaction: Transaction, proposal: Checked): Promise<Omit<Authored, "warnings">> {
+  const { manifest, backend } = transaction;
+  const { name, schema, reason, actor, seenBase, failedUnder } = proposal;
+  const base = latestActivated(manifest, name);
+  const loadedBase = base && (await transaction.load(base));
+  const steps = proposal.migration ?? [];
+  const hasSteps = !isList(steps) || steps.length > 0;
+
+  if (base?.status === "active" && (!hasSteps || isSame(steps, base.migration))) {
+    if (isSame(schema, loadedBase?.authored) || isSame(schema, loadedBase?.outputType.jsonSchema))
+      return { version: base, isTwin: true };
+  }
+  refuseIfFrozen(manifest, name, actor);
+  refuseClashingName(manifest, name);
+  if (base !== undefined && seenBase !== undefined && seenBase !== base.version) {
+    throw conflict(`${label(base)} went live while you were working`);
+  }
+  await refuseIfRolledBack(transaction, { name, schema, actor });
+  const migration = hasSteps ? checkedMigration(steps, loadedBase?.outputType.jsonSchema, schema) : [];
+
+  const lineage = { base: base?.version ?? null, migration, baseHash: loadedBase?.editedHash };
+  const loosened =
+    failedUnder !== undefined && onlyLoosens(diffSchemas(failedUnder, schema)) ? true : undefined;
+  for (const draft of versionsOf(manifest, name)) {
+    if (
+      draft.status !== "draft" ||
+      !isSame({ base: draft.base, migration: draft.migration, baseHash: draft.baseHash }, lineage)
+    )
+      continue;
+    if (!isSame(schema, await backend.readSchema(draft))) continue;
+    if (loosened && !draft.loosened)
+      await backend.saveManifest(withVersions(manifest, [{ ...draft, loosened }]), []);
+    return { version: draft, isTwin: true };
+  }
+
+  const { source, lostEdits } = await inheritEdits(loadedBase, { ...proposal, migration });
+  const number =
+    1 + Math.max(versionsOf(manifest, name).at(-1)?.version ?? 0, await backend.highestStrayVersion(name));
+  const file = `${name}.v${number}.ts`;
+  loadModule(source, { file });
+  const entry = logEntry(actor, {
+    event: "authored",
+    name,
+    version: number,
+    reason,
+    base: base?.version,
+    migration: hasSteps ? migration : undefined,
+    loosened,
+  });
+  const version: Version = {
+    name,
+    version: number,
+    status: "draft",
+    file,
+    reason,
+    ...lineage,
+    createdAt: entry.time,
+    updatedAt: entry.time,
+    activatedAt: null,
+    lastError: lostEdits?.message ?? null,
+    hash: moduleHash(proposal.generated),
+    lostEdits,
+    loosened,
+  };
+  await backend.addVersion(version, schema, source);
+  await backend.saveManifest(withVersions(manifest, [version]), [entry]);
+  return { version, isTwin: false };
+}
+
+function checkedMigration(steps: unknown, older: SchemaObject | undefined, newer: SchemaObject): Migration {
+  if (older === undefined) {
+    throw new GedankenError(
+      "invalid_migration",
+      "No version of this type has been active, so there is nothing to migrate from. Leave the migration out.",
+    );
+  }
+  const verdict = checkMigration(steps, { older, newer: toDraft2020(newer) });
+  if (verdict.ok) return verdict.value;
+  const { issues } = verdict;
+  throw new GedankenError(
+    "invalid_migration",
+    `No version was made. Mend the migration and author it again:\n${formatIssues(issues)}`,
+    { issues },
+  );
+}
+
+/** `index.ts` exports every type, so `line_1` and `line1` cannot both exist. */
+function refuseClashingName(manifest: Manifest, name: string): void {
+  const exported = exportName(name);
+  const other = [...versionsByName(manifest).keys()].find(
+    (known) => known !== name && exportName(known) === exported,
+  );
+  if (other === undefined) return;
+  throw new GedankenError(
+    "invalid_name",
+    `${name} and the existing ${other} would both be exported as ${exported}. Use ${other}, or choose another name.`,
+  );
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  return canonicalJson(a) === canonicalJson(b);
+}

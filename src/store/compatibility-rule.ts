@@ -1,0 +1,49 @@
+import { checkCompatibility, type Compatibility } from "../evolution/check-compatibility.js";
+import { GedankenError } from "../schema/gedanken-error.js";
+import type { Version } from "./manifest.js";
+import { settingsFor } from "./settings.js";
+import type { Snapshot } from "./snapshot.js";
+import { label, latestActivated, versionsOf } from "./versions.js";
+
+/** Holds a draft to the `compatibility` setting, which protects consumers outside the store. */
+export async function enforceCompatibility(snapshot: Snapshot, draft: Version): Promise<void> {
+  const { manifest } = snapshot;
+  const { compatibility: rule } = settingsFor(manifest, draft.name);
+  if (rule === "none") return;
+  const base = latestActivated(manifest, draft.name);
+  const earlier = versionsOf(manifest, draft.name).filter((version) =>
+    rule.endsWith("_transitive")
+      ? version.status !== "draft" && version.rolledBack === undefined
+      : version === base,
+  );
+  const directions = (["backward", "forward"] as const).filter(
+    (way) => rule.startsWith(way) || rule.startsWith("full"),
+  );
+  for (const older of earlier.reverse()) {
+    const verdicts = await verdictsBetween(snapshot, older, draft);
+    for (const direction of directions) {
+      const result = verdicts[direction];
+      if (result.verdict === "compatible") continue;
+      const [writer, reader] = direction === "backward" ? [older, draft] : [draft, older];
+      const evidence =
+        result.verdict === "incompatible"
+          ? `v${writer.version} accepts ${JSON.stringify(result.witness)} and v${reader.version} does not`
+          : `that could not be proved: ${result.reason}`;
+      throw new GedankenError(
+        "incompatible_change",
+        `${label(draft)} must be ${direction} compatible with v${older.version} (compatibility: ${rule}), but ${evidence}. ` +
+          "Make a change that keeps to the rule, or have a person relax it with `gedanken config`.",
+      );
+    }
+  }
+}
+
+/** The verdicts between two modules as they are now, for writers that emit only declared keys. */
+export async function verdictsBetween(
+  snapshot: Snapshot,
+  older: Version,
+  newer: Version,
+): Promise<Compatibility> {
+  const [before, after] = [await snapshot.load(older), await snapshot.load(newer)];
+  return checkCompatibility(before.outputType.jsonSchema, after.outputType.jsonSchema, { keys: "declared" });
+}

@@ -1,0 +1,24 @@
+import { GedankenError } from "../schema/gedanken-error.js";
+import type { Backend } from "./backend.js";
+import type { LoadedVersion } from "./load-version.js";
+import type { Store } from "./store.js";
+
+/** What the store's rules work on. The rest of gedanken reaches it through `coreOf`; users see only `Store`. */
+export interface StoreCore {
+  readonly backend: Backend;
+  /** The last load of each module, by its file's name. */
+  readonly loaded: Map<string, LoadedVersion>;
+}
+
+const cores = new WeakMap<Store, StoreCore>();
+
+export function registerCore(store: Store, core: StoreCore): Store {
+  cores.set(store, core);
+  return store;
+}
+
+export function coreOf(store: Store): StoreCore {
+  const core = cores.get(store);
+  if (core !== undefined) return core;
+  throw new GedankenError("invalid_option", "That is not a store. Pass what openStore(folderOrUrl) returns.");
+}

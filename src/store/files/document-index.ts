@@ -1,0 +1,76 @@
+import { statSync } from "node:fs";
+import type { DocumentRecord, StoredRecord } from "../backend.js";
+import { type Cursor, readJsonLines } from "./json-lines.js";
+import { type Layout, parseRecordsFileName } from "./layout.js";
+import { ifPresent, listIfPresent } from "./read-file.js";
+import { isDocumentRecord, isStoredRecord } from "./stored-lines.js";
+
+/** The newest record of each source. The files only grow, so catching up reads only their new lines. */
+export class DocumentIndex {
+  readonly #layout: Layout;
+  readonly #newest = new Map<string, DocumentRecord>();
+  readonly #cursors = new Map<string, Cursor>();
+  #caughtUp: Promise<void> | undefined;
+  #reading: Promise<unknown> = Promise.resolve();
+
+  constructor(layout: Layout) {
+    this.#layout = layout;
+  }
+
+  async find(source: string): Promise<DocumentRecord | undefined> {
+    if (this.#caughtUp === undefined) {
+      this.#caughtUp = this.#reading.then(() => this.#catchUp());
+      this.#reading = this.#caughtUp.catch(() => this.expire());
+    }
+    await this.#caughtUp;
+    return this.#newest.get(source);
+  }
+
+  /** Another process may have written since the last look. */
+  expire(): void {
+    this.#caughtUp = undefined;
+  }
+
+  add(name: string, { version, source, hash, createdAt }: StoredRecord): void {
+    if (source !== undefined && hash !== undefined)
+      this.#keepNewest({ name, version, source, hash, createdAt });
+  }
+
+  #keepNewest(record: DocumentRecord): void {
+    const known = this.#newest.get(record.source);
+    if (
+      known === undefined ||
+      record.createdAt > known.createdAt ||
+      (record.createdAt === known.createdAt && !record.missing)
+    ) {
+      this.#newest.set(record.source, record);
+    }
+  }
+
+  async #catchUp(): Promise<void> {
+    const files = listIfPresent(this.#layout.records).flatMap((file) => parseRecordsFileName(file) ?? []);
+    if ([...this.#cursors].some(([file, { offset }]) => sizeOf(file) < offset)) {
+      // Someone removed records by hand.
+      this.#cursors.clear();
+      this.#newest.clear();
+    }
+    for await (const batch of this.#newLines(this.#layout.successors, isDocumentRecord)) {
+      for (const successor of batch) this.#keepNewest({ ...successor, missing: true });
+    }
+    for (const name of files) {
+      for await (const batch of this.#newLines(this.#layout.recordsOf(name), isStoredRecord)) {
+        for (const record of batch) this.add(name, record);
+      }
+    }
+  }
+
+  #newLines<T>(file: string, isValid: (value: unknown) => value is T): AsyncIterable<T[]> | Iterable<T[]> {
+    const cursor = this.#cursors.get(file) ?? { offset: 0, line: 0 };
+    this.#cursors.set(file, cursor);
+    return sizeOf(file) > cursor.offset ? readJsonLines(file, isValid, cursor) : [];
+  }
+}
+
+function sizeOf(file: string): number {
+  return ifPresent(file, () => statSync(file, { throwIfNoEntry: false })?.size) ?? 0;
+}

@@ -1,0 +1,47 @@
+import { randomUUID } from "node:crypto";
+import { link, open, rename, rm } from "node:fs/promises";
+import { dirname } from "node:path";
+
+/** After a crash at any moment, `file` holds either the old text or the new. */
+export async function replaceFile(file: string, text: string): Promise<void> {
+  await withStagedFile(file, text, (staged) => rename(staged, file));
+  await syncFolder(dirname(file));
+}
+
+/** Like `replaceFile`, but fails rather than overwrite. */
+export async function createFile(file: string, text: string): Promise<void> {
+  await withStagedFile(file, text, (staged) => link(staged, file));
+  await syncFolder(dirname(file));
+}
+
+/** Puts `text` durably beside `file`, for `publish` to move into place, and leaves nothing else behind. */
+export async function withStagedFile(
+  file: string,
+  text: string,
+  publish: (staged: string) => Promise<void>,
+): Promise<void> {
+  const staged = `${file}.${randomUUID()}.tmp`;
+  try {
+    const handle = await open(staged, "wx");
+    try {
+      await handle.writeFile(text);
+      await handle.sync();
+    } finally {
+      await handle.close();
+    }
+    await publish(staged);
+  } finally {
+    await rm(staged, { force: true });
+  }
+}
+
+export async function syncFolder(folder: string): Promise<void> {
+  // Windows cannot open a folder; its file system journals a rename by itself.
+  if (process.platform === "win32") return;
+  const handle = await open(folder, "r");
+  try {
+    await handle.sync();
+  } finally {
+    await handle.close();
+  }
+}

@@ -1,0 +1,113 @@
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { rename } from "node:fs/promises";
+import type { SchemaObject } from "../../schema/json-schema.js";
+import type { DocumentRecord, StoredRecord, Writer } from "../backend.js";
+import { EMPTY_MANIFEST, type Manifest, type Version } from "../manifest.js";
+import type { LogEntry } from "../store.js";
+import { Appender } from "./appender.js";
+import { createFile, replaceFile, syncFolder, withStagedFile } from "./durable.js";
+import { FilesReader } from "./files-reader.js";
+import { indexModule } from "./index-module.js";
+import { parseFileName } from "./layout.js";
+import { listIfPresent } from "./read-file.js";
+
+const GITIGNORE = "# Data and working files stay out of git.\nrecords/\n.lock*\n*.tmp\n*.torn\n";
+
+/** Used only while the store's lock is held. */
+export class FilesWriter extends FilesReader implements Writer {
+  readonly #appenders = new Map<string, Appender>();
+  #undo: (() => void)[] = [];
+
+  /** If `work` fails, as on a full disk, what it wrote since the manifest last changed is taken back. */
+  async attempt<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
+    this.#undo = [];
+    try {
+      return await work(this);
+    } catch (error) {
+      for (const undo of this.#undo.toReversed()) undo();
+      throw error;
+    }
+  }
+
+  /** Makes every line appended since the lock was taken durable. */
+  async flush(): Promise<void> {
+    const appenders = [...this.#appenders.values()];
+    this.#appenders.clear();
+    const results = await Promise.allSettled(appenders.map((appender) => appender.sync()));
+    for (const appender of appenders) appender.close();
+    for (const result of results) if (result.status === "rejected") throw result.reason;
+  }
+
+  async highestStrayVersion(name: string): Promise<number> {
+    let highest = 0;
+    for (const file of [...listIfPresent(this.layout.folder), ...listIfPresent(this.layout.schemas)]) {
+      const found = file.startsWith(`${name}.`) ? parseFileName(file) : undefined;
+      highest = Math.max(highest, found?.version ?? 0);
+    }
+    // Records are not in git, so they outlive a checkout of an older manifest.
+    for await (const batch of this.readRecords(name)) {
+      for (const record of batch) highest = Math.max(highest, record.version);
+    }
+    return highest;
+  }
+
+  async addVersion(version: Version, schema: SchemaObject, source: string): Promise<void> {
+    await this.#prepare(this.layout.schemas);
+    await this.#create(this.layout.schema(version), toJson(schema));
+    await this.#create(this.layout.module(version), source);
+  }
+
+  async saveManifest(manifest: Manifest, log: readonly LogEntry[]): Promise<void> {
+    const { layout } = this;
+    await this.#prepare(layout.folder);
+    // All that needs room on the disk comes before the first rename.
+    await withStagedFile(layout.manifest, toJson(manifest), (stagedManifest) =>
+      withStagedFile(layout.index, indexModule(manifest), async (stagedIndex) => {
+        for (const entry of log) this.#append(layout.log, entry);
+        await rename(stagedManifest, layout.manifest);
+        this.#undo = [];
+        await rename(stagedIndex, layout.index);
+      }),
+    );
+    await syncFolder(layout.folder);
+  }
+
+  async appendRecord(name: string, record: StoredRecord): Promise<void> {
+    const file = this.layout.recordsOf(name);
+    if (!this.#appenders.has(file)) await this.#prepare(this.layout.records);
+    this.#append(file, record);
+    this.documents.add(name, record);
+  }
+
+  async addSuccessor(successor: DocumentRecord): Promise<void> {
+    await this.#prepare(this.layout.records);
+    this.#append(this.layout.successors, successor);
+  }
+
+  /** The manifest is made before anything else, so that a store without one is known to be damaged. */
+  async #prepare(folder: string): Promise<void> {
+    const { layout } = this;
+    if (!existsSync(layout.gitignore)) await replaceFile(layout.gitignore, GITIGNORE);
+    if (!existsSync(layout.manifest)) await replaceFile(layout.manifest, toJson(EMPTY_MANIFEST));
+    if (mkdirSync(folder, { recursive: true }) !== undefined) await syncFolder(layout.folder);
+  }
+
+  async #create(file: string, text: string): Promise<void> {
+    await createFile(file, text);
+    this.#undo.push(() => rmSync(file, { force: true }));
+  }
+
+  #append(file: string, value: unknown): void {
+    const open = this.#appenders.get(file);
+    const appender = open ?? new Appender(file);
+    this.#appenders.set(file, appender);
+    if (open === undefined) appender.closeLastLine();
+    const { size } = appender;
+    this.#undo.push(() => appender.truncate(size));
+    appender.append(value);
+  }
+}
+
+function toJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

@@ -1,0 +1,46 @@
+import type { Migration } from "../evolution/migration.js";
+import { GedankenError } from "../schema/gedanken-error.js";
+import { formatIssues } from "../schema/issue.js";
+import type { SchemaObject } from "../schema/json-schema.js";
+import type { Actor } from "./actor.js";
+import type { LoadedVersion } from "./load-version.js";
+import type { Version } from "./manifest.js";
+import { moduleHash } from "./module-hash.js";
+import { label } from "./versions.js";
+
+interface Successor {
+  readonly name: string;
+  readonly schema: SchemaObject;
+  readonly generated: string;
+  readonly migration: Migration;
+  readonly actor: Actor;
+}
+
+/** The next version's module, with the hand edits of its base carried into it. */
+export async function inheritEdits(
+  base: LoadedVersion | undefined,
+  { name, schema, generated, migration, actor }: Successor,
+): Promise<{ source: string; lostEdits?: Version["lostEdits"] }> {
+  if (base?.editedHash === undefined) return { source: generated };
+  const { carryEdits } = await import("../schema/edits/carry-edits.js");
+  const { source, lost, undone } = carryEdits({
+    name,
+    authored: base.authored,
+    edited: base.outputType.source,
+    next: schema,
+    moves: migration.filter((step) => step.op === "move"),
+  });
+  // A person who writes a schema without the edit means it.
+  if (undone.length > 0 && actor.kind === "agent") {
+    throw new GedankenError(
+      "edits_undone",
+      `No version was made, because it would undo what a person edited in ${label(base.outputType)}. Keep these edits and author it again:\n${formatIssues(undone)}`,
+      { issues: undone },
+    );
+  }
+  if (lost.length === 0) return { source };
+  const message =
+    `This version stays a draft, because hand-written rules of ${label(base.outputType)} have no place in it:\n${formatIssues(lost)}\n` +
+    "Author one that keeps those fields as they are. A person can instead edit the draft, or activate it with --drop-edits.";
+  return { source, lostEdits: { message, hash: moduleHash(source) } };
+}

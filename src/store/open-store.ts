@@ -1,0 +1,75 @@
+import { GedankenError } from "../schema/gedanken-error.js";
+import { nameIssue } from "../schema/type-name.js";
+import { activate, deactivate, rollback } from "./activate.js";
+import { currentPerson, logEntry } from "./actor.js";
+import { author } from "./author.js";
+import type { Backend } from "./backend.js";
+import { registerCore, type StoreCore } from "./core.js";
+import { appendRecord } from "./documents.js";
+import type { GateSettings } from "./manifest.js";
+import { openBackend } from "./open-backend.js";
+import { activeOutputType, outputTypeOf } from "./output-types.js";
+import { readRecords } from "./read-records.js";
+import { settingsFault, settingsFor, withSettings } from "./settings.js";
+import { transact } from "./snapshot.js";
+import type { Store } from "./store.js";
+import { allVersions, requireActive } from "./versions.js";
+import { watchStore } from "./watch-store.js";
+import { checkedData } from "./write-record.js";
+
+/** Opens a folder or a `postgres://` URL. Nothing is read or created until a method needs it. */
+export function openStore(location: string): Store {
+  return storeOver(openBackend(location));
+}
+
+export function storeOver(backend: Backend): Store {
+  const core: StoreCore = { backend, loaded: new Map() };
+  const store: Store = {
+    async author(name, schema, { reason = "", migration } = {}) {
+      const { version } = await author(core, { name, schema, reason, migration, actor: currentPerson() });
+      return outputTypeOf(core, name, version.version);
+    },
+    activate: (name, version, options = {}) => activate(core, name, version, options),
+    deactivate: (name, { reason = "" } = {}) => deactivate(core, name, reason),
+    rollback: (name, options = {}) => rollback(core, name, options),
+    list: async () => structuredClone(allVersions(await backend.readManifest())),
+    outputType: (name, version) => outputTypeOf(core, name, version),
+    activeOutputType: (name) => activeOutputType(core, name),
+    addRecord: (name, data, { source } = {}) =>
+      transact(core, async (transaction) => {
+        const active = requireActive(transaction.manifest, name);
+        await appendRecord(transaction, active, {
+          data: await checkedData(transaction, active, data),
+          source,
+        });
+      }),
+    records: (name) => readRecords(core, name),
+    configure: (settings, name) => configure(core, settings, name),
+    settings: async (name) => settingsFor(await backend.readManifest(), name),
+    log: async (name) =>
+      (await backend.readLog()).filter((entry) => name === undefined || (entry.name ?? name) === name),
+    watch: (listener) => watchStore(core, listener),
+    close: () => backend.close(),
+  };
+  return registerCore(store, core);
+}
+
+async function configure(
+  core: StoreCore,
+  given: Partial<GateSettings>,
+  name: string | undefined,
+): Promise<void> {
+  const settings: Partial<GateSettings> = Object.fromEntries(
+    Object.entries(given).filter(([, value]) => value !== undefined),
+  );
+  const fault = settingsFault(settings);
+  if (fault !== undefined) throw new GedankenError("invalid_option", `Nothing was changed: ${fault}.`);
+  const badName = name === undefined ? undefined : nameIssue(name);
+  if (badName !== undefined) throw new GedankenError("invalid_name", badName.message, { issues: [badName] });
+  if (Object.keys(settings).length === 0) return;
+  await transact(core, ({ manifest, backend }) =>
+    backend.saveManifest(withSettings(manifest, settings, name), [
+      logEntry(currentPerson(), { event: "configured", name, reason: "", settings }),
+    ]),
+  );
+}

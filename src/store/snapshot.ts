@@ -1,0 +1,34 @@
+import type { Reader, Writer } from "./backend.js";
+import type { StoreCore } from "./core.js";
+import { type LoadedVersion, loadVersion } from "./load-version.js";
+import type { Manifest, Version } from "./manifest.js";
+
+/** The manifest at one moment, with the means to load its versions. */
+export interface Snapshot<Access extends Reader = Reader> {
+  readonly manifest: Manifest;
+  readonly backend: Access;
+  load(version: Version): Promise<LoadedVersion>;
+}
+
+/** A snapshot that stays true, because no other writer runs. */
+export type Transaction = Snapshot<Writer>;
+
+export function takeSnapshot(core: StoreCore): Promise<Snapshot> {
+  return snapshotThrough(core, core.backend);
+}
+
+export function transact<T>(core: StoreCore, work: (transaction: Transaction) => Promise<T>): Promise<T> {
+  return core.backend.write(async (writer) => work(await snapshotThrough(core, writer)));
+}
+
+async function snapshotThrough<Access extends Reader>(
+  core: StoreCore,
+  backend: Access,
+): Promise<Snapshot<Access>> {
+  return {
+    manifest: await backend.readManifest(),
+    backend,
+    load: (version) =>
+      loadVersion(version, { reader: backend, folder: core.backend.folder, cache: core.loaded }),
+  };
+}

@@ -1,0 +1,75 @@
+import { type Actor, logEntry } from "./actor.js";
+import { routeBetween } from "./lineage.js";
+import type { Manifest, Version } from "./manifest.js";
+import type { LogEntry } from "./store.js";
+import { activeVersion, latestActivated, withVersions } from "./versions.js";
+
+/** A manifest and the log's account of how it came about. The functions here only compute the next one. */
+export interface Change {
+  readonly manifest: Manifest;
+  readonly log: readonly LogEntry[];
+}
+
+interface Cause {
+  readonly actor: Actor;
+  readonly reason: string;
+}
+
+/** Makes `target` the active version. The versions that it goes back past are marked as rolled back. */
+export function withActivation({ manifest, log }: Change, target: Version, { actor, reason }: Cause): Change {
+  const { name, version, loosened } = target;
+  const previous = latestActivated(manifest, name);
+  const left =
+    previous && target.status !== "draft" ? routeBetween(manifest, name, previous.version, version).back : [];
+  const event = left.length > 0 ? "rolled_back" : "activated";
+  const entry = logEntry(actor, {
+    event,
+    name,
+    version,
+    reason,
+    previous: activeVersion(manifest, name)?.version,
+    loosened,
+  });
+  const updatedAt = entry.time;
+  const { awaitingReview, rolledBack, lostEdits, ...kept } = target;
+  const changed: Version[] = [
+    ...(previous ? [{ ...previous, status: "inactive" as const, updatedAt }] : []),
+    ...left.map((abandoned) => ({
+      ...abandoned,
+      status: "inactive" as const,
+      rolledBack: reason,
+      updatedAt,
+    })),
+    { ...kept, status: "active", activatedAt: timeAfter(previous?.activatedAt), updatedAt, lastError: null },
+  ];
+  return { manifest: withVersions(manifest, changed), log: [...log, entry] };
+}
+
+export function withDeactivation(
+  { manifest, log }: Change,
+  active: Version,
+  { actor, reason }: Cause,
+): Change {
+  const entry = logEntry(actor, { event: "deactivated", name: active.name, version: active.version, reason });
+  return {
+    manifest: withVersions(manifest, [{ ...active, status: "inactive", updatedAt: entry.time }]),
+    log: [...log, entry],
+  };
+}
+
+export function withReviewHold({ manifest, log }: Change, draft: Version, actor: Actor): Change {
+  if (draft.awaitingReview) return { manifest, log };
+  const { name, version, reason, loosened } = draft;
+  const entry = logEntry(actor, { event: "held_for_review", name, version, reason, loosened });
+  return {
+    manifest: withVersions(manifest, [
+      { ...draft, awaitingReview: true, lastError: null, updatedAt: entry.time },
+    ]),
+    log: [...log, entry],
+  };
+}
+
+/** Now, or just after `earlier` if the clock has not passed it: these times decide which of two came last. */
+export function timeAfter(earlier: string | null | undefined): string {
+  return new Date(Math.max(Date.now(), (Date.parse(earlier ?? "") || 0) + 1)).toISOString();
+}
