@@ -27,7 +27,7 @@ export interface Proposal {
   readonly reason: string;
   readonly migration?: unknown;
   readonly actor: Actor;
-  /** The name's latest activated version as the author last saw it. If that has changed, the author lost a race. */
+  /** The name's active version as the author last saw it. Building on any other could drop fields unawares. */
   readonly seenBase?: number | null;
   /** The schema under which the author's last answer failed. */
   readonly failedUnder?: SchemaObject;
@@ -75,8 +75,8 @@ async function addDraft(transaction: Transaction, proposal: Checked): Promise<Om
   }
   refuseIfFrozen(manifest, name, actor);
   refuseClashingName(manifest, name);
-  if (base !== undefined && seenBase !== undefined && seenBase !== base.version) {
-    throw conflict(`${label(base)} went live while you were working`);
+  if (base?.status === "active" && seenBase !== undefined && seenBase !== base.version) {
+    throw conflict(`${label(base)} is the active version, and you had not seen it`);
   }
   await refuseIfRolledBack(transaction, { name, schema, actor });
   const migration = hasSteps ? checkedMigration(steps, loadedBase?.outputType.jsonSchema, schema) : [];

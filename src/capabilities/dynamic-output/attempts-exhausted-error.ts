@@ -1,0 +1,34 @@
+import { GedankenError } from "../../schema/gedanken-error.js";
+import type { OutputType } from "../../schema/output-type.js";
+import type { VerifierFailure } from "../capability.js";
+
+interface LastAttempt {
+  readonly lastAnswer: unknown;
+  readonly outputType: OutputType;
+  readonly failures: readonly VerifierFailure[];
+}
+
+/** No answer got past the verifiers and the gate within `maxRetries`. Nothing of the run went live. */
+export class AttemptsExhaustedError extends GedankenError {
+  override readonly name = "AttemptsExhaustedError";
+  /** Valid under `outputType`. Undefined if the run ended in text. */
+  readonly lastAnswer: unknown;
+  readonly outputType: OutputType;
+  /** A refusal by the store's gate has the verifier name `gate`. */
+  readonly failures: readonly VerifierFailure[];
+
+  constructor(attempts: number, { lastAnswer, outputType, failures }: LastAttempt) {
+    super(
+      "attempts_exhausted",
+      `No answer passed in ${attempts} attempt${attempts === 1 ? "" : "s"}. The last failures:\n${formatFailures(failures)}\nCheck that an answer can meet these, or raise maxRetries.`,
+      { issues: failures.map(({ message }) => ({ code: "rule_failed", path: "", message })) },
+    );
+    this.lastAnswer = lastAnswer;
+    this.outputType = outputType;
+    this.failures = failures;
+  }
+}
+
+export function formatFailures(failures: readonly VerifierFailure[]): string {
+  return failures.map(({ verifier, message }) => `- ${verifier}: ${message}`).join("\n");
+}

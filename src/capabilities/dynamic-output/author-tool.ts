@@ -1,0 +1,110 @@
+import { describeEvolution } from "../../evolution/describe-evolution.js";
+import { MIGRATION_SCHEMA } from "../../evolution/migration-schema.js";
+import { GedankenError } from "../../schema/gedanken-error.js";
+import { formatIssues, type Issue } from "../../schema/issue.js";
+import type { SchemaObject } from "../../schema/json-schema.js";
+import type { OutputType } from "../../schema/output-type.js";
+import { author, type Authored } from "../../store/author.js";
+import { GATE_REFUSALS } from "../../store/gate.js";
+import { type Snapshot, takeSnapshot } from "../../store/snapshot.js";
+import { label, requireVersion } from "../../store/versions.js";
+import { ToolRetry } from "../tool-retry.js";
+import { describeModule } from "./describe-types.js";
+import { showWinners } from "./lost-race.js";
+import type { Run } from "./run.js";
+import { typeIndexOf } from "./type-catalog.js";
+
+export interface AuthorInput {
+  readonly name: string;
+  readonly json_schema: unknown;
+  readonly reason?: string;
+  readonly migration?: unknown;
+}
+
+export const AUTHOR_INPUT: SchemaObject = {
+  type: "object",
+  properties: {
+    name: {
+      type: "string",
+      description: "The kind of input, in snake_case. An existing name makes that type's next version.",
+    },
+    json_schema: {
+      type: "object",
+      description: "The whole JSON Schema (2020-12) of one answer. Its root is an object.",
+    },
+    reason: {
+      type: "string",
+      description: "What in the input called for this type or this change, in one sentence.",
+    },
+    migration: MIGRATION_SCHEMA,
+  },
+  required: ["name", "json_schema", "reason"],
+};
+
+const REFUSALS = new Set([
+  ...GATE_REFUSALS,
+  "invalid_schema",
+  "invalid_name",
+  "invalid_migration",
+  "edits_undone",
+]);
+
+export async function authorType(run: Run, input: AuthorInput): Promise<string> {
+  const { core, offer } = run;
+  const { version, isTwin, warnings: lintWarnings } = await propose(run, input);
+  const snapshot = await takeSnapshot(core);
+  const outputType = await offer.add(snapshot, version);
+  offer.authored.delete(version.name);
+  offer.authored.add(version.name);
+  if (version.status === "active")
+    return `That is ${label(version)}, which is active already. It is on offer.\n\n${describeModule(outputType)}`;
+
+  const warnings = [
+    ...lintWarnings,
+    ...(version.base === null ? await duplicateWarning(run, snapshot, outputType) : []),
+  ];
+  run.info.emit({ kind: "schema_authored", outputType, reason: version.reason, warnings });
+  if (version.lostEdits !== undefined)
+    throw new ToolRetry(`${label(version)} was authored. ${version.lostEdits.message}`);
+  const sections = [
+    `${label(version)} ${isTwin ? "was drafted before, and is" : "is now"} your output type. It goes live once an answer passes under it.`,
+    describeModule(outputType),
+  ];
+  if (version.base !== null) {
+    const base = await snapshot.load(requireVersion(snapshot.manifest, version.name, version.base));
+    sections.push(
+      `Since v${version.base}:\n${describeEvolution(base.outputType.jsonSchema, outputType.jsonSchema)}`,
+    );
+  }
+  if (warnings.length > 0) sections.push(`Warnings:\n${formatIssues(warnings)}`);
+  return sections.join("\n\n");
+}
+
+async function propose(
+  run: Run,
+  { name, json_schema: schema, reason = "", migration }: AuthorInput,
+): Promise<Authored> {
+  const { core, actor, offer, failedUnder } = run;
+  try {
+    return await author(core, {
+      name,
+      schema,
+      reason,
+      migration,
+      actor,
+      seenBase: offer.shown.get(name) ?? null,
+      failedUnder: failedUnder?.name === name ? failedUnder.jsonSchema : undefined,
+    });
+  } catch (error) {
+    if (!(error instanceof GedankenError)) throw error;
+    if (error.code === "version_conflict") throw new ToolRetry(await showWinners(run, name, error.message));
+    throw REFUSALS.has(error.code) ? new ToolRetry(error.message) : error;
+  }
+}
+
+async function duplicateWarning({ core }: Run, snapshot: Snapshot, outputType: OutputType): Promise<Issue[]> {
+  const other = (await typeIndexOf(core, snapshot)).nearDuplicate(outputType);
+  if (other === undefined) return [];
+  const message = `This is much like the existing type ${other}. If the input is of that kind, use or extend ${other} instead.`;
+  return [{ code: "near_duplicate", path: "", message }];
+}

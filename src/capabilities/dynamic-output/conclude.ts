@@ -1,0 +1,95 @@
+import { GedankenError } from "../../schema/gedanken-error.js";
+import type { OutputType } from "../../schema/output-type.js";
+import { commitRun } from "../../store/commit-run.js";
+import { GATE_REFUSALS } from "../../store/gate.js";
+import { saveLastError } from "../../store/output-types.js";
+import { findVersion } from "../../store/versions.js";
+import type { VerifierFailure } from "../capability.js";
+import { AttemptsExhaustedError, formatFailures } from "./attempts-exhausted-error.js";
+import { showWinners } from "./lost-race.js";
+import type { Run } from "./run.js";
+import { runVerifiers } from "./run-verifiers.js";
+
+interface Attempt {
+  /** Undefined for a run that ends in text with no draft. */
+  readonly outputType: OutputType | undefined;
+  /** The answer as the model sent it, and as the module gave it back. Absent when the run ends in text. */
+  readonly answer?: { readonly data: unknown; readonly output: unknown };
+}
+
+/** Verifies, then commits. Sets the run's answer, or gives the feedback that sends the model back to work. */
+export async function conclude(run: Run, attempt: Attempt): Promise<string | undefined> {
+  const { settings, info } = run;
+  const { outputType, answer } = attempt;
+  if (outputType !== undefined) {
+    const { prompt, context, signal } = info;
+    const failures = await runVerifiers(settings.verifiers, {
+      outputType,
+      output: answer?.output,
+      prompt,
+      context,
+      signal,
+    });
+    info.emit({ kind: "verification", outputType, passed: failures.length === 0, failures });
+    if (failures.length > 0) {
+      await countFailure(run, { outputType, lastAnswer: answer?.output, failures });
+      return `These checks failed:\n${formatFailures(failures)}\nMend the answer. Only if the type is at fault, author a better version of it. Then answer again.`;
+    }
+  }
+  info.signal.throwIfAborted();
+  try {
+    await commit(run, attempt);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof GedankenError)) throw error;
+    // Losing a race is no fault of the model's, and costs it no attempt.
+    if (error.code === "version_conflict") return showWinners(run, outputType?.name, error.message);
+    if (error.code === "invalid_record") return error.message;
+    if (!GATE_REFUSALS.has(error.code) || outputType === undefined) throw error;
+    await countFailure(run, {
+      outputType,
+      lastAnswer: answer?.output,
+      failures: [{ verifier: "gate", message: error.message }],
+    });
+    return `Nothing was stored. ${error.message}\nTo go back to the active version, call use_output_schema.`;
+  }
+}
+
+async function commit(run: Run, { outputType, answer }: Attempt): Promise<void> {
+  const { core, settings, offer, actor, model } = run;
+  const outcome = await commitRun(core, {
+    actor,
+    type: outputType,
+    authored: outputType !== undefined && offer.authored.has(outputType.name),
+    deactivations: [...run.deactivations].flatMap(([name, version]) =>
+      name === outputType?.name ? [] : { name, version },
+    ),
+    hasSeen: (name) => offer.knownNames.has(name),
+    record:
+      settings.record && answer
+        ? { data: answer.data, source: actor.source, model, ...settings.document }
+        : undefined,
+  });
+  if (outputType === undefined) return;
+  run.answer = { output: answer?.output, outputType, awaitingReview: outcome === "awaiting_review" };
+  if (outcome !== "activated") return;
+  const version = findVersion(await core.backend.readManifest(), outputType.name, outputType.version);
+  run.info.emit({ kind: "schema_activated", outputType, reason: version?.reason ?? "" });
+}
+
+async function countFailure(
+  run: Run,
+  last: { outputType: OutputType; lastAnswer: unknown; failures: readonly VerifierFailure[] },
+): Promise<void> {
+  const { name, version } = last.outputType;
+  run.failedUnder = last.outputType;
+  if (findVersion(await run.core.backend.readManifest(), name, version)?.status === "draft") {
+    await saveLastError(
+      run.core,
+      last.outputType,
+      last.failures.map(({ verifier, message }) => `${verifier}: ${message}`).join("\n"),
+    );
+  }
+  if (++run.failedAttempts > run.settings.maxRetries)
+    throw new AttemptsExhaustedError(run.failedAttempts, last);
+}

@@ -1,0 +1,80 @@
+import { GedankenError } from "../../schema/gedanken-error.js";
+import { isList } from "../../schema/json.js";
+import { coreOf } from "../../store/core.js";
+import { DEFAULT_LOCATION } from "../../store/location.js";
+import { openStore } from "../../store/open-store.js";
+import type { Store } from "../../store/store.js";
+import type { Capability, CapabilityRun, RunInfo } from "../capability.js";
+import type { Settings } from "./run.js";
+import { isVerifier } from "./run-verifiers.js";
+import { startRun } from "./start-run.js";
+import type { Verifier } from "./verifier.js";
+
+const NAME = "dynamic_output";
+
+export interface DynamicOutputOptions {
+  /** The store's folder; `output_models` unless this or `store` is given. */
+  readonly directory?: string;
+  readonly store?: Store;
+  readonly verifiers?: readonly Verifier[];
+  /** How often an answer that the verifiers or the gate refused may be tried again. Default 3. */
+  readonly maxRetries?: number;
+  /** Let a run end in text. Its last draft is then verified and activated without an answer. */
+  readonly allowText?: boolean;
+  /** Store each accepted answer as a record. */
+  readonly record?: boolean;
+  /** Added to the model's instructions: what you are after, and your conventions. */
+  readonly guidance?: string;
+}
+
+/** Lets an agent write its own output type, and improve it version by version. One serves any number of runs. */
+export class DynamicOutput implements Capability {
+  readonly name: string = NAME;
+  readonly store: Store;
+  readonly #capability: Capability;
+
+  constructor({
+    directory,
+    store,
+    verifiers,
+    maxRetries,
+    allowText,
+    record,
+    guidance,
+  }: DynamicOutputOptions = {}) {
+    if (directory !== undefined && store !== undefined)
+      throw invalid("Give `directory` or `store`, not both.");
+    this.store = store ?? openStore(directory ?? DEFAULT_LOCATION);
+    this.#capability = dynamicOutput({
+      store: this.store,
+      verifiers,
+      maxRetries,
+      allowText,
+      record,
+      guidance,
+    });
+  }
+
+  start(run: RunInfo): CapabilityRun | Promise<CapabilityRun> {
+    return this.#capability.start(run);
+  }
+}
+
+/** The capability with the settings that only `extract` uses. */
+export function dynamicOutput({
+  store,
+  ...given
+}: Partial<Settings> & { readonly store: Store }): Capability {
+  const { verifiers = [], maxRetries = 3, allowText = false, record = false, canDeactivate = true } = given;
+  if (!Number.isInteger(maxRetries) || maxRetries < 0)
+    throw invalid(`maxRetries is ${maxRetries}. Give a whole number, 0 or more.`);
+  if (!isList(verifiers) || !verifiers.every(isVerifier))
+    throw invalid("Give `verifiers` as a list of { name, check, appliesTo? }.");
+  const core = coreOf(store);
+  const settings = { ...given, verifiers, maxRetries, allowText, record, canDeactivate };
+  return { name: NAME, start: (info) => startRun(core, settings, info) };
+}
+
+function invalid(message: string): GedankenError {
+  return new GedankenError("invalid_option", message);
+}

@@ -1,0 +1,86 @@
+import { GedankenError } from "../../schema/gedanken-error.js";
+import type { OutputType } from "../../schema/output-type.js";
+import { refuseAgentDeactivation } from "../../store/commit-run.js";
+import type { Manifest } from "../../store/manifest.js";
+import { loadOutputType } from "../../store/output-types.js";
+import { takeSnapshot } from "../../store/snapshot.js";
+import { activeVersion, activeVersions, findVersion, label, listNames } from "../../store/versions.js";
+import { ToolRetry } from "../tool-retry.js";
+import { describeModule, describeType } from "./describe-types.js";
+import type { Run } from "./run.js";
+import { typeIndexOf } from "./type-catalog.js";
+
+const MAX_LISTED = 20;
+const MAX_FIELDS_LISTED = 30;
+
+export async function listTypes(run: Run, { query }: { query?: string }): Promise<unknown> {
+  const { core, offer } = run;
+  const snapshot = await takeSnapshot(core);
+  const names = usableNames(run, snapshot.manifest);
+  const matching = query?.trim()
+    ? (await typeIndexOf(core, snapshot)).match(query, MAX_LISTED).filter((name) => names.includes(name))
+    : names;
+  const types = [];
+  for (const name of matching.slice(0, MAX_LISTED)) {
+    const active = activeVersion(snapshot.manifest, name);
+    const type = ownType(run, name) ?? (active && (await loadOutputType(core, snapshot, active)));
+    if (type === undefined) continue;
+    const { description = "", properties = {} } = type.jsonSchema;
+    types.push({
+      name,
+      version: type.version,
+      description,
+      fields: Object.keys(properties).slice(0, MAX_FIELDS_LISTED),
+    });
+  }
+  offer.noteList(snapshot.manifest);
+  return { types, total: names.length };
+}
+
+export async function useType(run: Run, { name }: { name: string }): Promise<string> {
+  const snapshot = await takeSnapshot(run.core);
+  const own = ownType(run, name);
+  // A draft that has been refused gives way to the active version, so that the model has a way back.
+  const wasRefused =
+    own &&
+    findVersion(snapshot.manifest, name, own.version)?.lastError &&
+    activeVersion(snapshot.manifest, name);
+  const type = own && !wasRefused ? own : await run.offer.addActive(snapshot, name);
+  if (type === undefined) throw unknownType(run, snapshot.manifest, name);
+  run.deactivations.delete(name);
+  return `On offer: ${describeType(snapshot.manifest, type, { withSchema: true })}\n\n${describeModule(type)}`;
+}
+
+export async function deactivateType(run: Run, { name }: { name: string }): Promise<string> {
+  const { manifest } = await takeSnapshot(run.core);
+  const active = activeVersion(manifest, name);
+  if (active === undefined && ownType(run, name) === undefined) throw unknownType(run, manifest, name);
+  try {
+    if (active !== undefined) refuseAgentDeactivation(manifest, name, run.actor);
+  } catch (error) {
+    throw error instanceof GedankenError ? new ToolRetry(error.message) : error;
+  }
+  run.offer.remove(name);
+  if (active === undefined) return `Your draft of ${name} is no longer on offer.`;
+  run.deactivations.set(name, active.version);
+  return `${label(active)} is no longer on offer. It is deactivated for others once this run passes; its records are kept.`;
+}
+
+export function unknownType(run: Run, manifest: Manifest, name: string | undefined): ToolRetry {
+  const names = usableNames(run, manifest);
+  const fault =
+    name === undefined
+      ? 'Give the output type\'s "name".'
+      : `There is no output type ${JSON.stringify(name)} to use.`;
+  const choices = names.length > 0 ? `Name one of ${listNames(names)}, or author` : "Author";
+  return new ToolRetry(`${fault} ${choices} one with author_output_schema.`);
+}
+
+function ownType({ offer }: Run, name: string): OutputType | undefined {
+  return offer.authored.has(name) ? offer.types.get(name) : undefined;
+}
+
+function usableNames({ offer, deactivations }: Run, manifest: Manifest): string[] {
+  const active = activeVersions(manifest).flatMap(({ name }) => (deactivations.has(name) ? [] : name));
+  return [...new Set([...offer.authored, ...active])];
+}

@@ -1,0 +1,35 @@
+import type { OutputType } from "../../schema/output-type.js";
+import type { Actor } from "../../store/actor.js";
+import type { StoreCore } from "../../store/core.js";
+import type { Answer, RunInfo } from "../capability.js";
+import type { Offer } from "./offer.js";
+import type { Verifier } from "./verifier.js";
+
+export interface Settings {
+  readonly verifiers: readonly Verifier[];
+  readonly maxRetries: number;
+  readonly allowText: boolean;
+  readonly record: boolean;
+  readonly guidance?: string;
+  readonly canDeactivate: boolean;
+  /** The document that the run extracts. Its record supersedes the source's earlier one, and is stored once. */
+  readonly document?: { readonly source: string; readonly hash: string; readonly refresh?: boolean };
+}
+
+/** All that one run of `DynamicOutput` knows. Its tools change it, one at a time. */
+export interface Run {
+  readonly core: StoreCore;
+  readonly settings: Settings;
+  readonly info: RunInfo;
+  readonly offer: Offer;
+  /** The version of each name to deactivate if the run passes. */
+  readonly deactivations: Map<string, number>;
+  /** As the latest tool call gave them. */
+  actor: Actor;
+  model?: string;
+  /** Attempts that the verifiers or the gate refused. */
+  failedAttempts: number;
+  /** The type under which the latest answer failed. */
+  failedUnder?: OutputType;
+  answer?: Answer;
+}

@@ -1,0 +1,61 @@
+import type { StoreCore } from "../../store/core.js";
+import { outputTypeOf } from "../../store/output-types.js";
+import { takeSnapshot } from "../../store/snapshot.js";
+import type { CapabilityRun, RunInfo } from "../capability.js";
+import { conclude } from "./conclude.js";
+import { describeOffer } from "./describe-types.js";
+import { instructionsFor, REMINDER } from "./guidance.js";
+import { Offer, type OfferState } from "./offer.js";
+import type { Run, Settings } from "./run.js";
+import { toolsOf } from "./tools.js";
+
+/** What a pause keeps. Sessions store it, so a change here needs a migration there. */
+type SavedRun = {
+  readonly offer: OfferState;
+  readonly deactivations: readonly (readonly [name: string, version: number])[];
+  readonly failedAttempts: number;
+  readonly failedUnder: readonly [name: string, version: number] | null;
+};
+
+export async function startRun(core: StoreCore, settings: Settings, info: RunInfo): Promise<CapabilityRun> {
+  const saved = info.state as SavedRun | undefined;
+  const run: Run = {
+    core,
+    settings,
+    info,
+    offer: new Offer(core),
+    deactivations: new Map(saved?.deactivations),
+    actor: { kind: "agent", name: "agent", source: settings.document?.source },
+    failedAttempts: saved?.failedAttempts ?? 0,
+    failedUnder: saved?.failedUnder ? await outputTypeOf(core, ...saved.failedUnder) : undefined,
+  };
+  let briefing: string | undefined;
+  if (saved === undefined) {
+    const snapshot = await takeSnapshot(core);
+    briefing = describeOffer(snapshot.manifest, await run.offer.addUnknown(snapshot, info.prompt), {
+      withSchemas: info.fixedTools,
+    });
+  } else {
+    await run.offer.restore(saved.offer);
+  }
+  return {
+    instructions: instructionsFor(settings),
+    briefing,
+    tools: toolsOf(run),
+    answer: () => run.answer,
+    finish: () =>
+      settings.allowText
+        ? conclude(run, { outputType: run.offer.types.get([...run.offer.authored].at(-1) ?? "") })
+        : REMINDER,
+    state: () => (run.answer === undefined ? save(run) : null),
+  };
+}
+
+function save({ offer, deactivations, failedAttempts, failedUnder }: Run): SavedRun {
+  return {
+    offer: offer.save(),
+    deactivations: [...deactivations],
+    failedAttempts,
+    failedUnder: failedUnder ? [failedUnder.name, failedUnder.version] : null,
+  };
+}

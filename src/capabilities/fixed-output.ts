@@ -1,0 +1,56 @@
+import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
+import { decodeStrings } from "../schema/decode-strings.js";
+import { isObject } from "../schema/json.js";
+import type { OutputType } from "../schema/output-type.js";
+import { reloadOutputType } from "../store/output-types.js";
+import { label } from "../store/versions.js";
+import type { Answer, Capability } from "./capability.js";
+import { alreadyAnswered, FINAL_RESULT, finalResultTool, invalidAnswer } from "./final-result.js";
+import { type Judge, judgeFor } from "./standard-schema.js";
+
+/** An output type from a store, a Zod schema, or any other Standard Schema that can give its JSON Schema. */
+export type OutputSchema<T = unknown> = StandardSchemaV1<unknown, T> & StandardJSONSchemaV1<unknown, T>;
+
+/** Makes a run end in an answer of one type that the user chose. */
+export function fixedOutput(schema: OutputSchema): Capability {
+  let standard: Judge | undefined;
+  return {
+    name: "output_type",
+    async start({ fixedTools }) {
+      const outputType = isOutputType(schema) ? await reloadOutputType(schema) : undefined;
+      const { jsonSchema, validate } = outputType ?? (standard ??= judgeFor(schema));
+      let answer: Answer | undefined;
+      const tool = finalResultTool({
+        // A hand edit between two runs of a session must not change the tools where they are fixed.
+        schemas: new Map(fixedTools ? [] : [[outputType?.name ?? "answer", jsonSchema]]),
+        needsName: false,
+        async execute({ data }) {
+          if (answer !== undefined) throw alreadyAnswered();
+          const verdict = await validate(decodeStrings(data, jsonSchema));
+          if (!verdict.ok) {
+            throw invalidAnswer(
+              outputType ? label(outputType) : "the output type",
+              verdict.issues,
+              `Mend it and call ${FINAL_RESULT} again.`,
+            );
+          }
+          answer = { output: verdict.value, outputType, awaitingReview: false };
+          return "Accepted.";
+        },
+      });
+      return {
+        instructions: `Give your answer by calling ${FINAL_RESULT}.`,
+        briefing: fixedTools
+          ? `The \`data\` of ${FINAL_RESULT} must fit this JSON Schema:\n${JSON.stringify(jsonSchema)}`
+          : undefined,
+        tools: () => [tool],
+        answer: () => answer,
+        finish: () => `A reply in text is not an answer. Call ${FINAL_RESULT} with the answer as \`data\`.`,
+      };
+    },
+  };
+}
+
+function isOutputType(schema: OutputSchema): schema is OutputType {
+  return isObject(schema) && isObject(schema["~standard"]) && schema["~standard"].vendor === "gedanken";
+}
