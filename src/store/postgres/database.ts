@@ -1,0 +1,106 @@
+import type { Pool, PoolClient, QueryResult } from "pg";
+import { databaseError } from "./database-error.js";
+import { importPeer } from "./import-peer.js";
+import { safeLocation } from "./safe-location.js";
+
+const CONNECT_TIMEOUT_MS = 10_000;
+
+// A machine that freezes or loses its network inside a transaction would otherwise keep its locks for hours.
+const BEGIN = "begin isolation level read committed; set local idle_in_transaction_session_timeout = '60s'";
+
+/** Runs SQL and gives its rows. Without `values` it may be several statements, whose rows are joined. */
+export type Query = <Row extends object>(sql: string, values?: readonly unknown[]) => Promise<Row[]>;
+
+export interface Connection {
+  readonly query: Query;
+  /** Back to the pool or, with `discard`, closed, which frees all that it holds on the server. */
+  release(discard?: boolean): void;
+}
+
+/** Connections to one database, made when they are first needed. Every failure is a GedankenError. */
+export class Database {
+  readonly location: string;
+  readonly #url: string;
+  #pool: Promise<Pool> | undefined;
+
+  constructor(url: string) {
+    this.location = safeLocation(url);
+    this.#url = url;
+  }
+
+  readonly query: Query = async <Row extends object>(sql: string, values?: readonly unknown[]) => {
+    const connection = await this.connect();
+    try {
+      const rows = await connection.query<Row>(sql, values);
+      connection.release();
+      return rows;
+    } catch (error) {
+      connection.release(true);
+      throw error;
+    }
+  };
+
+  async transaction<T>(work: (query: Query) => Promise<T>): Promise<T> {
+    const connection = await this.connect();
+    let isBroken = false;
+    try {
+      await connection.query(BEGIN);
+      const result = await work(connection.query);
+      await connection.query("commit");
+      return result;
+    } catch (error) {
+      await connection.query("rollback").catch(() => (isBroken = true));
+      throw error;
+    } finally {
+      connection.release(isBroken);
+    }
+  }
+
+  async connect(): Promise<Connection> {
+    const pool = await (this.#pool ??= openPool(this.#url));
+    const client = await this.#explained(() => pool.connect());
+    return {
+      query: (sql, values) => this.#explained(() => rowsOf(client, sql, values)),
+      release: (discard) => client.release(discard),
+    };
+  }
+
+  /** A later query connects again. */
+  async close(): Promise<void> {
+    const opening = this.#pool;
+    this.#pool = undefined;
+    await (await opening?.catch(() => undefined))?.end();
+  }
+
+  async #explained<T>(call: () => Promise<T>): Promise<T> {
+    try {
+      return await call();
+    } catch (error) {
+      throw databaseError(error, this.location);
+    }
+  }
+}
+
+async function openPool(url: string): Promise<Pool> {
+  const { default: pg } = await importPeer(import("pg"), "pg@8");
+  const pool = new pg.Pool({
+    connectionString: url,
+    fallback_application_name: "gedanken",
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: CONNECT_TIMEOUT_MS,
+    allowExitOnIdle: true,
+  });
+  // A dropped connection fails its query, if it has one. It also emits an event which, unheard, ends the process.
+  const ignore = (): void => {};
+  return pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
+}
+
+async function rowsOf<Row extends object>(
+  client: PoolClient,
+  sql: string,
+  values: readonly unknown[] = [],
+): Promise<Row[]> {
+  const results: QueryResult<Row> | QueryResult<Row>[] = await client.query<Row>(sql, [...values]);
+  return [results].flat().flatMap(({ rows }) => rows);
+}
