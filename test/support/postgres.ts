@@ -36,8 +36,7 @@ export function useCluster() {
     });
   const urlOf = (database) => `postgres://tester:${PASSWORD}@127.0.0.1:${port}/${database}`;
   const cluster = {
-    start: () =>
-      run("pg_ctl", "start", "-l", "log", "-o", `-h 127.0.0.1 -p ${port} -k '' -c fsync=off`),
+    start: () => run("pg_ctl", "start", "-l", "log", "-o", `-h 127.0.0.1 -p ${port} -k '' -c fsync=off`),
     /** As a crash does: nothing is finished, and the next start recovers from the write-ahead log. */
     stop: () => run("pg_ctl", "stop", "-m", "immediate"),
     /** The URL of a new, empty database. */
@@ -58,7 +57,17 @@ export function useCluster() {
       chownSync(folder, uid, gid);
     }
     writeFileSync(join(folder, "password"), PASSWORD, { mode: 0o644 });
-    await run("initdb", "-U", "tester", "--pwfile=password", "-A", "scram-sha-256", "-E", "UTF8", "--no-sync");
+    await run(
+      "initdb",
+      "-U",
+      "tester",
+      "--pwfile=password",
+      "-A",
+      "scram-sha-256",
+      "-E",
+      "UTF8",
+      "--no-sync",
+    );
     await cluster.start();
   });
   afterAll(async () => {

@@ -24,7 +24,11 @@ export function databaseError(error: unknown, location: string): GedankenError {
       options,
     );
   }
-  return new GedankenError("store_unavailable", `Cannot use ${location} (${cause}). ${advice(state)}`, options);
+  return new GedankenError(
+    "store_unavailable",
+    `Cannot use ${location} (${cause}). ${advice(state)}`,
+    options,
+  );
 }
 
 function advice(state: string | undefined): string {

@@ -67,7 +67,7 @@ export class PostgresReader implements Reader {
 
   /** No connection is held between batches. Writers take turns, so ids rise in the order of their commits. */
   async *readRecords(name: string): AsyncGenerator<StoredRecord[]> {
-    for (let after = "0"; ; ) {
+    for (let after = "0"; ;) {
       const rows = await this.query<{ cursor: string; version: number; data: unknown; origin: Origin }>(
         NEXT_BATCH,
         [name, after],

@@ -54,7 +54,9 @@ export class Tables {
   }
 
   async #formatOf(query: Query): Promise<number> {
-    const ledgers = await query("select from pg_tables where schemaname = 'gedanken' and tablename = 'migrations'");
+    const ledgers = await query(
+      "select from pg_tables where schemaname = 'gedanken' and tablename = 'migrations'",
+    );
     const [{ version = 0 } = {}] = ledgers.length === 0 ? [] : await query<{ version: number }>(FORMAT);
     this.#refuseNewer(version);
     return version;
