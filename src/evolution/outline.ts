@@ -1,0 +1,93 @@
+import { isList, isObject } from "../schema/json.js";
+import type { SchemaObject } from "../schema/json-schema.js";
+import { parsePointer } from "../schema/pointer.js";
+import { type DataPath, EVERY_ITEM } from "./data-path.js";
+import { getField } from "./own-field.js";
+
+/** All that a 2020-12 schema declares at one place in the data, in any branch of any union. */
+export class Outline {
+  readonly #root: SchemaObject;
+  readonly #parts = new Set<SchemaObject>();
+
+  constructor(root: SchemaObject, schemas: readonly unknown[] = [root]) {
+    this.#root = root;
+    const queue = [...schemas];
+    for (const schema of queue) {
+      if (!isObject(schema) || this.#parts.has(schema)) continue;
+      this.#parts.add(schema);
+      const { $ref, allOf, anyOf, oneOf, dependentSchemas } = schema as SchemaObject;
+      if ($ref !== undefined) queue.push(resolveRef(root, $ref));
+      queue.push(
+        ...[allOf, anyOf, oneOf].flat(),
+        schema.then,
+        schema.else,
+        ...Object.values((dependentSchemas ?? {}) as Record<string, unknown>),
+      );
+    }
+  }
+
+  get fields(): string[] {
+    return [
+      ...new Set(this.#all((part) => [...Object.keys(part.properties ?? {}), ...(part.required ?? [])])),
+    ];
+  }
+
+  /** The values that `enum` and `const` list. */
+  get values(): unknown[] {
+    return this.#all((part) => ("const" in part ? [part.const] : (part.enum ?? [])));
+  }
+
+  get types(): string[] {
+    const listed = this.values.map((value) =>
+      value === null ? "null" : isList(value) ? "array" : typeof value,
+    );
+    const stated = this.#all((part) => [part.type ?? []].flat());
+    return [...new Set(stated.length > 0 ? stated : listed)];
+  }
+
+  get isClosed(): boolean {
+    return [...this.#parts].some(
+      (part) => part.additionalProperties === false || part.unevaluatedProperties === false,
+    );
+  }
+
+  child(key: string): Outline | undefined {
+    const schemas = this.#all((part) => childrenOf(part, key));
+    if (schemas.length > 0) return new Outline(this.#root, schemas);
+    const { types } = this;
+    const isUntyped = types.length === 0 && this.fields.length === 0;
+    const isFreeList = types.includes("array") && key === EVERY_ITEM;
+    const isFreeObject =
+      types.includes("object") && this.fields.length === 0 && !this.isClosed && key !== EVERY_ITEM;
+    return isUntyped || isFreeList || isFreeObject ? new Outline(this.#root, []) : undefined;
+  }
+
+  at(path: DataPath): Outline | undefined {
+    return path.reduce<Outline | undefined>((outline, key) => outline?.child(key), this);
+  }
+
+  #all<T>(read: (part: SchemaObject) => readonly T[]): T[] {
+    return [...this.#parts].flatMap(read);
+  }
+}
+
+function resolveRef(root: SchemaObject, ref: string): unknown {
+  return parsePointer(decodeURIComponent(ref)).reduce<unknown>(
+    (parent, key) => (isObject(parent) ? getField(parent, key) : undefined),
+    root,
+  );
+}
+
+function childrenOf(part: SchemaObject, key: string): unknown[] {
+  const named = getField(part.properties ?? {}, key) ?? (part.required?.includes(key) ? true : undefined);
+  if (named !== undefined) return named === false ? [] : [named];
+  if (key === EVERY_ITEM) return [...(part.prefixItems ?? []), part.items].filter(Boolean);
+  const item = /^\d+$/.test(key) && (part.prefixItems?.[Number(key)] ?? part.items);
+  const others = [
+    item,
+    part.additionalProperties,
+    ...Object.values((part.patternProperties ?? {}) as Record<string, unknown>),
+  ];
+  // `additionalProperties: {}` is one more way to leave an object open, and declares nothing.
+  return others.filter((schema) => isObject(schema) && Object.keys(schema).length > 0);
+}
