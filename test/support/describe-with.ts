@@ -1,4 +1,4 @@
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 
 /**
  * A `describe` for tests that need something which a machine may lack. Without it they are skipped, with a line
@@ -8,7 +8,7 @@ export function describeWith(need, isPresent) {
   if (isPresent) return describe;
   return (subject) =>
     test(`${subject} (needs ${need})`, ({ skip }) => {
-      if (process.env.GEDANKEN_TEST_SERVICES === "required") throw new Error(`These tests need ${need}.`);
+      expect(process.env.GEDANKEN_TEST_SERVICES, `These tests need ${need}`).not.toBe("required");
       process.stderr.write(`Skipped: ${subject}. These tests need ${need}.\n`);
       skip();
     });

@@ -31,8 +31,7 @@ export class Tables {
     await this.prepare();
     return this.#database.transaction(async (query) => {
       // A newer gedanken may have migrated the tables since this process started.
-      const rows = await query<{ version?: number }>(`${WRITE_LOCK}; ${FORMAT}`);
-      this.#refuseNewer(rows.at(-1)?.version ?? 0);
+      this.#readable(await query(`${WRITE_LOCK}; ${FORMAT}`));
       return work(query);
     });
   }
@@ -57,13 +56,13 @@ export class Tables {
     const ledgers = await query(
       "select from pg_tables where schemaname = 'gedanken' and tablename = 'migrations'",
     );
-    const [{ version = 0 } = {}] = ledgers.length === 0 ? [] : await query<{ version: number }>(FORMAT);
-    this.#refuseNewer(version);
-    return version;
+    return ledgers.length === 0 ? 0 : this.#readable(await query(FORMAT));
   }
 
-  #refuseNewer(format: number): void {
-    if (format <= MIGRATIONS.length) return;
+  /** The format version in the last of `rows`. */
+  #readable(rows: readonly { version: number }[]): number {
+    const format = rows.at(-1)?.version ?? 0;
+    if (format <= MIGRATIONS.length) return format;
     throw new GedankenError(
       "newer_format",
       `The tables in ${this.#database.location} have format version ${format}, which is newer than this gedanken reads (${MIGRATIONS.length}). Upgrade gedanken.`,
