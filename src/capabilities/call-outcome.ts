@@ -1,0 +1,39 @@
+import type { JsonValue } from "../schema/json.js";
+
+/** What became of one tool call. A paused session stores these as they are. */
+export type CallOutcome =
+  | CallResult
+  | PersonNeeded
+  /** The tool stopped part way, and `state` is what it needs to go on. */
+  | { readonly kind: "suspended"; readonly state: JsonValue }
+  /** A `final` call that has not run, since another call of its reply has no result yet. */
+  | { readonly kind: "deferred" };
+
+export interface CallResult {
+  readonly kind: "result";
+  readonly value: JsonValue;
+  readonly isError: boolean;
+}
+
+/** The call waits for approval (`tool_call`) or for a value. `tool` and `input` are those after any redirect. */
+export interface PersonNeeded {
+  readonly kind: "tool_call" | "input_required";
+  readonly tool: string;
+  readonly input: unknown;
+  /** What a running tool asked with `InputRequired`. */
+  readonly question?: string;
+}
+
+/** Thrown by a tool to give a `suspended` outcome. */
+export class Suspension extends Error {
+  readonly state: JsonValue;
+
+  constructor(state: JsonValue) {
+    super("The call is suspended.");
+    this.state = state;
+  }
+}
+
+export function errorResult(message: string): CallResult {
+  return { kind: "result", value: message, isError: true };
+}
