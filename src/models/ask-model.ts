@@ -1,0 +1,62 @@
+import type { LanguageModelV4, LanguageModelV4CallOptions } from "@ai-sdk/provider";
+import type { ModelReply, ModelRequest } from "./model-client.js";
+import { readStream } from "./read-stream.js";
+import { refusedCall } from "./refused-call.js";
+import { renderPrompt } from "./render-prompt.js";
+import { ReplyBuilder } from "./reply-builder.js";
+
+/**
+ * One attempt. It calls the provider's client itself, since `generateText` would add only what we must undo:
+ * retries, parsing of arguments, and warnings printed to the console.
+ */
+export async function askModel(
+  model: LanguageModelV4,
+  name: string,
+  request: ModelRequest,
+): Promise<ModelReply> {
+  const options = callOptions(model, name, request);
+  const reply = new ReplyBuilder(name, request);
+  try {
+    if (request.stream) return await readStream((await model.doStream(options)).stream, reply);
+    const result = await model.doGenerate(options);
+    for (const part of result.content) reply.add(part);
+    return reply.finish(result);
+  } catch (error) {
+    const refused = refusedCall(error);
+    if (refused === undefined) throw error;
+    return reply.finishRefused(refused);
+  }
+}
+
+function callOptions(
+  model: LanguageModelV4,
+  name: string,
+  request: ModelRequest,
+): LanguageModelV4CallOptions {
+  const { maxOutputTokens, temperature, topP, seed, headers, providerOptions } = request.settings;
+  return {
+    prompt: renderPrompt(request, name),
+    ...(request.tools.length > 0 && {
+      tools: request.tools.map((tool) => ({
+        type: "function",
+        name: tool.name,
+        description: tool.description,
+        inputSchema: tool.inputSchema as object,
+      })),
+      toolChoice: { type: "auto" },
+    }),
+    maxOutputTokens,
+    temperature,
+    topP,
+    seed,
+    headers,
+    providerOptions:
+      model.provider === "openai.responses"
+        ? // Otherwise the history holds only references to OpenAI's copy, which expires before a session may.
+          { ...providerOptions, openai: { store: false, ...providerOptions?.openai } }
+        : providerOptions,
+    // Groq's client drops the fields of a streamed error that `refusedCall` reads.
+    includeRawChunks: model.provider.startsWith("groq"),
+    abortSignal: request.signal,
+  };
+}

@@ -1,0 +1,17 @@
+import type { ModelEvent } from "./model-client.js";
+
+type Cause = Extract<ModelEvent, { kind: "model_retry" }>["cause"];
+
+/** An attempt failed in a way that another, a little later or on another model, may not. */
+export class PassingFault extends Error {
+  override readonly name = "PassingFault";
+  readonly kind: Cause;
+  /** How long the provider asked us to wait. */
+  readonly retryAfterMs: number | undefined;
+
+  constructor(kind: Cause, message: string, retryAfterMs?: number) {
+    super(message);
+    this.kind = kind;
+    this.retryAfterMs = retryAfterMs;
+  }
+}

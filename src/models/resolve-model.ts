@@ -1,0 +1,87 @@
+import type { LanguageModelV4 } from "@ai-sdk/provider";
+import { codeOf, GedankenError } from "../schema/gedanken-error.js";
+import { isObject } from "../schema/json.js";
+import { announce } from "./announce.js";
+import { askModel } from "./ask-model.js";
+import type { Model, ModelReply, ModelRequest } from "./model-client.js";
+import { type Provider, PROVIDERS, readVariable } from "./providers.js";
+
+/** One model of a fallback list. */
+export interface ResolvedModel {
+  /** `provider:id`, as the history and records name it. */
+  readonly name: string;
+  /** Where its key came from, if we know. */
+  readonly keyVariable?: () => string;
+  /** One attempt. */
+  ask(request: ModelRequest): Promise<ModelReply>;
+}
+
+/** Checks a model at once, and loads its package when it is first asked. */
+export function resolveModel(model: Model): ResolvedModel {
+  if (model === "offline") return { name: model, ask: askOffline };
+  if (typeof model === "string") return fromString(model);
+  if (!isObject(model) || typeof model.doGenerate !== "function") {
+    throw new GedankenError(
+      "invalid_option",
+      'A model is a string such as "anthropic:claude-sonnet-4-6", or an AI SDK language model.',
+    );
+  }
+  return onDemand(modelName(model), async () =>
+    model.specificationVersion === "v4"
+      ? model
+      : (await import("ai")).wrapLanguageModel({ model, middleware: [] }),
+  );
+}
+
+/** `provider:id` of an AI SDK model, whose `provider` also names an API, as in `openai.responses`. */
+export function modelName({ provider, modelId }: { provider: string; modelId: string }): string {
+  return `${provider.replace(/\..*/, "")}:${modelId}`;
+}
+
+function fromString(name: string): ResolvedModel {
+  const [, prefix = "", id = ""] = /^([^:]*):(\S+)$/.exec(name) ?? [];
+  const provider = PROVIDERS.get(prefix);
+  if (provider === undefined) {
+    throw new GedankenError(
+      "unknown_model",
+      `${JSON.stringify(name)} does not name a model. Write "offline", or provider:id as in "anthropic:claude-sonnet-4-6". The providers are ${[...PROVIDERS.keys()].join(", ")}.`,
+    );
+  }
+  return { ...onDemand(name, () => open(name, provider, id)), keyVariable: () => keyVariable(provider) };
+}
+
+function onDemand(name: string, load: () => Promise<LanguageModelV4>): ResolvedModel {
+  let loaded: LanguageModelV4 | undefined;
+  return { name, ask: async (request) => askModel((loaded ??= await load()), name, request) };
+}
+
+async function open(name: string, provider: Provider, id: string): Promise<LanguageModelV4> {
+  const variable = keyVariable(provider);
+  const key = readVariable(variable);
+  const model = await provider.open(id, key).catch((error: unknown) => {
+    if (codeOf(error) !== "ERR_MODULE_NOT_FOUND") throw error;
+    throw new GedankenError(
+      "missing_package",
+      `${name} needs a package that is not installed. Run: npm install ${provider.install}`,
+      { cause: error },
+    );
+  });
+  if (key === undefined && !provider.keyIsOptional) {
+    throw new GedankenError(
+      "missing_key",
+      `${name} needs a key. Set ${provider.keys.join(" or ")} in the environment.`,
+    );
+  }
+  return model;
+}
+
+function keyVariable({ keys }: Provider): string {
+  return keys.find(readVariable) ?? keys[0];
+}
+
+async function askOffline(request: ModelRequest): Promise<ModelReply> {
+  const { offlineReply } = await import("./offline/offline-model.js");
+  const reply = offlineReply(request);
+  for (const part of reply.message.parts) announce(part, request.onEvent);
+  return reply;
+}

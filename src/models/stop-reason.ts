@@ -1,0 +1,53 @@
+import type { LanguageModelV4FinishReason } from "@ai-sdk/provider";
+import { GedankenError } from "../schema/gedanken-error.js";
+import type { AssistantPart } from "./history.js";
+import { PassingFault } from "./passing-fault.js";
+
+interface Stopped {
+  readonly model: string;
+  readonly parts: readonly AssistantPart[];
+  readonly maxOutputTokens: number | undefined;
+  readonly outputTokens: number;
+}
+
+// The AI SDK reports these as `stop`, `other` or `error`, so they are told by the provider's own word.
+const PAUSED = /^(pause_turn|compaction)$/;
+const MALFORMED = /^(schema_enforcement_failed|malformed_\w+|unexpected_tool_call)$/i;
+const CONTEXT_FULL = /^(model_context_window_exceeded|model_length)$/;
+
+/** Why a reply ended. Throws for one that was cut off, refused or broken. */
+export function readStopReason(
+  { unified, raw = "" }: LanguageModelV4FinishReason,
+  reply: Stopped,
+): "complete" | "paused" | "malformed" {
+  if (PAUSED.test(raw)) return "paused";
+  if (MALFORMED.test(raw)) return "malformed";
+  if (CONTEXT_FULL.test(raw)) {
+    throw new GedankenError(
+      "token_limit_reached",
+      `The reply of ${reply.model} was cut off at the token limit of its context window, and was not used. Send less, or choose a model with a larger window.`,
+    );
+  }
+  if (unified === "length") throw cutOff(reply);
+  if (unified === "content-filter" || raw === "refusal") throw refusal(reply, raw);
+  if (unified === "error" || unified === "interrupted" || raw === "TIMEOUT") {
+    throw new PassingFault("overloaded", `the provider broke off its reply (${raw || unified})`);
+  }
+  return "complete";
+}
+
+function cutOff({ model, maxOutputTokens, outputTokens }: Stopped): GedankenError {
+  const limit = maxOutputTokens ?? outputTokens;
+  return new GedankenError(
+    "token_limit_reached",
+    `The reply of ${model} was cut off at the output token limit${limit > 0 ? ` of ${limit}` : ""}, and was not used. Raise the setting maxOutputTokens, or ask for less at once.`,
+  );
+}
+
+function refusal({ model, parts }: Stopped, reason: string): GedankenError {
+  const said = parts.map((part) => (part.kind === "text" ? part.text : "")).join("");
+  return new GedankenError(
+    "model_refused",
+    `${model} refused to answer${reason && ` (${reason})`}${said && `: ${JSON.stringify(said.slice(0, 300))}`}. Reword the prompt, or choose another model.`,
+  );
+}

@@ -1,0 +1,7 @@
+export {
+  type ScriptedModel,
+  scriptedModel,
+  type ScriptedReplier,
+  type ScriptedReply,
+  type ScriptedRequest,
+} from "./models/scripted-model.js";
