@@ -1,5 +1,5 @@
 import type { SchemaObject } from "../schema/json-schema.js";
-import type { Manifest, Version } from "./manifest.js";
+import type { Manifest, Version, VersionId } from "./manifest.js";
 import type { LogEntry } from "./store.js";
 
 /** Where a store keeps its bytes. A back end knows none of the store's rules. */
@@ -9,6 +9,8 @@ export interface Backend extends Reader {
   /** Where the modules are, for a back end that keeps code. */
   readonly folder: string | undefined;
   readLog(): Promise<LogEntry[]>;
+  /** Oldest first. */
+  readFailures(): Promise<Failure[]>;
   /**
    * Runs `work` while no other writer, in any process, runs. It resolves once the writes are durable.
    * `work` makes all its checks before its first write, since a folder cannot take writes back.
@@ -21,9 +23,9 @@ export interface Reader {
   /** The same object for as long as the manifest is unchanged. */
   readManifest(): Promise<Manifest>;
   /** The schema as authored. */
-  readSchema(version: Version): Promise<SchemaObject>;
+  readSchema(version: VersionId): Promise<SchemaObject>;
   /** The module as it is now, or undefined from a back end that keeps no code. */
-  readModule(version: Version): Promise<string | undefined>;
+  readModule(version: VersionId): Promise<string | undefined>;
   /** Oldest first, in batches of bounded size, superseded records included. */
   readRecords(name: string): AsyncIterable<readonly StoredRecord[]>;
   /** The records that took the place of earlier ones from the same source. */
@@ -40,6 +42,7 @@ export interface Writer extends Reader {
   appendRecord(name: string, record: StoredRecord): Promise<void>;
   /** Says that the record about to be appended takes the place of its source's earlier ones. */
   addSuccessor(successor: DocumentRecord): Promise<void>;
+  appendFailure(failure: Failure): Promise<void>;
 }
 
 export interface StoredRecord {
@@ -60,4 +63,12 @@ export interface DocumentRecord {
   readonly createdAt: string;
   /** Announced as a successor but never written, because its process died in between. */
   readonly missing?: true;
+}
+
+/** Why a document gave no record. */
+export interface Failure {
+  readonly source: string;
+  /** Null closes the source's earlier failure. */
+  readonly reason: string | null;
+  readonly time: string;
 }

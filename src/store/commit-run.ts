@@ -3,7 +3,7 @@ import { type Actor, refuseIfFrozen } from "./actor.js";
 import type { StoreCore } from "./core.js";
 import { appendRecord } from "./documents.js";
 import { conflict, passGate } from "./gate.js";
-import type { Manifest, Version } from "./manifest.js";
+import type { Manifest, Version, VersionId } from "./manifest.js";
 import { describeRollback } from "./rolled-back.js";
 import { settingsFor } from "./settings.js";
 import { transact, type Transaction } from "./snapshot.js";
@@ -11,16 +11,14 @@ import { type Change, withActivation, withDeactivation, withReviewHold } from ".
 import { activeVersion, activeVersions, label, listNames, requireVersion } from "./versions.js";
 import { checkedData, type NewRecord } from "./write-record.js";
 
-type Numbered = Pick<Version, "name" | "version">;
-
 /** What a run that has passed its verifiers asks of the store. It gets all of it or none. */
 export interface RunCommit {
   readonly actor: Actor;
   /** The type of the answer: an active version, or a draft of the run. */
-  readonly type?: Numbered;
+  readonly type?: VersionId;
   /** The run authored `type`, and so counts on its being live afterwards. */
   readonly authored: boolean;
-  readonly deactivations: readonly Numbered[];
+  readonly deactivations: readonly VersionId[];
   /** Whether the name was active when the run last saw the list. */
   readonly hasSeen: (name: string) => boolean;
   readonly record?: NewRecord;

@@ -1,8 +1,8 @@
-import { checkCompatibility, type Compatibility } from "../evolution/check-compatibility.js";
 import { GedankenError } from "../schema/gedanken-error.js";
 import type { Version } from "./manifest.js";
 import { settingsFor } from "./settings.js";
 import type { Snapshot } from "./snapshot.js";
+import { verdictsBetween } from "./verdicts-between.js";
 import { label, latestActivated, versionsOf } from "./versions.js";
 
 /** Holds a draft to the `compatibility` setting, which protects consumers outside the store. */
@@ -20,7 +20,7 @@ export async function enforceCompatibility(snapshot: Snapshot, draft: Version): 
     (way) => rule.startsWith(way) || rule.startsWith("full"),
   );
   for (const older of earlier.reverse()) {
-    const verdicts = await verdictsBetween(snapshot, older, draft);
+    const verdicts = await verdictsBetween(snapshot, { older, newer: draft });
     for (const direction of directions) {
       const result = verdicts[direction];
       if (result.verdict === "compatible") continue;
@@ -36,14 +36,4 @@ export async function enforceCompatibility(snapshot: Snapshot, draft: Version): 
       );
     }
   }
-}
-
-/** The verdicts between two modules as they are now, for writers that emit only declared keys. */
-export async function verdictsBetween(
-  snapshot: Snapshot,
-  older: Version,
-  newer: Version,
-): Promise<Compatibility> {
-  const [before, after] = [await snapshot.load(older), await snapshot.load(newer)];
-  return checkCompatibility(before.outputType.jsonSchema, after.outputType.jsonSchema, { keys: "declared" });
 }

@@ -1,13 +1,14 @@
 import { checkCompatibility } from "../evolution/check-compatibility.js";
 import { GedankenError } from "../schema/gedanken-error.js";
 import { type Actor, refuseIfFrozen } from "./actor.js";
-import { enforceCompatibility, verdictsBetween } from "./compatibility-rule.js";
+import { enforceCompatibility } from "./compatibility-rule.js";
 import { routeBetween } from "./lineage.js";
 import type { Version } from "./manifest.js";
 import { describeExample, replay } from "./replay.js";
 import { refuseIfRolledBack } from "./rolled-back.js";
 import { settingsFor } from "./settings.js";
 import type { Snapshot } from "./snapshot.js";
+import { verdictsBetween } from "./verdicts-between.js";
 import { isOvertaken, label, latestActivated, versionsOf, withVersions } from "./versions.js";
 
 /** The refusals that another version or another answer can get past. */
@@ -92,6 +93,7 @@ async function needsReview(snapshot: Snapshot, draft: Version, base: Version | u
   if (review !== "breaking") return review === "always";
   if (draft.loosened || draft.migration.length > 0) return true;
   return (
-    base !== undefined && (await verdictsBetween(snapshot, base, draft)).backward.verdict !== "compatible"
+    base !== undefined &&
+    (await verdictsBetween(snapshot, { older: base, newer: draft })).backward.verdict !== "compatible"
   );
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { generateModule } from "../schema/generate-module.js";
 import type { SchemaObject } from "../schema/json-schema.js";
 import { loadModule } from "../schema/load-module.js";
-import type { OutputType } from "../schema/output-type.js";
+import type { LoadedModule, OutputType } from "../schema/output-type.js";
 import { toDraft2020 } from "../schema/to-draft-2020.js";
 import type { Reader } from "./backend.js";
 import type { Version } from "./manifest.js";
@@ -11,6 +11,8 @@ import { toOutputType } from "./to-output-type.js";
 
 export interface LoadedVersion {
   readonly outputType: OutputType;
+  /** As the code alone has it. */
+  readonly module: LoadedModule;
   readonly authored: SchemaObject;
   readonly generatedHash: string;
   /** The module's hash, if it holds hand edits. */
@@ -41,6 +43,7 @@ export async function loadVersion(
   const jsonSchema = editedHash === undefined ? toDraft2020(authored) : module.jsonSchema;
   const loaded = {
     outputType: toOutputType(version, module, jsonSchema),
+    module,
     authored,
     generatedHash: version.hash,
     editedHash,

@@ -39,6 +39,8 @@ export interface Version {
   readonly rolledBack?: string;
 }
 
+export type VersionId = Pick<Version, "name" | "version">;
+
 export const COMPATIBILITY_RULES = [
   "none",
   "backward",

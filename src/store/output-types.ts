@@ -1,7 +1,7 @@
 import { codeOf, GedankenError, messageOf } from "../schema/gedanken-error.js";
 import type { OutputType } from "../schema/output-type.js";
 import type { StoreCore } from "./core.js";
-import type { Version } from "./manifest.js";
+import type { Version, VersionId } from "./manifest.js";
 import { type Snapshot, takeSnapshot, transact } from "./snapshot.js";
 import {
   activeVersion,
@@ -62,7 +62,7 @@ export async function loadOutputType(
 
 export function saveLastError(
   core: StoreCore,
-  { name, version }: Pick<Version, "name" | "version">,
+  { name, version }: VersionId,
   lastError: string | null,
 ): Promise<void> {
   return transact(core, async ({ manifest, backend }) => {

@@ -15,34 +15,39 @@ interface Cause {
   readonly reason: string;
 }
 
-/** Makes `target` the active version. The versions that it goes back past are marked as rolled back. */
 export function withActivation({ manifest, log }: Change, target: Version, { actor, reason }: Cause): Change {
   const { name, version, loosened } = target;
-  const previous = latestActivated(manifest, name);
-  const left =
-    previous && target.status !== "draft" ? routeBetween(manifest, name, previous.version, version).back : [];
-  const event = left.length > 0 ? "rolled_back" : "activated";
-  const entry = logEntry(actor, {
-    event,
-    name,
-    version,
-    reason,
-    previous: activeVersion(manifest, name)?.version,
-    loosened,
-  });
-  const updatedAt = entry.time;
+  const event = leftBehind(manifest, target).length > 0 ? "rolled_back" : "activated";
+  const previous = activeVersion(manifest, name)?.version;
+  const entry = logEntry(actor, { event, name, version, reason, previous, loosened });
+  return { manifest: activated(manifest, target, entry), log: [...log, entry] };
+}
+
+/** Makes `target` the active version. The versions that it goes back past are marked as rolled back. */
+export function activated(
+  manifest: Manifest,
+  target: Version,
+  { time, reason }: Pick<LogEntry, "time" | "reason">,
+): Manifest {
+  const previous = latestActivated(manifest, target.name);
+  const retired = { status: "inactive", updatedAt: time } as const;
   const { awaitingReview, rolledBack, lostEdits, ...kept } = target;
-  const changed: Version[] = [
-    ...(previous ? [{ ...previous, status: "inactive" as const, updatedAt }] : []),
-    ...left.map((abandoned) => ({
-      ...abandoned,
-      status: "inactive" as const,
-      rolledBack: reason,
-      updatedAt,
-    })),
-    { ...kept, status: "active", activatedAt: timeAfter(previous?.activatedAt), updatedAt, lastError: null },
-  ];
-  return { manifest: withVersions(manifest, changed), log: [...log, entry] };
+  return withVersions(manifest, [
+    ...(previous ? [{ ...previous, ...retired }] : []),
+    ...leftBehind(manifest, target).map((abandoned) => ({ ...abandoned, ...retired, rolledBack: reason })),
+    {
+      ...kept,
+      status: "active",
+      activatedAt: timeAfter(previous?.activatedAt, time),
+      updatedAt: time,
+      lastError: null,
+    },
+  ]);
+}
+
+function leftBehind(manifest: Manifest, { name, version, status }: Version): readonly Version[] {
+  const previous = latestActivated(manifest, name);
+  return previous && status !== "draft" ? routeBetween(manifest, name, previous.version, version).back : [];
 }
 
 export function withDeactivation(
@@ -70,6 +75,6 @@ export function withReviewHold({ manifest, log }: Change, draft: Version, actor:
 }
 
 /** Now, or just after `earlier` if the clock has not passed it: these times decide which of two came last. */
-export function timeAfter(earlier: string | null | undefined): string {
-  return new Date(Math.max(Date.now(), (Date.parse(earlier ?? "") || 0) + 1)).toISOString();
+export function timeAfter(earlier: string | null | undefined, now = new Date().toISOString()): string {
+  return new Date(Math.max(Date.parse(now) || 0, (Date.parse(earlier ?? "") || 0) + 1)).toISOString();
 }

@@ -1,5 +1,5 @@
 import { GedankenError } from "../schema/gedanken-error.js";
-import type { Manifest, Version } from "./manifest.js";
+import type { Manifest, Version, VersionId } from "./manifest.js";
 
 const MAX_NAMES_LISTED = 20;
 const groups = new WeakMap<Manifest, ReadonlyMap<string, readonly Version[]>>();
@@ -76,6 +76,11 @@ export function requireVersion(manifest: Manifest, name: string, number: number)
   );
 }
 
+/** The version that a name alone stands for: the latest activated one or, before there is any, the newest draft. */
+export function currentVersion(manifest: Manifest, name: string): Version {
+  return latestActivated(manifest, name) ?? requireName(manifest, name).reduce((_older, newer) => newer);
+}
+
 export function requireActive(manifest: Manifest, name: string): Version {
   requireName(manifest, name);
   const active = activeVersion(manifest, name);
@@ -93,7 +98,7 @@ export function withVersions(manifest: Manifest, changed: readonly Version[]): M
   return { ...manifest, versions: [...byFile.values()].sort(inOrder) };
 }
 
-export function label({ name, version }: Pick<Version, "name" | "version">): string {
+export function label({ name, version }: VersionId): string {
   return `${name} v${version}`;
 }
 

@@ -1,14 +1,14 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Backend, Writer } from "../backend.js";
+import type { Backend, Failure, Writer } from "../backend.js";
 import type { LogEntry } from "../store.js";
 import { diskError } from "./disk-error.js";
 import { FilesWriter } from "./files-writer.js";
 import { readAllJsonLines } from "./json-lines.js";
 import { layoutOf } from "./layout.js";
 import { acquireLock } from "./lock.js";
-import { isLogEntry } from "./stored-lines.js";
+import { isFailure, isLogEntry } from "./stored-lines.js";
 
 interface QueuedWrite {
   /** Does the work, and gives the function that acknowledges it. */
@@ -31,6 +31,10 @@ export class FilesBackend extends FilesWriter implements Backend {
 
   readLog(): Promise<LogEntry[]> {
     return readAllJsonLines(this.layout.log, isLogEntry);
+  }
+
+  readFailures(): Promise<Failure[]> {
+    return readAllJsonLines(this.layout.failures, isFailure);
   }
 
   write<T>(work: (writer: Writer) => Promise<T>): Promise<T> {

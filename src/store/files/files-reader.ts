@@ -3,7 +3,7 @@ import { GedankenError } from "../../schema/gedanken-error.js";
 import { isObject } from "../../schema/json.js";
 import type { SchemaObject } from "../../schema/json-schema.js";
 import type { DocumentRecord, Reader, StoredRecord } from "../backend.js";
-import { EMPTY_MANIFEST, type Manifest, type Version } from "../manifest.js";
+import { EMPTY_MANIFEST, type Manifest, type VersionId } from "../manifest.js";
 import { damagedManifest, parseManifest } from "../parse-manifest.js";
 import { DocumentIndex } from "./document-index.js";
 import { parseLine, readAllJsonLines, readJsonLines } from "./json-lines.js";
@@ -37,7 +37,7 @@ export class FilesReader implements Reader {
     return this.#parsed.manifest;
   }
 
-  async readSchema(version: Version): Promise<SchemaObject> {
+  async readSchema(version: VersionId): Promise<SchemaObject> {
     const file = this.layout.schema(version);
     const schema = parseLine(readRequired(file));
     if (isObject(schema)) return schema;
@@ -47,7 +47,7 @@ export class FilesReader implements Reader {
     );
   }
 
-  async readModule(version: Version): Promise<string> {
+  async readModule(version: VersionId): Promise<string> {
     return readRequired(this.layout.module(version));
   }
 

@@ -1,15 +1,14 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { rename } from "node:fs/promises";
 import type { SchemaObject } from "../../schema/json-schema.js";
-import type { DocumentRecord, StoredRecord, Writer } from "../backend.js";
+import type { DocumentRecord, Failure, StoredRecord, Writer } from "../backend.js";
 import { EMPTY_MANIFEST, type Manifest, type Version } from "../manifest.js";
 import type { LogEntry } from "../store.js";
 import { Appender } from "./appender.js";
 import { createFile, replaceFile, syncFolder, withStagedFile } from "./durable.js";
 import { FilesReader } from "./files-reader.js";
 import { indexModule } from "./index-module.js";
-import { parseFileName } from "./layout.js";
-import { listIfPresent } from "./read-file.js";
+import { versionsOnDisk } from "./layout.js";
 
 const GITIGNORE = "# Data and working files stay out of git.\nrecords/\n.lock*\n*.tmp\n*.torn\n";
 
@@ -39,11 +38,7 @@ export class FilesWriter extends FilesReader implements Writer {
   }
 
   async highestStrayVersion(name: string): Promise<number> {
-    let highest = 0;
-    for (const file of [...listIfPresent(this.layout.folder), ...listIfPresent(this.layout.schemas)]) {
-      const found = file.startsWith(`${name}.`) ? parseFileName(file) : undefined;
-      highest = Math.max(highest, found?.version ?? 0);
-    }
+    let highest = versionsOnDisk(this.layout).findLast((found) => found.name === name)?.version ?? 0;
     // Records are not in git, so they outlive a checkout of an older manifest.
     for await (const batch of this.readRecords(name)) {
       for (const record of batch) highest = Math.max(highest, record.version);
@@ -82,6 +77,11 @@ export class FilesWriter extends FilesReader implements Writer {
   async addSuccessor(successor: DocumentRecord): Promise<void> {
     await this.#prepare(this.layout.records);
     this.#append(this.layout.successors, successor);
+  }
+
+  async appendFailure(failure: Failure): Promise<void> {
+    await this.#prepare(this.layout.records);
+    this.#append(this.layout.failures, failure);
   }
 
   /** The manifest is made before anything else, so that a store without one is known to be damaged. */

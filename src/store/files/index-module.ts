@@ -1,5 +1,5 @@
 import { exportName } from "../../schema/type-name.js";
-import type { Manifest } from "../manifest.js";
+import type { Manifest, VersionId } from "../manifest.js";
 import { activeVersions } from "../versions.js";
 
 /** The text of `index.ts`, through which users import the active types without naming a version. */
@@ -10,4 +10,13 @@ export function indexModule(manifest: Manifest): string {
   const header =
     "// The active version of each type. gedanken rewrites this file: make your edits in the modules.";
   return `${header}\n${exports.length > 0 ? exports.join("\n") : "export {};"}\n`;
+}
+
+/** The versions that the text of an `index.ts` exports under their right names. */
+export function versionsInIndex(index: string): VersionId[] {
+  return [
+    ...index.matchAll(/^export\s*\{\s*(\w+),?\s*\}\s*from\s*["']\.\/(\w+)\.v(\d+)(?:\.[jt]s)?["']/gm),
+  ].flatMap(([, exported, name = "", version]) =>
+    exported === exportName(name) ? { name, version: Number(version) } : [],
+  );
 }

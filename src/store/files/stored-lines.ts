@@ -1,5 +1,5 @@
 import { isObject } from "../../schema/json.js";
-import type { DocumentRecord, StoredRecord } from "../backend.js";
+import type { DocumentRecord, Failure, StoredRecord } from "../backend.js";
 import type { LogEntry } from "../store.js";
 
 export function isStoredRecord(value: unknown): value is StoredRecord {
@@ -12,4 +12,8 @@ export function isDocumentRecord(value: unknown): value is DocumentRecord {
 
 export function isLogEntry(value: unknown): value is LogEntry {
   return isObject(value) && typeof value.time === "string" && typeof value.event === "string";
+}
+
+export function isFailure(value: unknown): value is Failure {
+  return isObject(value) && typeof value.source === "string" && typeof value.time === "string";
 }

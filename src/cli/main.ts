@@ -1,0 +1,61 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { codeOf, GedankenError } from "../schema/gedanken-error.js";
+import { COMMANDS } from "./commands.js";
+import { paint, plain, progress } from "./print.js";
+
+const FAILED = 1;
+const WRONG_USE = 2;
+
+// The reader has what it wanted, as in `gedanken export invoice | head`.
+process.stdout.on("error", (error) => {
+  if (codeOf(error) !== "EPIPE") throw error;
+  process.exit();
+});
+
+try {
+  await main(process.argv.slice(2));
+} catch (error) {
+  process.exitCode = report(error);
+}
+
+async function main(args: string[]): Promise<void> {
+  const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+  const program = new Command("gedanken")
+    .description("An agent writes its own output types, and your documents become a typed dataset.")
+    .version(version)
+    .helpCommand(false)
+    .enablePositionalOptions()
+    .showHelpAfterError("Add --help to see what is accepted.")
+    .addHelpText(
+      "after",
+      "\nStart with `gedanken extract FOLDER`. `gedanken COMMAND --help` lists a command's options.",
+    )
+    .exitOverride();
+  const words = args[0] === "help" ? [...args.slice(1), "--help"] : args;
+  // Options may come before the command, too.
+  const position = words[0]?.startsWith("-")
+    ? words.findIndex((word) => COMMANDS.some(({ name }) => name === word))
+    : 0;
+  for (const { name, group, summary, load } of COMMANDS) {
+    const command = program.command(name).helpGroup(group).summary(summary).description(`${summary}.`);
+    if (name === words[position]) (await load()).define(command);
+  }
+  const ordered =
+    position > 0 ? [...words.slice(position, position + 1), ...words.toSpliced(position, 1)] : words;
+  await program.parseAsync(ordered, { from: "user" });
+}
+
+/** Prints the error, and gives the exit status. */
+function report(error: unknown): number {
+  // Commander has printed its own.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USE;
+  const label = paint("red", "error:", process.stderr);
+  if (!(error instanceof GedankenError)) {
+    progress(`${label} ${plain(error instanceof Error ? (error.stack ?? error.message) : String(error))}`);
+    return FAILED;
+  }
+  progress(`${label} ${plain(error.message)} ${paint("dim", `[${error.code}]`, process.stderr)}`);
+  return error.code === "invalid_option" ? WRONG_USE : FAILED;
+}
