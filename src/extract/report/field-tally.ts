@@ -1,0 +1,100 @@
+import { type DataPath, EVERY_ITEM, pathBefore } from "../../evolution/data-path.js";
+import type { Migration } from "../../evolution/migration.js";
+import { Outline } from "../../evolution/outline.js";
+import { getField } from "../../evolution/own-field.js";
+import { isList, isObject } from "../../schema/json.js";
+import type { SchemaObject } from "../../schema/json-schema.js";
+
+/** A recursive type has no end of fields. */
+const MAX_DEPTH = 6;
+const MAX_FIELDS = 200;
+
+/** In how many records a field holds a value and, where it holds none, why. */
+export interface FieldCount {
+  readonly path: DataPath;
+  readonly types: readonly string[];
+  filled: number;
+  lacked: number;
+  neverAsked: number;
+}
+
+/** Counts records field by field, and keeps none of them. */
+export class FieldTally {
+  readonly counts: readonly FieldCount[];
+  /** False if the type has more fields, or deeper ones, than are counted. */
+  readonly isComplete: boolean;
+
+  constructor(schema: SchemaObject) {
+    const { fields, isComplete } = listFields(new Outline(schema));
+    this.counts = fields.map((field) => ({ ...field, filled: 0, lacked: 0, neverAsked: 0 }));
+    this.isComplete = isComplete;
+  }
+
+  /** Gives the function that counts a record, written under `schema` and since taken through `migration`. */
+  counterFor(schema: SchemaObject, migration: Migration): (data: unknown) => void {
+    const outline = new Outline(schema);
+    const wasAsked = this.counts.map(({ path }) => declares(outline, pathBefore(path, migration)));
+    return (data) => {
+      for (const [index, count] of this.counts.entries()) {
+        if (isFilled(data, count.path)) count.filled++;
+        else if (wasAsked[index]) count.lacked++;
+        else count.neverAsked++;
+      }
+    };
+  }
+}
+
+interface Place {
+  readonly path: DataPath;
+  readonly outline: Outline;
+  readonly children: Place[];
+}
+
+/** Found level by level, so that it is the deepest fields which are left out, and then listed as a tree is read. */
+function listFields(outline: Outline): { fields: Pick<FieldCount, "path" | "types">[]; isComplete: boolean } {
+  const root: Place = { path: [], outline, children: [] };
+  const places = [root];
+  let isComplete = true;
+  for (const place of places) {
+    for (const child of childrenOf(place)) {
+      if (child.path.length > MAX_DEPTH || places.length > MAX_FIELDS) {
+        isComplete = false;
+        break;
+      }
+      place.children.push(child);
+      places.push(child);
+    }
+  }
+  const below = (place: Place): Place[] => place.children.flatMap((child) => [child, ...below(child)]);
+  return {
+    fields: below(root).map((place) => ({ path: place.path, types: place.outline.types })),
+    isComplete,
+  };
+}
+
+function* childrenOf({ path, outline }: Place): Generator<Place> {
+  const item = outline.types.includes("array") ? outline.child(EVERY_ITEM) : undefined;
+  for (const [prefix, parent] of [[path, outline] as const, [[...path, EVERY_ITEM], item] as const]) {
+    for (const key of parent?.fields ?? []) {
+      const child = parent?.child(key);
+      if (child !== undefined) yield { path: [...prefix, key], outline: child, children: [] };
+    }
+  }
+}
+
+function declares(outline: Outline, path: DataPath | undefined): boolean {
+  if (path === undefined) return false;
+  const last = path.findLastIndex((key) => key !== EVERY_ITEM);
+  return outline.at(path.slice(0, last))?.fields.includes(path[last] ?? "") ?? false;
+}
+
+/** Under a list, one item with a value is enough. */
+function isFilled(value: unknown, path: DataPath, depth = 0): boolean {
+  const key = path[depth];
+  if (key === undefined) {
+    if (typeof value === "object") return value !== null && Object.keys(value).length > 0;
+    return value !== undefined && value !== "";
+  }
+  if (isList(value)) return key === EVERY_ITEM && value.some((item) => isFilled(item, path, depth + 1));
+  return isObject(value) && isFilled(getField(value, key), path, depth + 1);
+}
