@@ -1,5 +1,5 @@
 import type { StoreCore } from "../../store/core.js";
-import { type Failure, openFailures } from "../../store/failures.js";
+import { openFailures } from "../../store/failures.js";
 import { type Snapshot, takeSnapshot } from "../../store/snapshot.js";
 import type { LogEntry } from "../../store/store.js";
 import { isOvertaken, latestActivated, versionsByName, versionsOf } from "../../store/versions.js";
@@ -11,7 +11,7 @@ export interface StoreReview {
   readonly location: string;
   readonly time: string;
   readonly types: readonly TypeReview[];
-  readonly failures: readonly Failure[];
+  readonly failures: readonly { readonly source: string; readonly reason: string }[];
 }
 
 export interface TypeReview {

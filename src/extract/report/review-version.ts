@@ -1,4 +1,4 @@
-import { checkCompatibility, type Compatibility } from "../../evolution/check-compatibility.js";
+import type { Compatibility } from "../../evolution/check-compatibility.js";
 import { diffSchemas } from "../../evolution/diff-schemas.js";
 import type { SchemaChange } from "../../evolution/schema-change.js";
 import { messageOf } from "../../schema/gedanken-error.js";
@@ -6,6 +6,7 @@ import type { SchemaObject } from "../../schema/json-schema.js";
 import { toDraft2020 } from "../../schema/to-draft-2020.js";
 import type { Version } from "../../store/manifest.js";
 import type { Snapshot } from "../../store/snapshot.js";
+import { verdictsBetween } from "../../store/verdicts-between.js";
 
 export interface VersionReview {
   readonly version: Version;
@@ -14,7 +15,7 @@ export interface VersionReview {
   readonly isEdited: boolean;
   /** Why the module does not load. `schema` is then the one that was authored. */
   readonly error?: string;
-  /** Against its base. */
+  /** Against its base, if both modules load. */
   readonly evolution?: { readonly changes: readonly SchemaChange[]; readonly verdicts: Compatibility };
 }
 
@@ -25,9 +26,9 @@ export async function reviewVersion(
   base: VersionReview | undefined,
 ): Promise<VersionReview> {
   const review = await readVersion(snapshot, version);
-  if (base === undefined || review.error !== undefined) return review;
+  if (base === undefined || base.error !== undefined || review.error !== undefined) return review;
   const changes = diffSchemas(base.schema, review.schema);
-  const verdicts = checkCompatibility(base.schema, review.schema, { keys: "declared" });
+  const verdicts = await verdictsBetween(snapshot, { older: base.version, newer: version });
   return { ...review, evolution: { changes, verdicts } };
 }
 

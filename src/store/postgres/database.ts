@@ -8,11 +8,15 @@ const CONNECT_TIMEOUT_MS = 10_000;
 // A machine that freezes or loses its network inside a transaction would otherwise keep its locks for hours.
 const BEGIN = "begin isolation level read committed; set local idle_in_transaction_session_timeout = '60s'";
 
+const lostClients = new WeakSet<PoolClient>();
+
 /** Runs SQL and gives its rows. Without `values` it may be several statements, whose rows are joined. */
 export type Query = <Row extends object>(sql: string, values?: readonly unknown[]) => Promise<Row[]>;
 
 export interface Connection {
+  /** Queries that are made together run in turn. */
   readonly query: Query;
+  isLost(): boolean;
   /** Back to the pool or, with `discard`, closed, which frees all that it holds on the server. */
   release(discard?: boolean): void;
 }
@@ -59,8 +63,14 @@ export class Database {
   async connect(): Promise<Connection> {
     const pool = await (this.#pool ??= openPool(this.#url));
     const client = await this.#explained(() => pool.connect());
+    let lastQuery: Promise<unknown> = Promise.resolve();
     return {
-      query: (sql, values) => this.#explained(() => rowsOf(client, sql, values)),
+      query: <Row extends object>(sql: string, values?: readonly unknown[]) => {
+        const rows = lastQuery.then(() => this.#explained(() => rowsOf<Row>(client, sql, values)));
+        lastQuery = rows.catch(() => undefined);
+        return rows;
+      },
+      isLost: () => lostClients.has(client),
       release: (discard) => client.release(discard),
     };
   }
@@ -92,8 +102,9 @@ async function openPool(url: string): Promise<Pool> {
     allowExitOnIdle: true,
   });
   // A dropped connection fails its query, if it has one. It also emits an event which, unheard, ends the process.
-  const ignore = (): void => {};
-  return pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
+  return pool
+    .on("error", () => {})
+    .on("connect", (client) => client.on("error", () => lostClients.add(client)));
 }
 
 async function rowsOf<Row extends object>(

@@ -33,5 +33,15 @@ export const MIGRATIONS: readonly string[] = [
    create table gedanken.successors (
      id bigint generated always as identity primary key,
      successor json not null
+   );
+   create table gedanken.failures (
+     id bigint generated always as identity primary key,
+     failure json not null
+   );
+   create table gedanken.sessions (
+     id_digest text primary key,
+     id json not null,
+     session json not null,
+     updated_at timestamptz not null
    );`,
 ];

@@ -1,4 +1,4 @@
-import type { Backend, Writer } from "../backend.js";
+import type { Backend, Failure, Writer } from "../backend.js";
 import type { LogEntry } from "../store.js";
 import { Database } from "./database.js";
 import { PostgresReader } from "./postgres-reader.js";
@@ -28,6 +28,11 @@ class PostgresBackend extends PostgresReader implements Backend {
   async readLog(): Promise<LogEntry[]> {
     const rows = await this.query<{ entry: LogEntry }>("select entry from gedanken.log order by id");
     return rows.map(({ entry }) => entry);
+  }
+
+  async readFailures(): Promise<Failure[]> {
+    const rows = await this.query<{ failure: Failure }>("select failure from gedanken.failures order by id");
+    return rows.map(({ failure }) => failure);
   }
 
   write<T>(work: (writer: Writer) => Promise<T>): Promise<T> {

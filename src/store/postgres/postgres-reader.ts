@@ -1,7 +1,7 @@
 import { GedankenError } from "../../schema/gedanken-error.js";
 import type { SchemaObject } from "../../schema/json-schema.js";
 import type { DocumentRecord, Reader, StoredRecord } from "../backend.js";
-import { EMPTY_MANIFEST, type Manifest, type Version } from "../manifest.js";
+import { EMPTY_MANIFEST, type Manifest, type VersionId } from "../manifest.js";
 import { parseManifest } from "../parse-manifest.js";
 import { label } from "../versions.js";
 import type { Query } from "./database.js";
@@ -49,7 +49,7 @@ export class PostgresReader implements Reader {
     return this.shared.lastRead.manifest;
   }
 
-  async readSchema(version: Version): Promise<SchemaObject> {
+  async readSchema(version: VersionId): Promise<SchemaObject> {
     const [row] = await this.query<{ schema: SchemaObject }>(
       "select schema from gedanken.schemas where name = $1 and version = $2",
       [version.name, version.version],

@@ -1,5 +1,5 @@
 import type { SchemaObject } from "../../schema/json-schema.js";
-import type { DocumentRecord, StoredRecord, Writer } from "../backend.js";
+import type { DocumentRecord, Failure, StoredRecord, Writer } from "../backend.js";
 import type { Manifest, Version } from "../manifest.js";
 import type { LogEntry } from "../store.js";
 import { digest } from "./digest.js";
@@ -51,5 +51,9 @@ export class PostgresWriter extends PostgresReader implements Writer {
 
   async addSuccessor(successor: DocumentRecord): Promise<void> {
     await this.query("insert into gedanken.successors (successor) values ($1)", [JSON.stringify(successor)]);
+  }
+
+  async appendFailure(failure: Failure): Promise<void> {
+    await this.query("insert into gedanken.failures (failure) values ($1)", [JSON.stringify(failure)]);
   }
 }

@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import type { Failure } from "../../../store/failures.js";
 import { label } from "../../../store/versions.js";
 import type { StoreReview, TypeReview } from "../review-store.js";
 import { html, type Html } from "./html.js";
@@ -100,7 +99,7 @@ function findings({ types, failures }: StoreReview): Html | false {
   );
 }
 
-function failureSection(failures: readonly Failure[]): Html {
+function failureSection(failures: StoreReview["failures"]): Html {
   const rest = failures.length - MAX_FAILURES;
   return html`<section id="failures" class="card">
     <h2>Failures <small>${counted(failures.length, "document")}</small></h2>

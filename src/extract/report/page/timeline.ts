@@ -120,13 +120,12 @@ function verdict(
   }
 }
 
-function event(entry: LogEntry, versionReason: string): Html {
-  const { author, source, previous, reason } = entry;
-  return html`<li>
-    ${time(entry.time)}
-    <span>
-      ${EVENTS[entry.event]} by
-      ${author}${entry.event === "rolled_back" && previous !== undefined && `, in the place of v${previous}`}${entry.event === "authored" && source !== undefined && `, for ${source}`}${reason !== "" && reason !== versionReason && `: ${reason}`}
-    </span>
-  </li>`;
+function event({ event: kind, author, source, previous, ...entry }: LogEntry, versionReason: string): Html {
+  const account = [
+    `${EVENTS[kind]} by ${author}`,
+    kind === "authored" && source !== undefined && `, for ${source}`,
+    kind === "rolled_back" && previous !== undefined && `, in the place of v${previous}`,
+    entry.reason !== "" && entry.reason !== versionReason && `: ${entry.reason}`,
+  ];
+  return html`<li>${time(entry.time)} <span>${account}</span></li>`;
 }
