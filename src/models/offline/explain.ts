@@ -1,0 +1,71 @@
+import type { JsonType } from "./json-types.js";
+import type { Content } from "./read/content.js";
+import type { Path, Widening } from "./widen-schema.js";
+import { listInWords, wordsOf } from "./words.js";
+
+const TYPE_WORDS: Record<JsonType, string> = {
+  null: "null",
+  boolean: "true or false",
+  integer: "a whole number",
+  number: "a decimal number",
+  string: "text",
+  array: "a list",
+  object: "an object",
+};
+const MAX_CLAUSES = 5;
+
+/** Says where a field comes from. It quotes no value: modules go into git, and records do not. */
+export function describeField(path: Path, { namedBy, origins }: Content): string {
+  const key = path.at(-1) ?? "";
+  const noun = namedBy === "label" ? "line" : namedBy;
+  const origin = (path.length === 1 ? origins?.get(key) : undefined) ?? `the "${key}" ${noun}`;
+  const words = wordsOf(key).join(" ") || "value";
+  return `${words.replace(/^./u, (first) => first.toUpperCase())}, from ${origin}.`;
+}
+
+export function describeKind(name: string): string {
+  return `One ${name.replaceAll("_", " ")}.`;
+}
+
+export function reasonForType(keys: readonly string[], source: string | undefined): string {
+  return `${subject(source)} is the first of its kind, with ${listInWords(keys) || "no fields"}.`;
+}
+
+/** Such as "invoice-2.txt adds due_date; lacks po_number; gives total as a decimal number." */
+export function reasonForVersion(widenings: readonly Widening[], source: string | undefined): string {
+  const fieldsOf = (kind: Widening["kind"]): string =>
+    listInWords([...new Set(widenings.flatMap((one) => (one.kind === kind ? fieldName(one.path) : [])))]);
+  const [added, missing] = [fieldsOf("added"), fieldsOf("optional")];
+  const clauses = [
+    ...new Set([added && `adds ${added}`, missing && `lacks ${missing}`, ...widenings.map(clauseFor)]),
+  ];
+  const told = clauses.filter((clause) => clause !== "");
+  const untold = told.length > MAX_CLAUSES ? `; and differs in ${told.length - MAX_CLAUSES} more ways` : "";
+  return `${subject(source)} ${told.slice(0, MAX_CLAUSES).join("; ")}${untold}.`;
+}
+
+function clauseFor(widening: Widening): string {
+  const field = fieldName(widening.path);
+  switch (widening.kind) {
+    case "added":
+    case "optional":
+      return "";
+    case "filled":
+      return `has items in ${field}, which was always empty`;
+    case "dictionary":
+      return `shows that ${field} can have any keys`;
+    case "type":
+      return `gives ${field} as ${TYPE_WORDS[widening.type]}`;
+    case "format":
+      return `gives ${field} in another format than ${widening.format}`;
+  }
+}
+
+function fieldName(path: Path): string {
+  return path.map((key) => key ?? "*").join(".");
+}
+
+/** The end of the path is enough to find the document, and the log has all of it. */
+function subject(source: string | undefined): string {
+  return source?.split(/[/\\]/).slice(-2).join("/") || "The input";
+}

@@ -1,0 +1,31 @@
+import { isObject } from "../../../schema/json.js";
+import type { Written } from "./written.js";
+
+/** JSON, but for the scalars whose type the document leaves open. */
+export type Value = null | boolean | number | string | Written | readonly Value[] | Fields;
+
+export interface Fields {
+  readonly [key: string]: Value;
+}
+
+/** What a document says. */
+export interface Content {
+  readonly value: Value;
+  /** How the document names its top-level fields. Only a key's spelling is fixed. */
+  readonly namedBy: "key" | "column" | "label";
+  /** The header of a row's table. */
+  readonly columns?: readonly string[];
+  /** The fields that the document names and leaves empty. */
+  readonly blanks?: readonly string[];
+  /** For each field whose key was made up: where it is in the document. */
+  readonly origins?: ReadonlyMap<string, string>;
+  readonly heading?: string;
+}
+
+export function isFields(value: Value | undefined): value is Fields {
+  return isObject(value) && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+export function isItems(value: Value | undefined): value is readonly Value[] {
+  return Array.isArray(value);
+}

@@ -1,0 +1,46 @@
+import { wordsOf } from "../words.js";
+
+/** A scalar that is as true to the document in one reading as in the other. The output type decides. */
+export class Written {
+  readonly text: string;
+  readonly value: number | boolean;
+  /** The reading where the type takes both, or does not exist yet. */
+  readonly preferred: string | number | boolean;
+
+  constructor(text: string, value: number | boolean, { prefersText }: { prefersText: boolean }) {
+    this.text = text;
+    this.value = value;
+    this.preferred = prefersText ? text : value;
+  }
+}
+
+const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+(?:e[+-]?\d+)?)?$/i;
+/** Twelve hundred in much of the world. */
+const MAYBE_THOUSANDS = /^-?[1-9]\d{0,2}\.\d\d0$/;
+const IDENTIFIERS = new Set(
+  "account barcode code ean fax iban id isbn mobile no nr number phone pin postcode ref reference serial sku tel telephone upc version zip".split(
+    " ",
+  ),
+);
+
+/** Reads a cell or a labelled value. Text that a number would not give back, such as `007`, is only ever text. */
+export function readScalar(text: string, key: string): string | Written {
+  if (/^(?:true|false)$/i.test(text)) return new Written(text, /^t/i.test(text), { prefersText: false });
+  if (/^(?:yes|no)$/i.test(text)) return new Written(text, /^y/i.test(text), { prefersText: true });
+  if (!NUMBER.test(text) || !isExactNumber(text) || text === "-0") return text;
+  const isIdentifier = IDENTIFIERS.has(wordsOf(key).at(-1) ?? "");
+  // The price 1.10 is 1.1, but version 1.10 is not.
+  if (isIdentifier && String(Number(text)) !== text) return text;
+  return new Written(text, Number(text), { prefersText: isIdentifier || MAYBE_THOUSANDS.test(text) });
+}
+
+/** Whether a JavaScript number holds all that the literal says. */
+export function isExactNumber(literal: string): boolean {
+  const number = Number(literal);
+  if (/^-?\d+$/.test(literal)) return Number.isSafeInteger(number);
+  return Number.isFinite(number) && digitsOf(literal) === digitsOf(String(number));
+}
+
+function digitsOf(literal: string): string {
+  return /[1-9](?:\d*[1-9])?/.exec(literal.replace(/e.*/i, "").replace(".", ""))?.[0] ?? "";
+}
