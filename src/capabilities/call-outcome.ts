@@ -37,3 +37,8 @@ export class Suspension extends Error {
 export function errorResult(message: string): CallResult {
   return { kind: "result", value: message, isError: true };
 }
+
+/** Whether the call, or one that it made, waits for a person. */
+export function isWaiting({ kind }: CallOutcome): boolean {
+  return kind !== "result" && kind !== "deferred";
+}

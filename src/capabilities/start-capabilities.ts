@@ -1,10 +1,12 @@
 import { GedankenError } from "../schema/gedanken-error.js";
 import { isList, isObject, type JsonObject } from "../schema/json.js";
-import { type CallOutcome, type CallResult, errorResult } from "./call-outcome.js";
+import { type CallOutcome, type CallResult, errorResult, isWaiting } from "./call-outcome.js";
 import type { Answer, Capability, CapabilityRun, RunInfo } from "./capability.js";
 import { prepareCall, type ReadyCall, runCall } from "./run-call.js";
 import type { Tool, ToolCallContext, ToolDefinition } from "./tool-contract.js";
 import { toolTable } from "./tool-table.js";
+
+const DEFERRED: CallOutcome = { kind: "deferred" };
 
 export interface StartOptions extends Omit<RunInfo, "state" | "sessionState"> {
   /** Offered beside those of the capabilities. */
@@ -99,31 +101,26 @@ export class Engine {
     return ready.kind === "ready" ? runCall(ready, { ...scope, callId: call.id }) : ready;
   }
 
-  /** Runs the calls of one reply side by side, then its `final` ones in turn. The outcomes are in the order of the calls. */
-  async runAll(
-    calls: readonly Call[],
+  /** Runs the calls of one reply side by side, then its `final` ones in turn. Gives them back in their order. */
+  async runAll<Made extends Call>(
+    calls: readonly Made[],
     scope: CallScope,
-    onOutcome?: (call: Call, outcome: CallOutcome) => void,
-  ): Promise<CallOutcome[]> {
+    onOutcome?: (call: Made, outcome: CallOutcome) => void,
+  ): Promise<{ call: Made; outcome: CallOutcome }[]> {
     const tools = this.tools();
-    const prepared = await Promise.all(
-      calls.map(async (call) => ({ call, ready: await this.prepare(call, tools) })),
+    const steps = await Promise.all(
+      calls.map(async (call) => ({ call, ready: await this.prepare(call, tools), outcome: DEFERRED })),
     );
-    const settle = async ({ call, ready }: (typeof prepared)[number]) => {
-      const outcome = ready.kind === "ready" ? await runCall(ready, { ...scope, callId: call.id }) : ready;
-      onOutcome?.(call, outcome);
-      return outcome;
+    const settle = async (step: (typeof steps)[number]) => {
+      const { call, ready } = step;
+      step.outcome = ready.kind === "ready" ? await runCall(ready, { ...scope, callId: call.id }) : ready;
+      onOutcome?.(call, step.outcome);
     };
-    const outcomes = await Promise.all(
-      prepared.map(async (each): Promise<CallOutcome> =>
-        each.ready.kind === "ready" && each.ready.tool.final ? { kind: "deferred" } : settle(each),
-      ),
-    );
-    for (const [index, each] of prepared.entries()) {
-      if (outcomes.some(({ kind }) => kind !== "result" && kind !== "deferred")) break;
-      if (outcomes[index]?.kind === "deferred") outcomes[index] = await settle(each);
+    await Promise.all(steps.filter(({ ready }) => ready.kind !== "ready" || !ready.tool.final).map(settle));
+    for (const step of steps.filter(({ outcome }) => outcome === DEFERRED)) {
+      if (!steps.some(({ outcome }) => isWaiting(outcome))) await settle(step);
     }
-    return outcomes;
+    return steps.map(({ call, outcome }) => ({ call, outcome }));
   }
 
   /** Ask once the calls of a reply have run, and after `finish`. */

@@ -1,0 +1,85 @@
+import { fixedOutput } from "../capabilities/fixed-output.js";
+import { checkCapabilities } from "../capabilities/start-capabilities.js";
+import type { Tool } from "../capabilities/tool-contract.js";
+import { openModels } from "../models/open-models.js";
+import { checkAgentOptions, checkResumeOptions, checkRunOptions } from "./check-options.js";
+import { conductRun, type Task } from "./conduct-run.js";
+import { type DelegateOptions, delegateTo } from "./delegate.js";
+import type { AgentOptions, ResumeOptions, RunOptions } from "./options.js";
+import type { AgentSetup } from "./run.js";
+import type { RunEvent } from "./run-event.js";
+import type { RunResult } from "./run-result.js";
+import { openSessions } from "./sessions/open-sessions.js";
+import type { Sessions } from "./sessions/sessions.js";
+import { streamRun } from "./stream-run.js";
+
+/** A model with instructions, tools and capabilities. It keeps nothing of a run, so one serves any number at once. */
+export class Agent<Output = unknown> {
+  readonly name: string | undefined;
+  readonly description: string;
+  readonly sessions: Sessions;
+  readonly #setup: AgentSetup;
+
+  constructor(options: AgentOptions<Output> = {}) {
+    checkAgentOptions(options as AgentOptions);
+    const {
+      name,
+      description,
+      instructions = "",
+      model = "offline",
+      capabilities = [],
+      outputType,
+      ...shared
+    } = options as AgentOptions;
+    checkCapabilities(capabilities);
+    this.name = name;
+    this.description = description ?? instructions;
+    this.sessions = shared.sessions ?? openSessions();
+    this.#setup = {
+      ...shared,
+      name,
+      description: this.description,
+      instructions,
+      models: openModels(model),
+      capabilities: outputType === undefined ? capabilities : [...capabilities, fixedOutput(outputType)],
+      sessions: this.sessions,
+    };
+  }
+
+  /** Completes or pauses. A run that cannot finish throws a `GedankenError`, and leaves its session as it was. */
+  async run(prompt: string, options: RunOptions<Output> = {}): Promise<RunResult<Output>> {
+    return (await conductRun(this.#setup, runTask(prompt, options as RunOptions))) as RunResult<Output>;
+  }
+
+  /** Goes on with a paused run. If the decisions are refused, nothing runs and the pause stays open. */
+  async resume(options: ResumeOptions<Output>): Promise<RunResult<Output>> {
+    return (await conductRun(this.#setup, resumeTask(options as ResumeOptions))) as RunResult<Output>;
+  }
+
+  /** A run or a resume as events, the last of which is its result. Leaving the loop early aborts it. */
+  stream(prompt: string, options?: RunOptions<Output>): AsyncGenerator<RunEvent<Output>, void>;
+  stream(resume: ResumeOptions<Output>): AsyncGenerator<RunEvent<Output>, void>;
+  stream(
+    first: string | ResumeOptions<Output>,
+    options: RunOptions<Output> = {},
+  ): AsyncGenerator<RunEvent, void> {
+    const task =
+      typeof first === "object" ? resumeTask(first as ResumeOptions) : runTask(first, options as RunOptions);
+    return streamRun(this.#setup, task);
+  }
+
+  /** This agent as a specialist that another can call with a prompt. */
+  asTool(options: DelegateOptions = {}): Tool<{ prompt: string }> {
+    return delegateTo(this.#setup, options);
+  }
+}
+
+function runTask(prompt: string, options: RunOptions): Task {
+  checkRunOptions(prompt, options);
+  return { kind: "run", prompt, options };
+}
+
+function resumeTask(options: ResumeOptions): Task {
+  checkResumeOptions(options);
+  return { kind: "resume", options };
+}

@@ -1,0 +1,97 @@
+import { refuseUnknownOptions } from "../capabilities/refuse-unknown-options.js";
+import { toolTable } from "../capabilities/tool-table.js";
+import { GedankenError } from "../schema/gedanken-error.js";
+import { isList, isObject } from "../schema/json.js";
+import type { AgentOptions, ResumeOptions, RunOptions, SharedOptions } from "./options.js";
+import { SessionKeeper } from "./sessions/session-keeper.js";
+
+const SHARED = ["tools", "limits", "settings", "metadata", "retries", "onEvent", "sessions"];
+const AGENT = ["name", "description", "model", "instructions", "capabilities", "outputType", ...SHARED];
+const RUN = ["session", "context", "signal", ...SHARED];
+const RESUME = ["decisions", "prompt", ...RUN];
+const LIMITS = ["requests", "tokens", "toolCalls"];
+const SETTINGS = [
+  "maxOutputTokens",
+  "temperature",
+  "topP",
+  "seed",
+  "timeoutMs",
+  "headers",
+  "providerOptions",
+];
+const OWNED_BY_RUNS = ["prompt", "history", "messages", "context", "session", "signal", "decisions"];
+
+export function checkAgentOptions(options: AgentOptions): void {
+  const owned = OWNED_BY_RUNS.find((key) => isObject(options) && options[key] !== undefined);
+  if (owned !== undefined) {
+    throw new GedankenError(
+      "invalid_option",
+      `An agent cannot declare \`${owned}\`, which belongs to each run. Use agent.run(prompt, { session, context, signal }); a session keeps the history.`,
+    );
+  }
+  refuseUnknownOptions(options, AGENT, "An agent");
+  for (const key of ["name", "description", "instructions"] as const) {
+    expect(key, options[key], "a string", (value) => typeof value === "string");
+  }
+  checkShared(options);
+}
+
+export function checkRunOptions(prompt: string, options: RunOptions): void {
+  expect("prompt", prompt ?? "", "a string that is not empty", isText);
+  refuseUnknownOptions(options, RUN, "A run");
+  checkRun(options);
+}
+
+export function checkResumeOptions(options: ResumeOptions): void {
+  refuseUnknownOptions(options, RESUME, "A resume");
+  expect("session", options.session ?? null, "the id of the paused session", (id) => typeof id === "string");
+  expect("decisions", options.decisions, "an object with a decision for each pending id", isObject);
+  expect("prompt", options.prompt, "a string that is not empty", isText);
+  checkRun(options);
+}
+
+function checkRun(options: RunOptions): void {
+  expect("context", options.context, "an object", isObject);
+  expect("signal", options.signal, "an AbortSignal", (signal) => signal instanceof AbortSignal);
+  checkShared(options);
+}
+
+function checkShared({
+  tools,
+  limits = {},
+  settings = {},
+  metadata,
+  retries,
+  onEvent,
+  sessions,
+}: SharedOptions): void {
+  expect("tools", tools, "a list", isList);
+  toolTable(tools ?? []);
+  refuseUnknownOptions(limits, LIMITS, "`limits`");
+  for (const [key, limit] of Object.entries(limits)) {
+    expect(
+      `limits.${key}`,
+      limit,
+      "a whole number, or Infinity",
+      (value) => isCount(value) || value === Infinity,
+    );
+  }
+  refuseUnknownOptions(settings, SETTINGS, "`settings`");
+  expect("metadata", metadata, "an object", isObject);
+  expect("retries", retries, "a whole number, 0 or more", isCount);
+  expect("onEvent", onEvent, "a function", (value) => typeof value === "function");
+  expect("sessions", sessions, "what openSessions() returns", (value) => value instanceof SessionKeeper);
+}
+
+function expect(name: string, value: unknown, wanted: string, fits: (value: unknown) => boolean): void {
+  if (value !== undefined && !fits(value))
+    throw new GedankenError("invalid_option", `Give \`${name}\` as ${wanted}.`);
+}
+
+function isText(value: unknown): boolean {
+  return typeof value === "string" && /\S/.test(value);
+}
+
+function isCount(value: unknown): boolean {
+  return typeof value === "number" && Number.isInteger(value) && value >= 0;
+}

@@ -1,0 +1,52 @@
+import { setMaxListeners } from "node:events";
+import { joinListeners } from "./listeners.js";
+import type { ResumeOptions, RunOptions } from "./options.js";
+import type { AgentSetup } from "./run.js";
+import type { RunEvent } from "./run-event.js";
+import type { RunResult } from "./run-result.js";
+import type { SessionKeeper } from "./sessions/session-keeper.js";
+import { resumeSession, runAlone, runInSession } from "./take-turn.js";
+import { abortError } from "./until-aborted.js";
+
+export type Task =
+  | { readonly kind: "run"; readonly prompt: string; readonly options: RunOptions }
+  | { readonly kind: "resume"; readonly options: ResumeOptions };
+
+/** The reader of a streamed run. Its signal aborts when it stops reading. */
+export interface Reader {
+  readonly onEvent: (event: RunEvent) => void;
+  readonly signal: AbortSignal;
+}
+
+/** Sees a run through from outside: its signal, its listeners and its session. */
+export async function conductRun(agent: AgentSetup, task: Task, reader?: Reader): Promise<RunResult> {
+  const { options } = task;
+  const own = new AbortController();
+  const signal = AbortSignal.any(
+    [own.signal, options.signal, reader?.signal].filter((each) => each !== undefined),
+  );
+  // Each call of a reply may listen to it, and that is no leak.
+  setMaxListeners(0, signal);
+  const emit = joinListeners([agent.onEvent, options.onEvent, reader?.onEvent], {
+    signal,
+    fail: (error) => own.abort(error),
+  });
+  const sessions = (options.sessions ?? agent.sessions) as SessionKeeper;
+  const turn = { agent, sessions, options, signal, emit, stream: reader !== undefined };
+  try {
+    signal.throwIfAborted();
+    const result = await (task.kind === "resume"
+      ? resumeSession(turn, task.options)
+      : options.session === undefined
+        ? runAlone(turn, task.prompt)
+        : runInSession(turn, options.session, task.prompt));
+    emit?.({ kind: "result", result });
+    own.signal.throwIfAborted();
+    return result;
+  } catch (error) {
+    if (signal.aborted) throw abortError(signal);
+    // Calls and specialists that ran beside the one that failed must stop too.
+    own.abort(error);
+    throw error;
+  }
+}

@@ -1,0 +1,40 @@
+import { createHash } from "node:crypto";
+import type { ToolDefinition } from "../capabilities/tool-contract.js";
+import type { AssistantMessage, Message } from "../models/history.js";
+
+export interface Conversation {
+  /** Only ever appended to. */
+  readonly messages: Message[];
+  /** The system prompt and tools under which the messages from the index `since` on were written. */
+  prefix?: { readonly hash: string; readonly since: number };
+}
+
+/**
+ * The history for a model that binds its reasoning to the system prompt and the tools, and refuses it under others.
+ * They change when a session goes to another agent or outlives a deployment. What was reasoned before is then left out.
+ */
+export function historyUnder(
+  conversation: Conversation,
+  system: string,
+  tools: readonly ToolDefinition[],
+): Message[] {
+  const { messages } = conversation;
+  const hash = createHash("sha256")
+    .update(JSON.stringify([system, tools]))
+    .digest("hex");
+  if (conversation.prefix?.hash !== hash) conversation.prefix = { hash, since: messages.length };
+  const { since } = conversation.prefix;
+  return messages.map((message, index) =>
+    index < since && message.role === "assistant"
+      ? { ...message, parts: message.parts.filter(({ kind }) => kind !== "reasoning") }
+      : message,
+  );
+}
+
+export function textOf({ parts }: AssistantMessage): string {
+  return parts.map((part) => (part.kind === "text" ? part.text : "")).join("");
+}
+
+export function lastReply({ messages }: Conversation): AssistantMessage | undefined {
+  return messages.findLast((message) => message.role === "assistant");
+}

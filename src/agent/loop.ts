@@ -1,0 +1,95 @@
+import type { CallOutcome, CallResult } from "../capabilities/call-outcome.js";
+import type { Answer } from "../capabilities/capability.js";
+import { spellOut } from "../capabilities/run-call.js";
+import type { Call } from "../capabilities/start-capabilities.js";
+import type { Message } from "../models/history.js";
+import { textOf } from "./conversation.js";
+import type { Pause, Step } from "./pause.js";
+import { requestReply } from "./request-reply.js";
+import type { Run } from "./run.js";
+import type { CompletedRun } from "./run-result.js";
+
+export type Ending = CompletedRun | { readonly status: "paused"; readonly pause: Pause };
+
+/** Asks the model and runs its calls, until there is an answer, a last word in text, or a call that needs a person. */
+export async function loop(run: Run): Promise<Ending> {
+  const { engine, meter, conversation } = run;
+  let text = "";
+  for (;;) {
+    const answer = engine.answer();
+    if (answer !== undefined) return complete(run, text, answer);
+
+    const tools = engine.tools();
+    const { message, unfinished } = await requestReply(run, tools);
+    conversation.messages.push(message);
+    text += textOf(message);
+
+    const calls = message.parts.filter((part) => part.kind === "tool_call");
+    if (calls.length > 0) {
+      meter.count({ toolCalls: calls.filter((call) => !tools.get(call.tool)?.final).length });
+      const scope = { ...run.scope, model: message.model };
+      const steps = await engine.runAll(calls, scope, (call, outcome) => reportOutcome(run, call, outcome));
+      const paused = closeReply(run, steps);
+      if (paused !== undefined) return paused;
+    } else if (unfinished) {
+      continue;
+    } else {
+      const objection = await engine.finish(text);
+      if (objection === undefined) return complete(run, text, engine.answer());
+      conversation.messages.push({ role: "user", texts: [objection] });
+    }
+    text = "";
+  }
+}
+
+/** Adds the results of a reply's calls to the history, or gives the pause if one of them has none yet. */
+export function closeReply(
+  run: Run,
+  steps: readonly Step[],
+  followUps: readonly string[] = [],
+): Ending | undefined {
+  const { agent, prompt, meter, engine, conversation } = run;
+  if (steps.every((step): step is Step<CallResult> => step.outcome.kind === "result")) {
+    conversation.messages.push(...resultMessages(steps, followUps));
+    return undefined;
+  }
+  const pause = {
+    agent: agent.name,
+    prompt,
+    usage: meter.usage,
+    capabilities: engine.state(),
+    steps,
+    followUps,
+  };
+  return { status: "paused", pause };
+}
+
+export function resultMessages(steps: readonly Step<CallResult>[], followUps: readonly string[]): Message[] {
+  const results = steps.map(({ call: { id, tool }, outcome: { value, isError } }) => ({
+    id,
+    tool,
+    value,
+    isError,
+  }));
+  return [
+    { role: "tool", results },
+    ...(followUps.length > 0 ? [{ role: "user" as const, texts: followUps }] : []),
+  ];
+}
+
+export function reportOutcome({ emit, engine }: Run, call: Call, outcome: CallOutcome): void {
+  if (emit === undefined || outcome.kind !== "result") return;
+  const tool = engine.tools().get(call.tool)?.name ?? call.tool;
+  emit({ kind: "tool_result", id: call.id, tool, value: outcome.value, isError: outcome.isError });
+}
+
+function complete({ meter }: Run, text: string, answer: Answer | undefined): CompletedRun {
+  return {
+    status: "completed",
+    output: answer?.output,
+    text: answer?.output === undefined ? text : JSON.stringify(answer.output, spellOut),
+    outputType: answer?.outputType,
+    awaitingReview: answer?.awaitingReview ?? false,
+    usage: meter.usage,
+  };
+}

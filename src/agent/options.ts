@@ -1,0 +1,70 @@
+import type { Capability } from "../capabilities/capability.js";
+import type { OutputSchema } from "../capabilities/fixed-output.js";
+import type { Context, Tool } from "../capabilities/tool-contract.js";
+import type { Model, ModelSettings } from "../models/model-client.js";
+import type { RunEvent } from "./run-event.js";
+import type { Sessions } from "./sessions/sessions.js";
+
+/** Options that an agent sets for all its runs, and that a run may set for itself. */
+export interface SharedOptions<Output = unknown> {
+  /** A run's tools are added to the agent's. */
+  readonly tools?: readonly Tool[];
+  /** A run's limits, settings and metadata replace the agent's key by key. */
+  readonly limits?: Limits;
+  readonly settings?: ModelSettings;
+  /** For tools to read. It is never saved, and never sent to a model. */
+  readonly metadata?: Readonly<Record<string, unknown>>;
+  /** How often each model is tried again after a passing fault. */
+  readonly retries?: number;
+  /** Gets every event, streamed or not; the agent's handler first. It is not awaited. If it throws, the run ends. */
+  readonly onEvent?: (event: RunEvent<Output>) => unknown;
+  /** Where sessions are kept. By default, in the agent's own memory. */
+  readonly sessions?: Sessions;
+}
+
+/** For the whole run, its specialists included. Passing one throws `limit_exceeded`. */
+export interface Limits {
+  /** Default 50. */
+  readonly requests?: number;
+  /** Input and output together. */
+  readonly tokens?: number;
+  /** Handing in the answer does not count. */
+  readonly toolCalls?: number;
+}
+
+export interface AgentOptions<Output = unknown> extends SharedOptions<NoInfer<Output>> {
+  /** Needed to register the agent, or to make it another's tool. */
+  readonly name?: string;
+  /** By default the instructions, or else empty. */
+  readonly description?: string;
+  /** A list is in fallback order. Default `"offline"`. */
+  readonly model?: Model | readonly Model[];
+  readonly instructions?: string;
+  readonly capabilities?: readonly Capability[];
+  readonly outputType?: OutputSchema<Output>;
+}
+
+export interface RunOptions<Output = unknown> extends SharedOptions<Output> {
+  /** Continues the session of this id, or starts it. */
+  readonly session?: string;
+  /** In a session it must be JSON, and a copy of it is laid over the saved context. Otherwise tools get this very object. */
+  readonly context?: Context;
+  readonly signal?: AbortSignal;
+}
+
+export interface ResumeOptions<Output = unknown> extends RunOptions<Output> {
+  readonly session: string;
+  /** One for each pending id. */
+  readonly decisions: Decisions;
+  /** Reaches the model after the results of the calls. */
+  readonly prompt?: string;
+}
+
+export type Decisions = Readonly<Record<string, Decision>>;
+
+export type Decision =
+  /** `input` replaces the call's arguments. */
+  | { readonly approved: true; readonly input?: Readonly<Record<string, unknown>> }
+  | { readonly approved: false; readonly reason?: string }
+  /** The call's result: any JSON value. */
+  | { readonly value: unknown };

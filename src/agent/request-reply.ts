@@ -1,0 +1,57 @@
+import type { Tool } from "../capabilities/tool-contract.js";
+import type { ModelEvent, ModelReply } from "../models/model-client.js";
+import { isObject } from "../schema/json.js";
+import { historyUnder } from "./conversation.js";
+import { PartialJson } from "./partial-json.js";
+import type { Run } from "./run.js";
+import type { RunEvent } from "./run-event.js";
+
+type Tools = ReadonlyMap<string, Tool>;
+
+/** One model request, counted against the limits and told to the listeners. */
+export async function requestReply(run: Run, tools: Tools): Promise<ModelReply> {
+  const { agent, system, conversation, options, signal, stream, meter, emit } = run;
+  signal.throwIfAborted();
+  meter.count({ requests: 1 });
+  const definitions = run.engine.definitions(tools);
+  if (!agent.models.fixedTools) conversation.prefix = undefined;
+  const reply = await agent.models.request({
+    system,
+    messages: agent.models.fixedTools
+      ? historyUnder(conversation, system, definitions)
+      : [...conversation.messages],
+    tools: definitions,
+    settings: options.settings ?? {},
+    retries: options.retries,
+    signal,
+    stream,
+    onEvent: emit ? relayTo(emit, tools) : () => {},
+  });
+  const { message, inputTokens, outputTokens } = reply;
+  for (const part of message.parts) {
+    if (part.kind !== "tool_call" || emit === undefined) continue;
+    const tool = tools.get(part.tool)?.name ?? part.tool;
+    emit({ kind: "tool_call_end", id: part.id, tool, input: structuredClone(part.input) });
+  }
+  emit?.({ kind: "usage", model: message.model, inputTokens, outputTokens });
+  signal.throwIfAborted();
+  meter.count({ inputTokens, outputTokens });
+  return reply;
+}
+
+/** Passes the model's events on under the tools' own names, and reads an answer while it is written. */
+function relayTo(emit: (event: RunEvent) => void, tools: Tools): (event: ModelEvent) => void {
+  const answers = new Map<string, PartialJson>();
+  return (event) => {
+    if (event.kind === "tool_call_start") {
+      const tool = tools.get(event.tool);
+      if (tool?.final) answers.set(event.id, new PartialJson());
+      return emit({ ...event, tool: tool?.name ?? event.tool });
+    }
+    emit(event);
+    if (event.kind !== "tool_call_arguments") return;
+    const input = answers.get(event.id)?.add(event.text);
+    if (isObject(input) && input.data !== undefined)
+      emit({ kind: "partial_output", id: event.id, output: input.data });
+  };
+}

@@ -1,0 +1,30 @@
+import type { CapabilityEvent } from "../capabilities/capability.js";
+import type { ModelEvent } from "../models/model-client.js";
+import type { JsonValue } from "../schema/json.js";
+import type { RunResult } from "./run-result.js";
+
+export type RunEvent<Output = unknown> =
+  | ModelEvent
+  | CapabilityEvent
+  /** The arguments are complete. They have not been checked yet. */
+  | { readonly kind: "tool_call_end"; readonly id: string; readonly tool: string; readonly input: JsonValue }
+  | {
+      readonly kind: "tool_result";
+      readonly id: string;
+      readonly tool: string;
+      readonly value: JsonValue;
+      readonly isError: boolean;
+    }
+  /** The answer as far as the model has written it. Nothing has checked it, and it may yet be refused. */
+  | { readonly kind: "partial_output"; readonly id: string; readonly output: unknown }
+  /** One for each request, a specialist's too. */
+  | {
+      readonly kind: "usage";
+      readonly model: string;
+      readonly inputTokens: number;
+      readonly outputTokens: number;
+    }
+  /** What a specialist does while it serves the call `id`. */
+  | { readonly kind: "delegated"; readonly id: string; readonly agent: string; readonly event: RunEvent }
+  /** Always the last, once the session is saved. */
+  | { readonly kind: "result"; readonly result: RunResult<Output> };

@@ -1,0 +1,108 @@
+import type { Capability } from "../capabilities/capability.js";
+import { type CallScope, type Engine, startCapabilities } from "../capabilities/start-capabilities.js";
+import type { Context } from "../capabilities/tool-contract.js";
+import type { ModelClient } from "../models/model-client.js";
+import type { JsonObject } from "../schema/json.js";
+import type { Conversation } from "./conversation.js";
+import { Meter } from "./meter.js";
+import type { SharedOptions } from "./options.js";
+import type { Pause } from "./pause.js";
+import type { RunEvent } from "./run-event.js";
+
+/** An agent's options, checked and ready for any number of runs. */
+export interface AgentSetup extends SharedOptions {
+  readonly name: string | undefined;
+  readonly description: string;
+  readonly instructions: string;
+  readonly models: ModelClient;
+  readonly capabilities: readonly Capability[];
+}
+
+/** What a run is given by whoever starts it: the user, or the run that it serves as a specialist. */
+export interface Surroundings {
+  readonly options: SharedOptions;
+  readonly session: string | undefined;
+  readonly context: Context;
+  readonly signal: AbortSignal;
+  readonly stream: boolean;
+  /** Absent when nobody listens. */
+  readonly emit: ((event: RunEvent) => void) | undefined;
+  readonly parent?: Meter;
+}
+
+interface Beginning {
+  readonly conversation: Conversation;
+  /** A new prompt, or the pause to go on from. */
+  readonly from: string | Pause;
+  readonly sessionState?: JsonObject;
+}
+
+/** All that one run knows. Runs share nothing else but their agent's setup, which never changes. */
+export interface Run extends Surroundings {
+  readonly agent: AgentSetup;
+  readonly prompt: string;
+  readonly system: string;
+  readonly conversation: Conversation;
+  readonly engine: Engine;
+  readonly meter: Meter;
+  readonly scope: CallScope;
+}
+
+/** By the `agent` of a call's context, which each run makes anew, so that users see nothing of the run itself. */
+const runs = new WeakMap<object, Run>();
+
+/** The run that made a call. There is none inside another framework's loop. */
+export function runOf({ agent }: CallScope): Run | undefined {
+  return agent && runs.get(agent);
+}
+
+export async function startRun(
+  agent: AgentSetup,
+  surroundings: Surroundings,
+  { conversation, from, sessionState }: Beginning,
+): Promise<Run> {
+  const { session, context, signal, emit, parent } = surroundings;
+  const options = mergeOptions(agent, surroundings.options);
+  const [prompt, pause] = typeof from === "string" ? [from] : [from.prompt, from];
+  const engine = await startCapabilities(agent.capabilities, {
+    prompt,
+    context,
+    signal,
+    fixedTools: agent.models.fixedTools,
+    emit: (event) => emit?.(event),
+    tools: options.tools,
+    state: pause?.capabilities,
+    sessionState,
+  });
+  if (pause === undefined) conversation.messages.push({ role: "user", texts: [...engine.briefings, prompt] });
+  const caller = { name: agent.name, description: agent.description };
+  const run: Run = {
+    ...surroundings,
+    options,
+    agent,
+    prompt,
+    system: [agent.instructions, engine.instructions].filter(Boolean).join("\n\n"),
+    conversation,
+    engine,
+    meter: new Meter(options.limits ?? {}, { used: pause?.usage, parent }),
+    scope: { agent: caller, session, context, signal, metadata: options.metadata },
+  };
+  runs.set(caller, run);
+  return run;
+}
+
+function mergeOptions(agent: SharedOptions, run: SharedOptions): SharedOptions {
+  return {
+    tools: [...(agent.tools ?? []), ...(run.tools ?? [])],
+    limits: overlay(agent.limits, run.limits),
+    settings: overlay(agent.settings, run.settings),
+    metadata: overlay(agent.metadata, run.metadata),
+    retries: run.retries ?? agent.retries,
+  };
+}
+
+/** A key that is undefined is not given, and must not lift the agent's limit. */
+function overlay<T extends object>(under: T | undefined, over: T | undefined): T {
+  const given = Object.entries(over ?? {}).filter(([, value]) => value !== undefined);
+  return { ...under, ...Object.fromEntries(given) } as T;
+}

@@ -1,0 +1,92 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import { GedankenError } from "../../schema/gedanken-error.js";
+import { pendingIn } from "../pause.js";
+import { untilAborted } from "../until-aborted.js";
+import type { HeldSession, SessionBackend } from "./session-backend.js";
+import type { Session, Sessions } from "./sessions.js";
+import { newSession, parseSession, type StoredSession } from "./stored-session.js";
+
+const MAX_ID_LENGTH = 1024;
+
+export type SaveSession = (session: StoredSession) => Promise<void>;
+
+interface Hold {
+  readonly keeper: SessionKeeper;
+  readonly id: string;
+  released: boolean;
+}
+
+/** The holds of the runs that the running code is part of. */
+const enclosing = new AsyncLocalStorage<readonly Hold[]>();
+
+/** The rules of sessions, once, over any back end. */
+export class SessionKeeper implements Sessions {
+  readonly #open: () => Promise<SessionBackend>;
+  #backend: Promise<SessionBackend> | undefined;
+  /** The end of the line for each id in use. Runs in one process take their turns in the order in which they came. */
+  readonly #lines = new Map<string, Promise<unknown>>();
+
+  constructor(open: () => Promise<SessionBackend>) {
+    this.#open = open;
+  }
+
+  async read(id: string): Promise<Session | undefined> {
+    checkId(id);
+    const text = await (await (this.#backend ??= this.#open())).read(id);
+    if (text === undefined) return undefined;
+    const { messages, context, pause } = parseSession(text, id);
+    return { messages, context, ...(pause && { paused: { agent: pause.agent, pending: pendingIn(pause) } }) };
+  }
+
+  delete(id: string): Promise<void> {
+    return this.#inTurn(id, new AbortController().signal, (held) => held.remove());
+  }
+
+  async close(): Promise<void> {
+    await (await this.#backend)?.close();
+  }
+
+  /** Runs `work` on the session, which nobody else can change until it settles. */
+  hold<T>(
+    id: string,
+    signal: AbortSignal,
+    work: (session: StoredSession, save: SaveSession) => Promise<T>,
+  ): Promise<T> {
+    return this.#inTurn(id, signal, async (held) => {
+      const text = await held.read();
+      const session = text === undefined ? newSession(id) : parseSession(text, id);
+      return work(session, (next) => held.write(JSON.stringify(next)));
+    });
+  }
+
+  async #inTurn<T>(id: string, signal: AbortSignal, work: (held: HeldSession) => Promise<T>): Promise<T> {
+    checkId(id);
+    const outer = enclosing.getStore()?.filter(({ released }) => !released) ?? [];
+    if (outer.some((hold) => hold.keeper === this && hold.id === id)) {
+      throw new GedankenError(
+        "session_busy",
+        `The session ${id} is held by the run that this was called from, so it would wait for ever. Use another session, or asTool().`,
+      );
+    }
+    const hold: Hold = { keeper: this, id, released: false };
+    const before = this.#lines.get(id) ?? Promise.resolve();
+    const turn = untilAborted(before, signal).then(async () => {
+      const backend = await (this.#backend ??= this.#open());
+      return backend.hold(id, signal, (held) => enclosing.run([...outer, hold], work, held));
+    });
+    // One who gives up waiting must not let those behind pass the holder.
+    const end = Promise.allSettled([before, turn]).then(() => {
+      if (this.#lines.get(id) === end) this.#lines.delete(id);
+    });
+    this.#lines.set(id, end);
+    return turn.finally(() => (hold.released = true));
+  }
+}
+
+function checkId(id: unknown): void {
+  if (typeof id === "string" && id !== "" && id.length <= MAX_ID_LENGTH) return;
+  throw new GedankenError(
+    "invalid_option",
+    `Give a session's id as a string of 1 to ${MAX_ID_LENGTH} characters.`,
+  );
+}

@@ -1,0 +1,106 @@
+import { randomUUID } from "node:crypto";
+import type { Context } from "../capabilities/tool-contract.js";
+import { GedankenError } from "../schema/gedanken-error.js";
+import { checkDecisions } from "./check-decisions.js";
+import { type Ending, loop } from "./loop.js";
+import type { ResumeOptions, RunOptions } from "./options.js";
+import { type Pause, pendingIn } from "./pause.js";
+import { planResume } from "./plan-resume.js";
+import { type AgentSetup, type Run, startRun, type Surroundings } from "./run.js";
+import type { RunResult } from "./run-result.js";
+import type { SaveSession, SessionKeeper } from "./sessions/session-keeper.js";
+import { copyContext, newSession, type StoredSession } from "./sessions/stored-session.js";
+import { untilAborted } from "./until-aborted.js";
+
+/** One call of `run`, `stream` or `resume`. */
+interface Turn extends Omit<Surroundings, "session" | "context"> {
+  readonly agent: AgentSetup;
+  readonly sessions: SessionKeeper;
+  readonly options: RunOptions;
+}
+
+/** Nothing is saved unless the run pauses, and then it is given a session to be resumed in. */
+export async function runAlone(turn: Turn, prompt: string): Promise<RunResult> {
+  const { agent, sessions, options, signal } = turn;
+  const surroundings = { ...turn, session: undefined, context: options.context ?? {} };
+  const run = await untilAborted(
+    startRun(agent, surroundings, { conversation: { messages: [] }, from: prompt }),
+    signal,
+  );
+  const ending = await untilAborted(loop(run), signal);
+  if (ending.status === "completed") return ending;
+  const id = randomUUID();
+  return sessions.hold(id, signal, (_, save) => saveEnding(run, ending, newSession(id), save));
+}
+
+export function runInSession(turn: Turn, id: string, prompt: string): Promise<RunResult> {
+  return turn.sessions.hold(id, turn.signal, async (session, save) => {
+    if (session.pause !== undefined) {
+      const ids = pendingIn(session.pause).map((call) => call.id);
+      throw new GedankenError(
+        "decision_pending",
+        `The session ${id} waits for a decision on ${ids.join(", ")}. Call resume() with the decisions; the prompt may go with them.`,
+      );
+    }
+    const run = await startFrom(turn, session, session.context, prompt);
+    return saveEnding(run, await untilAborted(loop(run), turn.signal), session, save);
+  });
+}
+
+export function resumeSession(
+  turn: Turn,
+  { session: id, decisions = {}, prompt }: ResumeOptions,
+): Promise<RunResult> {
+  const { agent, signal } = turn;
+  return turn.sessions.hold(id, signal, async ({ pause, ...session }, save) => {
+    if (pause === undefined) {
+      throw new GedankenError(
+        "not_paused",
+        `The session ${id} has no paused run: it has been resumed already, or it never paused in these sessions. Go on with run().`,
+      );
+    }
+    if (pause.agent !== agent.name) {
+      throw new GedankenError(
+        "wrong_agent",
+        `The session ${id} was paused by ${pause.agent ?? "an agent with no name"}. Resume it with that agent.`,
+      );
+    }
+    const rulings = checkDecisions(pendingIn(pause), decisions);
+    const run = await startFrom(turn, session, pause.context, pause);
+    const resume = await untilAborted(planResume(run, pause, { rulings, prompt }), signal);
+
+    // The pause is spent before anything runs. Whatever happens next, no approved call can run a second time.
+    const saveResults = () => save({ ...session, messages: [...session.messages, ...resume.closing()] });
+    await saveResults();
+    const paused = await untilAborted(resume.settle(), signal).finally(saveResults);
+    return saveEnding(run, paused ?? (await untilAborted(loop(run), signal)), session, save);
+  });
+}
+
+/** The run works on copies, so that a failure leaves the session as it was. */
+function startFrom(turn: Turn, session: StoredSession, saved: Context, from: string | Pause): Promise<Run> {
+  const context = { ...copyContext(saved), ...copyContext(turn.options.context ?? {}) };
+  const conversation = { messages: [...session.messages], prefix: session.prefix };
+  const beginning = { conversation, from, sessionState: session.capabilities };
+  return untilAborted(
+    startRun(turn.agent, { ...turn, session: session.id, context }, beginning),
+    turn.signal,
+  );
+}
+
+async function saveEnding(
+  run: Run,
+  ending: Ending,
+  before: StoredSession,
+  save: SaveSession,
+): Promise<RunResult> {
+  const session = { ...before, ...run.conversation };
+  const context = copyContext(run.context);
+  if (ending.status === "completed") {
+    await save({ ...session, context, capabilities: { ...session.capabilities, ...run.engine.state() } });
+    return ending;
+  }
+  const { pause } = ending;
+  await save({ ...session, pause: { ...pause, context } });
+  return { status: "paused", pending: pendingIn(pause), session: session.id, usage: pause.usage };
+}
