@@ -76,9 +76,8 @@ export class ReplyBuilder {
     const outputTokens = end.usage.outputTokens.total ?? 0;
     const stop = readStopReason(end.finishReason, {
       model: this.#model,
-      parts: this.#parts,
-      maxOutputTokens: this.#request.settings.maxOutputTokens,
-      outputTokens,
+      text: this.#parts.map((part) => (part.kind === "text" ? part.text : "")).join(""),
+      tokenLimit: this.#request.settings.maxOutputTokens ?? outputTokens,
     });
     if (stop === "malformed") {
       const fault = `The provider could not read this reply (${end.finishReason.raw}). Make the call again, with arguments that fit the tool's schema.`;

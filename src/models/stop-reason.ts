@@ -1,13 +1,12 @@
 import type { LanguageModelV4FinishReason } from "@ai-sdk/provider";
 import { GedankenError } from "../schema/gedanken-error.js";
-import type { AssistantPart } from "./history.js";
 import { PassingFault } from "./passing-fault.js";
 
 interface Stopped {
   readonly model: string;
-  readonly parts: readonly AssistantPart[];
-  readonly maxOutputTokens: number | undefined;
-  readonly outputTokens: number;
+  readonly text: string;
+  /** The limit that was set, or else the tokens that were written. */
+  readonly tokenLimit: number | undefined;
 }
 
 // The AI SDK reports these as `stop`, `other` or `error`, so they are told by the provider's own word.
@@ -36,18 +35,16 @@ export function readStopReason(
   return "complete";
 }
 
-function cutOff({ model, maxOutputTokens, outputTokens }: Stopped): GedankenError {
-  const limit = maxOutputTokens ?? outputTokens;
+function cutOff({ model, tokenLimit }: Stopped): GedankenError {
   return new GedankenError(
     "token_limit_reached",
-    `The reply of ${model} was cut off at the output token limit${limit > 0 ? ` of ${limit}` : ""}, and was not used. Raise the setting maxOutputTokens, or ask for less at once.`,
+    `The reply of ${model} was cut off at the output token limit${tokenLimit ? ` of ${tokenLimit}` : ""}, and was not used. Raise it (maxOutputTokens, or max_tokens in Anthropic's SDK), or ask for less at once.`,
   );
 }
 
-function refusal({ model, parts }: Stopped, reason: string): GedankenError {
-  const said = parts.map((part) => (part.kind === "text" ? part.text : "")).join("");
+function refusal({ model, text }: Stopped, reason: string): GedankenError {
   return new GedankenError(
     "model_refused",
-    `${model} refused to answer${reason && ` (${reason})`}${said && `: ${JSON.stringify(said.slice(0, 300))}`}. Reword the prompt, or choose another model.`,
+    `${model} refused to answer${reason && ` (${reason})`}${text && `: ${JSON.stringify(text.slice(0, 300))}`}. Reword the prompt, or choose another model.`,
   );
 }

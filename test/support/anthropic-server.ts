@@ -32,7 +32,12 @@ export async function anthropicServer(
   /** Why each of the others was. */
   const refusals: string[] = [];
 
-  const url = await loopback(async (body, response, request) => {
+  /** The conversation up to each reply, for a client that continues a thread and sends only what is new. */
+  const threads = new Map<string, any>();
+
+  const url = await loopback(async (sent, response, request) => {
+    const held = threads.get(sent.thread?.previous_message_id);
+    const body = held ? { ...held, ...sent, messages: [...held.messages, ...sent.messages] } : sent;
     if (!/^\/v1\/messages(\?|$)/.test(request.url ?? "")) return sendError(response, 404, "Not found");
     const refusal = faultIn(body);
     if (refusal !== undefined) {
@@ -69,6 +74,8 @@ export async function anthropicServer(
       stop_sequence: null,
       usage: { input_tokens: 100, output_tokens: 20 },
     };
+    const messages = [...body.messages, { role: "assistant", content: message.content }];
+    threads.set(message.id, { system: body.system, tools: body.tools, messages });
     return body.stream ? sendStream(response, message, reply.breaks) : sendJson(response, 200, message);
   });
 

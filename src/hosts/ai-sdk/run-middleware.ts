@@ -1,0 +1,86 @@
+import type {
+  LanguageModelV4Content,
+  LanguageModelV4FinishReason,
+  LanguageModelV4Message,
+  LanguageModelV4StreamPart,
+  LanguageModelV4ToolCall,
+} from "@ai-sdk/provider";
+import { generateId, type LanguageModelMiddleware } from "ai";
+import type { HostedRun } from "../hosted-run.js";
+
+/**
+ * The AI SDK's loop ends at a reply that calls no tool. To send the model back to work, we add a call of this tool to
+ * such a reply. The model never sees it: in requests, the call and its result become a message from the user.
+ */
+export const REMINDER_TOOL = "gedanken_reminder";
+
+export type ReminderInput = { readonly reminder: string };
+
+/** Adds the run's instructions to each request, and lets the run judge a reply in text. */
+export function runMiddleware(run: HostedRun): LanguageModelMiddleware {
+  return {
+    transformParams: ({ params }) =>
+      Promise.resolve({
+        ...params,
+        prompt: instructed(params.prompt.flatMap(spellOutReminder), run.engine.instructions),
+        tools: params.tools?.filter(({ name }) => name !== REMINDER_TOOL),
+      }),
+
+    async wrapGenerate({ doGenerate }) {
+      const result = await doGenerate();
+      return { ...result, content: [...result.content, ...(await remind(run, result.content, result))] };
+    },
+
+    async wrapStream({ doStream }) {
+      const result = await doStream();
+      const content: LanguageModelV4Content[] = [];
+      const reminding = new TransformStream<LanguageModelV4StreamPart, LanguageModelV4StreamPart>({
+        async transform(part, controller) {
+          if (part.type === "text-delta") content.push({ type: "text", text: part.delta });
+          if (part.type === "tool-call") content.push(part);
+          if (part.type === "finish") {
+            for (const call of await remind(run, content, part)) controller.enqueue(call);
+          }
+          controller.enqueue(part);
+        },
+      });
+      return { ...result, stream: result.stream.pipeThrough(reminding) };
+    },
+  };
+}
+
+async function remind(
+  run: HostedRun,
+  content: readonly LanguageModelV4Content[],
+  { finishReason }: { readonly finishReason: LanguageModelV4FinishReason },
+): Promise<LanguageModelV4ToolCall[]> {
+  if (finishReason.unified !== "stop" || finishReason.raw === "pause_turn") return [];
+  if (content.some((part) => part.type === "tool-call" && !part.providerExecuted)) return [];
+  const reminder = await run.finish(content.map((part) => (part.type === "text" ? part.text : "")).join(""));
+  if (reminder === undefined) return [];
+  const input = JSON.stringify({ reminder } satisfies ReminderInput);
+  return [{ type: "tool-call", toolCallId: generateId(), toolName: REMINDER_TOOL, input }];
+}
+
+function spellOutReminder(message: LanguageModelV4Message): LanguageModelV4Message[] {
+  if (message.role === "assistant") {
+    const content = message.content.filter((part) => !isReminder(part));
+    return content.length > 0 ? [{ ...message, content }] : [];
+  }
+  const result = message.role === "tool" ? message.content.find(isReminder) : undefined;
+  if (result?.type !== "tool-result" || result.output.type !== "text") return [message];
+  return [{ role: "user", content: [{ type: "text", text: result.output.value }] }];
+}
+
+function isReminder(part: object): boolean {
+  return "toolName" in part && part.toolName === REMINDER_TOOL;
+}
+
+function instructed(prompt: LanguageModelV4Message[], content: string): LanguageModelV4Message[] {
+  if (content === "") return prompt;
+  return prompt.toSpliced(
+    prompt.findIndex(({ role }) => role !== "system"),
+    0,
+    { role: "system", content },
+  );
+}

@@ -1,0 +1,28 @@
+import { dynamicTool, jsonSchema, type ToolSet } from "ai";
+import { ToolRetry } from "../../capabilities/tool-retry.js";
+import { type HostedRun, nameTaken, textOf } from "../hosted-run.js";
+import { REMINDER_TOOL, type ReminderInput } from "./run-middleware.js";
+
+/** The run's tools as they are now, in the AI SDK's form. The SDK checks nothing: arguments are judged when a call runs. */
+export function toolsOf(run: HostedRun, yours: ToolSet = {}): ToolSet {
+  const tools = run.engine.definitions().map(({ name, description, inputSchema }) => {
+    if (Object.hasOwn(yours, name)) throw nameTaken(name);
+    const tool = dynamicTool({
+      description,
+      inputSchema: jsonSchema(inputSchema as object),
+      async execute(input, { toolCallId, abortSignal }) {
+        const result = await run.call({ id: toolCallId, tool: name, input }, abortSignal);
+        if (result.isError) throw new ToolRetry(textOf(result));
+        return result.value;
+      },
+    });
+    return [name, tool] as const;
+  });
+  return {
+    ...Object.fromEntries(tools),
+    [REMINDER_TOOL]: dynamicTool({
+      inputSchema: jsonSchema({ type: "object" }),
+      execute: (input) => (input as ReminderInput).reminder,
+    }),
+  };
+}

@@ -1,0 +1,99 @@
+import {
+  gateway,
+  isStepCount,
+  type LanguageModel,
+  type ModelMessage,
+  type PrepareStepFunction,
+  type StopCondition,
+  type ToolSet,
+  wrapLanguageModel,
+} from "ai";
+import type { Capability } from "../../capabilities/capability.js";
+import { bindsThinking } from "../../models/binds-thinking.js";
+import { modelName } from "../../models/resolve-model.js";
+import { briefed, latestPrompt } from "../briefed.js";
+import { HostedRun, type HostOptions, MAX_REQUESTS } from "../hosted-run.js";
+import { RUN } from "./answer-of.js";
+import { runMiddleware } from "./run-middleware.js";
+import { toolsOf } from "./tools-of.js";
+
+/** The options of a call that we read. The rest pass through. */
+interface Call {
+  readonly model: LanguageModel;
+  readonly prompt?: string | ModelMessage[];
+  readonly messages?: ModelMessage[];
+  readonly tools?: ToolSet;
+  readonly activeTools?: readonly string[];
+  readonly stopWhen?: StopCondition<ToolSet> | StopCondition<ToolSet>[];
+  readonly prepareStep?: PrepareStepFunction<ToolSet>;
+  readonly runtimeContext?: Record<string, unknown>;
+  readonly abortSignal?: AbortSignal;
+}
+
+/**
+ * Starts a run, and gives your options for one call of `generateText` or `streamText` with the capabilities added.
+ * A `ToolLoopAgent` calls it from `prepareCall`. The loop then goes on until an answer is accepted or your `stopWhen` is met.
+ */
+export async function withCapabilities<const Options extends { readonly model: LanguageModel }>(
+  capabilities: readonly Capability[],
+  options: Options,
+  { context, onEvent }: HostOptions = {},
+): Promise<Options> {
+  const call: Call = options;
+  const model = typeof call.model === "string" ? call.model : modelName(call.model);
+  // Your prepareStep may change to any model.
+  const fixedTools = bindsThinking(model) || call.prepareStep !== undefined;
+  const given = call.messages ?? call.prompt ?? [];
+  const messages: ModelMessage[] = typeof given === "string" ? [{ role: "user", content: given }] : given;
+  const run = await HostedRun.start(capabilities, {
+    prompt: latestPrompt(messages),
+    context,
+    onEvent,
+    signal: call.abortSignal,
+    fixedTools,
+    model,
+  });
+
+  const tools = { ...call.tools, ...toolsOf(run, call.tools) };
+  const tagged = (runtimeContext = {}) => ({ ...runtimeContext, [RUN]: run });
+  const history = briefed(bindsThinking(model) ? withoutThinking(messages) : messages, run.engine.briefings);
+  const isOver = () => (run.throwIfFailed(), run.done);
+
+  const prepareStep: PrepareStepFunction<ToolSet> = async (step) => {
+    const yours = (await call.prepareStep?.(step)) ?? {};
+    const ours = toolsOf(run, call.tools);
+    // A step cannot be given other tools, but each step reads this object anew.
+    for (const name of Object.keys(tools)) if (!Object.hasOwn(call.tools ?? {}, name)) delete tools[name];
+    Object.assign(tools, ours);
+    return {
+      ...yours,
+      model: wrapLanguageModel({ model: resolve(yours.model ?? step.model), middleware: runMiddleware(run) }),
+      activeTools: (yours.activeTools ?? call.activeTools)?.concat(Object.keys(ours)),
+      runtimeContext: tagged(yours.runtimeContext ?? step.runtimeContext),
+    };
+  };
+
+  return {
+    ...options,
+    [call.messages === undefined ? "prompt" : "messages"]: history,
+    tools,
+    prepareStep,
+    stopWhen: [isOver, call.stopWhen ?? isStepCount(MAX_REQUESTS)].flat(),
+  };
+}
+
+/** Thinking from an earlier call is bound to that call's briefing, which is not in the history that you kept. */
+function withoutThinking(messages: readonly ModelMessage[]): ModelMessage[] {
+  return messages.flatMap((message): ModelMessage[] => {
+    if (message.role !== "assistant" || typeof message.content === "string") return [message];
+    const content = message.content.filter(({ type }) => type !== "reasoning");
+    return content.length > 0 ? [{ ...message, content }] : [];
+  });
+}
+
+/** In your own loop, a string means what it means to the AI SDK. */
+function resolve(model: LanguageModel): Exclude<LanguageModel, string> {
+  return typeof model === "string"
+    ? (globalThis.AI_SDK_DEFAULT_PROVIDER ?? gateway).languageModel(model)
+    : model;
+}

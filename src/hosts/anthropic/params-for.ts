@@ -1,0 +1,63 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import type { BetaToolRunContext } from "@anthropic-ai/sdk/lib/tools/BetaRunnableTool";
+import { ToolError } from "@anthropic-ai/sdk/lib/tools/ToolError";
+import { briefed } from "../briefed.js";
+import { type HostedRun, nameTaken, textOf } from "../hosted-run.js";
+
+/** The parameters of `messages.create` or of `toolRunner` that we read. The rest pass through. */
+export interface Params {
+  readonly model: string;
+  readonly max_tokens: number;
+  readonly messages: readonly (Anthropic.MessageParam | Anthropic.Beta.BetaMessageParam)[];
+  readonly system?: string | readonly Anthropic.TextBlockParam[];
+  readonly tools?: readonly object[];
+  readonly max_iterations?: number;
+}
+
+/** It serves `messages.create` too, since JSON leaves the functions out. */
+interface RunnableTool {
+  name: string;
+  description: string;
+  input_schema: { type: "object" };
+  parse(input: unknown): unknown;
+  run(input: unknown, context?: BetaToolRunContext): Promise<string>;
+}
+
+export type RunParams<Given> = Omit<Given, "system" | "messages" | "tools"> & {
+  system?: string | Anthropic.TextBlockParam[];
+  messages: Anthropic.MessageParam[];
+  tools: (RunnableTool | (Given extends { tools?: readonly (infer Yours)[] } ? Yours & object : never))[];
+};
+
+export function paramsFor<Given extends Params>(run: HostedRun, given: Given): RunParams<Given> {
+  const { instructions, briefings } = run.engine;
+  const yours = given.tools ?? [];
+  const ours = run.engine.definitions().map(({ name, description, inputSchema }): RunnableTool => {
+    if (yours.some((tool) => "name" in tool && tool.name === name)) throw nameTaken(name);
+    return {
+      name,
+      description,
+      input_schema: { ...inputSchema, type: "object" },
+      parse: (input) => input,
+      async run(input, context) {
+        const call = { id: context?.toolUse.id ?? name, tool: name, input };
+        const result = await run.call(call, context?.signal ?? undefined);
+        if (result.isError) throw new ToolError(textOf(result));
+        return textOf(result);
+      },
+    };
+  });
+  return {
+    ...given,
+    system: joinSystem(given.system, instructions),
+    messages: briefed(given.messages, briefings),
+    tools: [...yours, ...ours],
+  } as unknown as RunParams<Given>;
+}
+
+function joinSystem(yours: Params["system"], ours: string): Params["system"] {
+  if (ours === "") return yours;
+  return typeof yours === "object"
+    ? [...yours, { type: "text", text: ours }]
+    : [yours, ours].filter(Boolean).join("\n\n");
+}

@@ -1,0 +1,50 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import { readStopReason } from "../../models/stop-reason.js";
+import { GedankenError } from "../../schema/gedanken-error.js";
+import type { HostedRun } from "../hosted-run.js";
+
+export type Reply = Anthropic.Message | Anthropic.Beta.BetaMessage;
+
+type Turn = Anthropic.Beta.BetaMessageParam;
+type UserContent = Anthropic.Beta.BetaUserMessageParam["content"];
+
+/** Gives a function that acts on each reply of a run, and gives the turns to add to the history. */
+export function replyReader(
+  run: HostedRun,
+  { model, maxRequests, tokenLimit }: { model: string; maxRequests: number; tokenLimit: number },
+): (reply: Reply, runCalls: () => Promise<UserContent>) => Promise<Turn[]> {
+  let requests = 0;
+
+  async function respond(
+    reply: Reply,
+    runCalls: () => Promise<UserContent>,
+  ): Promise<UserContent | undefined> {
+    const raw = reply.stop_reason ?? "";
+    if (raw === "tool_use") return runCalls();
+    const text = reply.content.map((block) => (block.type === "text" ? block.text : "")).join("");
+    const stop = readStopReason(
+      { unified: raw === "max_tokens" ? "length" : "other", raw },
+      { model, text, tokenLimit },
+    );
+    if (stop === "paused") return undefined;
+    if (raw === "end_turn" || raw === "stop_sequence") return run.finish(text);
+    throw new GedankenError(
+      "no_answer",
+      `The reply of ${model} ended with ${raw}, and was not used. Try again.`,
+    );
+  }
+
+  return async (reply, runCalls) => {
+    const content = await respond(reply, runCalls);
+    run.throwIfFailed();
+    if (++requests >= maxRequests && !run.done) {
+      throw new GedankenError(
+        "limit_exceeded",
+        `No answer was accepted in ${requests} requests. Raise maxRequests, or max_iterations.`,
+      );
+    }
+    // The API refuses an empty turn, although a model may write one.
+    const turns = reply.content.length > 0 ? [{ role: "assistant", content: reply.content } as Turn] : [];
+    return content === undefined ? turns : [...turns, { role: "user", content }];
+  };
+}

@@ -1,0 +1,87 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import type { BetaToolRunner } from "@anthropic-ai/sdk/lib/tools/BetaToolRunner";
+import type { Answer, Capability } from "../../capabilities/capability.js";
+import { latestPrompt } from "../briefed.js";
+import { HostedRun, type HostOptions, MAX_REQUESTS, textOf } from "../hosted-run.js";
+import { type Params, paramsFor, type RunParams } from "./params-for.js";
+import { type Reply, replyReader } from "./reply-reader.js";
+
+export interface AnthropicRunOptions extends HostOptions {
+  /** Reaches verifiers and tools. Give it to your requests too. */
+  readonly signal?: AbortSignal;
+  /** After this many replies with no accepted answer, the run throws. By default `max_iterations`, or else 50. */
+  readonly maxRequests?: number;
+}
+
+type ToolUse = Pick<Anthropic.ToolUseBlock, "id" | "name" | "input">;
+type ToolOutcome = Omit<Anthropic.ToolResultBlockParam, "type" | "tool_use_id">;
+type ItemOf<Runner> = Runner extends AsyncIterable<infer Item> ? Item : never;
+
+export interface AnthropicRun<Given> {
+  /** Your parameters, with the capabilities' instructions, briefings and tools. */
+  readonly params: RunParams<Given>;
+  /** An answer was accepted, or the run was allowed to end in text. */
+  readonly done: boolean;
+  /** Throws if the run is not done. */
+  answer(): Answer;
+  /** Takes a tool runner that was made from `params` to the end of the run. `onReply` gets each message or stream. */
+  drive<Runner extends BetaToolRunner<boolean>>(
+    runner: Runner,
+    onReply?: (reply: ItemOf<Runner>) => unknown,
+  ): Promise<Answer>;
+  /** For your own loop: runs a reply's calls, yours through `runTool`, and adds it all to `params.messages`. */
+  advance(
+    reply: Reply,
+    runTool?: (call: ToolUse) => string | ToolOutcome | Promise<string | ToolOutcome>,
+  ): Promise<void>;
+}
+
+/** Starts one run of the capabilities for Anthropic's SDK. Its system prompt and tools stay the same throughout. */
+export async function startRun<const Given extends Params>(
+  capabilities: readonly Capability[],
+  given: Given,
+  { maxRequests = given.max_iterations ?? MAX_REQUESTS, ...options }: AnthropicRunOptions = {},
+): Promise<AnthropicRun<Given>> {
+  const model = `anthropic:${given.model}`;
+  const prompt = latestPrompt(given.messages);
+  const run = await HostedRun.start(capabilities, { ...options, prompt, fixedTools: true, model });
+  const params = paramsFor(run, given);
+  const read = replyReader(run, { model, maxRequests, tokenLimit: given.max_tokens });
+
+  return {
+    params,
+    get done() {
+      return run.done;
+    },
+    answer: () => run.answer("the run is not done. Go on while `done` is false."),
+
+    async drive(runner, onReply) {
+      for await (const item of runner) {
+        await onReply?.(item as ItemOf<typeof runner>);
+        const reply = "finalMessage" in item ? await item.finalMessage() : item;
+        const turns = await read(reply, async () => (await runner.generateToolResponse())?.content ?? []);
+        // The runner goes on by itself after calls or a pause. Only where we overrule it do we write its history.
+        if (run.done || reply.stop_reason === "end_turn" || reply.stop_reason === "stop_sequence") {
+          runner.pushMessages(...turns);
+        }
+        if (run.done) break;
+      }
+      return run.answer("the tool runner stopped first. Raise max_iterations.");
+    },
+
+    async advance(reply, runTool) {
+      const resultOf = async (call: ToolUse): Promise<Anthropic.ToolResultBlockParam> => {
+        const block = { type: "tool_result", tool_use_id: call.id } as const;
+        if (runTool !== undefined && !run.engine.tools().has(call.name)) {
+          const outcome = await runTool(call);
+          return { ...block, ...(typeof outcome === "string" ? { content: outcome } : outcome) };
+        }
+        const result = await run.call({ id: call.id, tool: call.name, input: call.input });
+        return { ...block, content: textOf(result), is_error: result.isError };
+      };
+      const calls = reply.content.flatMap((block): ToolUse[] => (block.type === "tool_use" ? [block] : []));
+      const turns = await read(reply, () => Promise.all(calls.map(resultOf)));
+      params.messages.push(...(turns as Anthropic.MessageParam[]));
+    },
+  };
+}

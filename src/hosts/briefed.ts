@@ -1,0 +1,44 @@
+interface Turn {
+  readonly role: string;
+  readonly content?: string | readonly Block[];
+}
+
+interface Block {
+  readonly type: string;
+  readonly text?: unknown;
+}
+
+/** The text of the user's latest prompt, in the AI SDK's messages or in Anthropic's. */
+export function latestPrompt(messages: readonly Turn[]): string | undefined {
+  const turn = messages.findLast(isPrompt);
+  return (
+    turn &&
+    blocksOf(turn)
+      .flatMap(({ type, text }) => (type === "text" ? [text] : []))
+      .join("\n\n")
+  );
+}
+
+/** A copy of the messages, with the briefings ahead of the latest prompt. */
+export function briefed<Message extends Turn>(
+  messages: readonly Message[],
+  briefings: readonly string[],
+): Message[] {
+  const at = messages.findLastIndex(isPrompt);
+  return messages.map((message, index) => {
+    if (index !== at || briefings.length === 0) return message;
+    const blocks = blocksOf(message);
+    // Anthropic wants the results of tools first in their message.
+    const first = blocks.findIndex(({ type }) => type !== "tool_result");
+    const added = briefings.map((text) => ({ type: "text", text }));
+    return { ...message, content: blocks.toSpliced(first, 0, ...added) };
+  });
+}
+
+function isPrompt(turn: Turn): boolean {
+  return turn.role === "user" && blocksOf(turn).some(({ type }) => type !== "tool_result");
+}
+
+function blocksOf({ content = [] }: Turn): readonly Block[] {
+  return typeof content === "string" ? [{ type: "text", text: content }] : content;
+}

@@ -1,0 +1,112 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { CallResult } from "../capabilities/call-outcome.js";
+import type { Answer, Capability, CapabilityEvent } from "../capabilities/capability.js";
+import {
+  type Call,
+  type Engine,
+  startCapabilities,
+  type StartOptions,
+} from "../capabilities/start-capabilities.js";
+import type { Context } from "../capabilities/tool-contract.js";
+import { GedankenError } from "../schema/gedanken-error.js";
+
+/** What every host takes beside its capabilities. */
+export interface HostOptions {
+  /** Your own values, for verifiers and tools. */
+  readonly context?: Context;
+  /** Told of each version that is authored or activated, and of each verification. */
+  readonly onEvent?: (event: CapabilityEvent) => void;
+}
+
+/** Where a loop has no limit of its own. Reminders would otherwise keep a model that only talks going for ever. */
+export const MAX_REQUESTS = 50;
+
+interface Setting extends HostOptions, Omit<StartOptions, "context" | "signal" | "emit"> {
+  readonly signal?: AbortSignal | undefined;
+  /** As `provider:id`. */
+  readonly model?: string;
+}
+
+const IN_TEXT: Answer = { output: undefined, outputType: undefined, awaitingReview: false };
+
+/** One run inside a loop that is not ours. Such loops catch what a tool throws, so the run remembers it. */
+export class HostedRun {
+  readonly engine: Engine;
+  readonly #scope: Parameters<Engine["run"]>[1];
+  readonly #running = new Set<Promise<unknown>>();
+  #failure: { readonly error: unknown } | undefined;
+  #endedInText = false;
+
+  static async start(capabilities: readonly Capability[], setting: Setting): Promise<HostedRun> {
+    const { context = {}, signal = new AbortController().signal, onEvent, model, ...rest } = setting;
+    const emit = (event: CapabilityEvent) => onEvent?.(event);
+    const engine = await startCapabilities(capabilities, { ...rest, context, signal, emit });
+    return new HostedRun(engine, { context, signal, model });
+  }
+
+  private constructor(engine: Engine, scope: Parameters<Engine["run"]>[1]) {
+    this.engine = engine;
+    this.#scope = scope;
+  }
+
+  get done(): boolean {
+    return this.#endedInText || this.engine.answer() !== undefined;
+  }
+
+  /** Runs one call. Hosts start a reply's calls side by side, so one that hands in the answer waits for the rest. */
+  async call(call: Call, signal = this.#scope.signal): Promise<CallResult> {
+    if (this.engine.tools().get(call.tool)?.final) {
+      await nextTurn();
+      await Promise.allSettled(this.#running);
+    }
+    const running = this.#guard(async () => {
+      const outcome = await this.engine.run(call, { ...this.#scope, signal });
+      if (outcome.kind === "result") return outcome;
+      throw new GedankenError(
+        "cannot_pause",
+        `The tool ${"tool" in outcome ? outcome.tool : call.tool} waits for a person, and only an Agent can pause. Run it in an Agent, or give the tool to your own loop.`,
+      );
+    });
+    this.#running.add(running);
+    return running.finally(() => this.#running.delete(running));
+  }
+
+  /** The model replied in text alone. Gives the message that sends it back to work, or else ends the run. */
+  finish(text: string): Promise<string | undefined> {
+    return this.#guard(async () => {
+      const reminder = await this.engine.finish(text);
+      this.#endedInText = reminder === undefined;
+      return reminder;
+    });
+  }
+
+  throwIfFailed(): void {
+    if (this.#failure !== undefined) throw this.#failure.error;
+  }
+
+  /** Throws what ended the run, or `no_answer` with `why` if the loop stopped too early. */
+  answer(why: string): Answer {
+    this.throwIfFailed();
+    if (this.done) return this.engine.answer() ?? IN_TEXT;
+    throw new GedankenError("no_answer", `No answer has been accepted: ${why}`);
+  }
+
+  async #guard<T>(work: () => Promise<T>): Promise<T> {
+    this.throwIfFailed();
+    try {
+      return await work();
+    } catch (error) {
+      this.#failure ??= { error };
+      throw error;
+    }
+  }
+}
+
+/** A result as the text that a model reads. */
+export function textOf({ value }: CallResult): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+export function nameTaken(name: string): GedankenError {
+  return new GedankenError("duplicate_tool", `A capability brings a tool named ${name}. Rename yours.`);
+}

@@ -1,0 +1,74 @@
+import { type CallToolResult, ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
+import type { Call } from "../../capabilities/start-capabilities.js";
+import { codeOf, messageOf } from "../../schema/gedanken-error.js";
+import type { JsonObject } from "../../schema/json.js";
+import { type HostedRun, textOf } from "../hosted-run.js";
+
+interface Connection {
+  /** Those that the server's instructions hold. */
+  readonly briefings: readonly string[];
+  readonly start: (signal: AbortSignal, sessionState: JsonObject | undefined) => Promise<HostedRun>;
+  readonly onError: ((error: unknown) => void) | undefined;
+}
+
+/** Takes the calls of one connection in turn. A run begins with its first call, so that it sees the store as it is by then. */
+export function callTaker({
+  briefings,
+  start,
+  onError,
+}: Connection): (call: Call, signal: AbortSignal) => Promise<CallToolResult> {
+  let run: HostedRun | undefined;
+  let stop = new AbortController();
+  let sessionState: JsonObject | undefined;
+  let told = briefings.join("\n\n");
+  let last: Promise<unknown> = Promise.resolve();
+
+  async function runCall(call: Call): Promise<CallToolResult> {
+    const current = (run ??= await start(stop.signal, sessionState));
+    const result = await current.call(call);
+    const texts = [textOf(result)];
+    const briefing = current.engine.briefings.join("\n\n");
+    if (current.done) {
+      endRun();
+    } else if (briefing !== "" && briefing !== told) {
+      // There is no prompt to put it ahead of.
+      texts.push(`As things stood before this call:\n${(told = briefing)}`);
+    }
+    return { content: texts.map((text) => ({ type: "text", text })), isError: result.isError };
+  }
+
+  function endRun(): void {
+    sessionState = run?.engine.state() ?? sessionState;
+    run = undefined;
+    stop = new AbortController();
+  }
+
+  async function take(call: Call, signal: AbortSignal): Promise<CallToolResult> {
+    signal.throwIfAborted();
+    const cancel = () => stop.abort(signal.reason);
+    signal.addEventListener("abort", cancel);
+    try {
+      return await runCall(call);
+    } catch (error) {
+      endRun();
+      signal.throwIfAborted();
+      onError?.(error);
+      const code = codeOf(error);
+      if (code !== "attempts_exhausted") {
+        throw new ProtocolError(ProtocolErrorCode.InternalError, messageOf(error), { code });
+      }
+      // It is also a refused answer, and the model must learn that its drafts are gone.
+      const text = `${messageOf(error)} [${code}]\nThis run is over, and nothing was stored. Tell the user. Your next call begins a new run.`;
+      return { content: [{ type: "text", text }], isError: true };
+    } finally {
+      signal.removeEventListener("abort", cancel);
+      if (stop.signal.aborted) endRun();
+    }
+  }
+
+  return (call, signal) => {
+    const result = last.then(() => take(call, signal));
+    last = result.catch(() => undefined);
+    return result;
+  };
+}

@@ -1,0 +1,62 @@
+import { createRequire } from "node:module";
+import { McpServer, type Transport } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import type { Capability } from "../../capabilities/capability.js";
+import { DynamicOutput } from "../../capabilities/dynamic-output/dynamic-output.js";
+import { HostedRun, type HostOptions } from "../hosted-run.js";
+import { callTaker } from "./call-taker.js";
+import { serveModules } from "./serve-modules.js";
+
+export interface McpOptions extends HostOptions {
+  /** The server's name, as clients show it. By default `gedanken`. */
+  readonly name?: string;
+  /** By default, standard input and output. */
+  readonly transport?: Transport;
+  /** Told of whatever ends a run without an answer, such as spent retries or a verifier that throws. */
+  readonly onError?: (error: unknown) => void;
+}
+
+/** Serves the capabilities' tools to one MCP client, and the modules of a `DynamicOutput` as resources. Resolves once it listens. */
+export async function serveMcp(
+  capabilities: readonly Capability[],
+  { name = "gedanken", transport, onError, onEvent, context = {} }: McpOptions = {},
+): Promise<{ close(): Promise<void> }> {
+  const { version } = createRequire(import.meta.url)("../../../package.json") as { version: string };
+  // Some clients never ask for the tools again, so they are fixed.
+  const setting = { prompt: undefined, fixedTools: true, record: true, context };
+  const { engine } = await HostedRun.start(capabilities, setting);
+  const instructions = [engine.instructions, ...engine.briefings].filter(Boolean).join("\n\n");
+  const tools = engine.definitions().map((tool) => ({
+    ...tool,
+    inputSchema: { ...(tool.inputSchema as object), type: "object" as const },
+  }));
+  const store = capabilities.find((capability) => capability instanceof DynamicOutput)?.store;
+
+  function openServer(): McpServer {
+    const mcp = new McpServer({ name, version }, { instructions });
+    if (store !== undefined) serveModules(mcp, store);
+    const takeCall = callTaker({
+      briefings: engine.briefings,
+      onError,
+      start: (signal, sessionState) =>
+        HostedRun.start(capabilities, {
+          ...setting,
+          signal,
+          sessionState,
+          onEvent(event) {
+            if (event.kind === "schema_authored") mcp.sendResourceListChanged();
+            onEvent?.(event);
+          },
+        }),
+    });
+    // Not registerTool, which would turn every error into a result for the model.
+    mcp.server.registerCapabilities({ tools: {} });
+    mcp.server.setRequestHandler("tools/list", () => ({ tools }));
+    mcp.server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
+      takeCall({ id: String(mcpReq.id), tool: params.name, input: params.arguments ?? {} }, mcpReq.signal),
+    );
+    return mcp;
+  }
+
+  return serveStdio(openServer, { transport, onerror: onError });
+}
