@@ -2,6 +2,7 @@ import { fixedOutput } from "../capabilities/fixed-output.js";
 import { checkCapabilities } from "../capabilities/start-capabilities.js";
 import type { Tool } from "../capabilities/tool-contract.js";
 import { openModels } from "../models/open-models.js";
+import { type AgentCard, agentCard, type CardOptions } from "./agent-card.js";
 import { checkAgentOptions, checkResumeOptions, checkRunOptions } from "./check-options.js";
 import { conductRun, type Task } from "./conduct-run.js";
 import { type DelegateOptions, delegateTo } from "./delegate.js";
@@ -71,6 +72,11 @@ export class Agent<Output = unknown> {
   /** This agent as a specialist that another can call with a prompt. */
   asTool(options: DelegateOptions = {}): Tool<{ prompt: string }> {
     return delegateTo(this.#setup, options);
+  }
+
+  /** The A2A agent card, for the URL at which you serve this agent. */
+  card(url: string, options: CardOptions = {}): AgentCard {
+    return agentCard(this.#setup, url, options);
   }
 }
 

@@ -15,6 +15,7 @@ export type Task =
 /** The reader of a streamed run. Its signal aborts when it stops reading. */
 export interface Reader {
   readonly onEvent: (event: RunEvent) => void;
+  readonly caughtUp: () => Promise<void>;
   readonly signal: AbortSignal;
 }
 
@@ -32,7 +33,7 @@ export async function conductRun(agent: AgentSetup, task: Task, reader?: Reader)
     fail: (error) => own.abort(error),
   });
   const sessions = (options.sessions ?? agent.sessions) as SessionKeeper;
-  const turn = { agent, sessions, options, signal, emit, stream: reader !== undefined };
+  const turn = { agent, sessions, options, signal, emit, caughtUp: reader?.caughtUp };
   try {
     signal.throwIfAborted();
     const result = await (task.kind === "resume"

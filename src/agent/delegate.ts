@@ -80,10 +80,10 @@ export function startSpecialist(
         event.kind === "usage" ? event : { kind: "delegated", id: callId, agent: agent.name ?? "", event },
       ));
   const emit = joinListeners([agent.onEvent, tellCaller], { signal, fail: (error) => own.abort(error) });
-  const stream = caller?.stream ?? false;
+  const caughtUp = caller?.caughtUp;
   return startRun(
     agent,
-    { options: { metadata }, session, context, signal, stream, emit, parent: caller?.meter },
+    { options: { metadata }, session, context, signal, caughtUp, emit, parent: caller?.meter },
     beginning,
   );
 }

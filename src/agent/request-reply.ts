@@ -10,7 +10,8 @@ type Tools = ReadonlyMap<string, Tool>;
 
 /** One model request, counted against the limits and told to the listeners. */
 export async function requestReply(run: Run, tools: Tools): Promise<ModelReply> {
-  const { agent, system, conversation, options, signal, stream, meter, emit } = run;
+  const { agent, system, conversation, options, signal, caughtUp, meter, emit } = run;
+  await caughtUp?.();
   signal.throwIfAborted();
   meter.count({ requests: 1 });
   const definitions = run.engine.definitions(tools);
@@ -24,7 +25,7 @@ export async function requestReply(run: Run, tools: Tools): Promise<ModelReply> 
     settings: options.settings ?? {},
     retries: options.retries,
     signal,
-    stream,
+    stream: caughtUp !== undefined,
     onEvent: emit ? relayTo(emit, tools) : () => {},
   });
   const { message, inputTokens, outputTokens } = reply;
@@ -34,6 +35,7 @@ export async function requestReply(run: Run, tools: Tools): Promise<ModelReply> 
     emit({ kind: "tool_call_end", id: part.id, tool, input: structuredClone(part.input) });
   }
   emit?.({ kind: "usage", model: message.model, inputTokens, outputTokens });
+  await caughtUp?.();
   signal.throwIfAborted();
   meter.count({ inputTokens, outputTokens });
   return reply;

@@ -24,7 +24,8 @@ export interface Surroundings {
   readonly session: string | undefined;
   readonly context: Context;
   readonly signal: AbortSignal;
-  readonly stream: boolean;
+  /** Present when the run is streamed. It resolves once the reader has seen every event so far. */
+  readonly caughtUp: (() => Promise<void>) | undefined;
   /** Absent when nobody listens. */
   readonly emit: ((event: RunEvent) => void) | undefined;
   readonly parent?: Meter;

@@ -2,29 +2,36 @@ import { conductRun, type Task } from "./conduct-run.js";
 import type { AgentSetup } from "./run.js";
 import type { RunEvent } from "./run-event.js";
 
-/** The run starts at the first read, and does not wait for a slow reader. One that leaves aborts it. */
+/** The run starts at the first read, and takes no new step before the reader has seen the last. One who leaves aborts it. */
 export async function* streamRun(agent: AgentSetup, task: Task): AsyncGenerator<RunEvent, void> {
   const left = new AbortController();
-  let queue: RunEvent[] = [];
+  const queue: RunEvent[] = [];
+  const held: (() => void)[] = [];
   let wake = () => {};
   let ended = false;
-  const onEvent = (event: RunEvent) => {
-    // The result is given below, where an abort that came after the session was saved cannot hide it.
-    if (event.kind !== "result") queue.push(event);
-    wake();
-  };
-  const result = conductRun(agent, task, { onEvent, signal: left.signal });
-  const end = () => {
+  const result = conductRun(agent, task, {
+    signal: left.signal,
+    onEvent(event) {
+      // The result is given below, where an abort that came after the session was saved cannot hide it.
+      if (event.kind !== "result") queue.push(event);
+      wake();
+    },
+    caughtUp: () =>
+      new Promise((resolve) => {
+        held.push(resolve);
+        wake();
+      }),
+  });
+  const settled = Promise.allSettled([result]).then(() => {
     ended = true;
     wake();
-  };
-  const settled = result.then(end, end);
+  });
   try {
-    while (!ended || queue.length > 0) {
-      if (queue.length === 0) await new Promise<void>((resolve) => (wake = resolve));
-      const events = queue;
-      queue = [];
-      yield* events;
+    for (;;) {
+      while (queue.length > 0) yield* queue.splice(0);
+      if (ended) break;
+      for (const release of held.splice(0)) release();
+      await new Promise<void>((resolve) => (wake = resolve));
     }
     yield { kind: "result", result: await result };
   } finally {

@@ -81,7 +81,7 @@ export class Engine {
   }
 
   /** What to send with the next request. */
-  definitions(tools = this.tools()): ToolDefinition[] {
+  definitions(tools: ReadonlyMap<string, Tool> = this.tools()): ToolDefinition[] {
     return [...tools].map(([name, { description, inputSchema }]) => ({ name, description, inputSchema }));
   }
 

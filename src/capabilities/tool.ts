@@ -5,6 +5,7 @@ import { GedankenError } from "../schema/gedanken-error.js";
 import { isObject } from "../schema/json.js";
 import type { SchemaObject } from "../schema/json-schema.js";
 import { toDraft2020 } from "../schema/to-draft-2020.js";
+import { objectRoot } from "./object-root.js";
 import { refuseUnknownOptions } from "./refuse-unknown-options.js";
 import { isStandardSchema, type Judge, judgeFor } from "./standard-schema.js";
 import type { Tool, ToolCallContext } from "./tool-contract.js";
@@ -53,14 +54,14 @@ export function tool<Schema extends ToolSchema = SchemaObject>(
     throw invalid(
       `The \`input\` of ${name} is not an object, and models send only objects. Make it a field of one.`,
     );
-  const inputSchema = { ...jsonSchema, type: "object" };
+  const inputSchema = objectRoot(jsonSchema);
   return {
     name,
     description,
     inputSchema,
     outputSchema: output && judgeOf(output, name).jsonSchema,
     parse(given) {
-      const decoded = decodeStrings(given, inputSchema);
+      const decoded = decodeStrings(given, jsonSchema);
       if (isObject(decoded)) return validate(decoded);
       return { ok: false, issues: [{ code: "wrong_type", path: "", message: "Give a JSON object." }] };
     },

@@ -8,7 +8,7 @@ import type { Sessions } from "./sessions.js";
 
 /** Sessions in a folder, in Postgres or, with no location, in memory. Nothing is touched until one is used. */
 export function openSessions(location?: string): Sessions {
-  if (location === undefined) return new SessionKeeper(async () => memorySessions());
+  if (location === undefined) return new SessionKeeper(async () => memorySessions(), { durable: false });
   if (typeof location === "string" && isPostgresUrl(location))
     return new SessionKeeper(() => openPostgres(location));
   if (typeof location !== "string" || location === "" || /^[a-z][a-z0-9+]+:\/\//i.test(location)) {

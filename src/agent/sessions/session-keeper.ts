@@ -21,12 +21,14 @@ const enclosing = new AsyncLocalStorage<readonly Hold[]>();
 
 /** The rules of sessions, once, over any back end. */
 export class SessionKeeper implements Sessions {
+  readonly durable: boolean;
   readonly #open: () => Promise<SessionBackend>;
   #backend: Promise<SessionBackend> | undefined;
   /** The end of the line for each id in use. Runs in one process take their turns in the order in which they came. */
   readonly #lines = new Map<string, Promise<unknown>>();
 
-  constructor(open: () => Promise<SessionBackend>) {
+  constructor(open: () => Promise<SessionBackend>, { durable = true } = {}) {
+    this.durable = durable;
     this.#open = open;
   }
 

@@ -3,6 +3,8 @@ import type { Message } from "../../models/history.js";
 import type { PendingCall } from "../run-result.js";
 
 export interface Sessions {
+  /** False for sessions in memory, which end with the process. */
+  readonly durable: boolean;
   /** The session as last saved, or undefined if there is none. It does not wait for a run. */
   read(id: string): Promise<Session | undefined>;
   /** Forgets the session, with any pause, once no run holds it. */

@@ -1,0 +1,9 @@
+import type { Agent } from "../agent/agent.js";
+import { oneLine, paint, table } from "./print.js";
+
+export function describeAgents(agents: readonly Agent[]): string {
+  return table([
+    ["NAME", "DESCRIPTION"].map((heading) => paint("dim", heading)),
+    ...agents.map(({ name = "", description }) => [oneLine(name), oneLine(description, 80)]),
+  ]);
+}
