@@ -2,7 +2,7 @@ import type { LanguageModelV4 } from "@ai-sdk/provider";
 import { codeOf, GedankenError } from "../schema/gedanken-error.js";
 import { isObject } from "../schema/json.js";
 import { announce } from "./announce.js";
-import { askModel } from "./ask-model.js";
+import { modelAsker } from "./model-asker.js";
 import type { Model, ModelReply, ModelRequest } from "./model-client.js";
 import { type Provider, PROVIDERS, readVariable } from "./providers.js";
 
@@ -51,8 +51,8 @@ function fromString(name: string): ResolvedModel {
 }
 
 function onDemand(name: string, load: () => Promise<LanguageModelV4>): ResolvedModel {
-  let loaded: LanguageModelV4 | undefined;
-  return { name, ask: async (request) => askModel((loaded ??= await load()), name, request) };
+  let ask: ResolvedModel["ask"] | undefined;
+  return { name, ask: async (request) => (ask ??= modelAsker(await load(), name))(request) };
 }
 
 async function open(name: string, provider: Provider, id: string): Promise<LanguageModelV4> {

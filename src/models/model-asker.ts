@@ -4,28 +4,32 @@ import { readStream } from "./read-stream.js";
 import { refusedCall } from "./refused-call.js";
 import { renderPrompt } from "./render-prompt.js";
 import { ReplyBuilder } from "./reply-builder.js";
+import { schemaFitter } from "./schema-fitter.js";
 
 /**
- * One attempt. It calls the provider's client itself, since `generateText` would add only what we must undo:
- * retries, parsing of arguments, and warnings printed to the console.
+ * Gives a function that makes one attempt on the model. It calls the provider's client itself, since `generateText`
+ * would add only what we must undo: retries, parsing of arguments, and warnings printed to the console.
  */
-export async function askModel(
+export function modelAsker(
   model: LanguageModelV4,
   name: string,
-  request: ModelRequest,
-): Promise<ModelReply> {
-  const options = callOptions(model, name, request);
-  const reply = new ReplyBuilder(name, request);
-  try {
-    if (request.stream) return await readStream((await model.doStream(options)).stream, reply);
-    const result = await model.doGenerate(options);
-    for (const part of result.content) reply.add(part);
-    return reply.finish(result);
-  } catch (error) {
-    const refused = refusedCall(error);
-    if (refused === undefined) throw error;
-    return reply.finishRefused(refused);
-  }
+): (request: ModelRequest) => Promise<ModelReply> {
+  const fit = schemaFitter(name);
+  return async (request) => {
+    const tools = request.tools.map((tool) => ({ ...tool, inputSchema: fit(tool.inputSchema) }));
+    const options = callOptions(model, name, { ...request, tools });
+    const reply = new ReplyBuilder(name, request);
+    try {
+      if (request.stream) return await readStream((await model.doStream(options)).stream, reply);
+      const result = await model.doGenerate(options);
+      for (const part of result.content) reply.add(part);
+      return reply.finish(result);
+    } catch (error) {
+      const refused = refusedCall(error);
+      if (refused === undefined) throw error;
+      return reply.finishRefused(refused);
+    }
+  };
 }
 
 function callOptions(

@@ -1,0 +1,103 @@
+import { LLMock } from "@copilotkit/aimock";
+import { Agent, DynamicOutput, tool } from "gedanken";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { ADA, answer, author, BORN, NAME_AND_BORN, PROMPT, requiresName } from "../hosts/hosts.js";
+import { anthropicServer } from "../support/anthropic-server.js";
+import { temporaryFolder } from "../support/temporary-folder.js";
+import { redirectProviders } from "./ask.js";
+
+const MODELS = [
+  ["anthropic:claude-sonnet-4-6", "api.anthropic.com"],
+  ["openai:gpt-4o-mini", "api.openai.com"],
+  ["google:gemini-2.5-flash", "generativelanguage.googleapis.com"],
+  ["bedrock:us.amazon.nova-pro-v1:0", "bedrock-runtime.us-east-1.amazonaws.com"],
+  ["groq:llama-3.3-70b-versatile", "api.groq.com"],
+  ["mistral:mistral-large-latest", "api.mistral.ai"],
+  ["cohere:command-a-03-2025", "api.cohere.com"],
+  ["xai:grok-4", "api.x.ai"],
+  ["ollama:llama3.2", "localhost:11434"],
+];
+
+/** Plays the replies in whichever provider's format is asked for. */
+async function mockProviders(replies) {
+  const mock = new LLMock({ port: 0, host: "127.0.0.1", chunkSize: 60 });
+  const left = [...replies];
+  mock.on({ predicate: () => true }, () => {
+    const { calls, ...other } = left.shift();
+    return calls
+      ? { toolCalls: calls.map((call) => ({ name: call.tool, arguments: JSON.stringify(call.input) })) }
+      : other;
+  });
+  const url = await mock.start();
+  onTestFinished(() => mock.stop());
+  return redirectProviders(url);
+}
+
+async function streamed(agent) {
+  let last;
+  for await (const event of agent.stream(PROMPT)) last = event;
+  return last.result;
+}
+
+describe.each(MODELS)("%s", (model, host) => {
+  test.each(["run", "stream"])("authors, is refused and answers, through %s", async (mode) => {
+    const requests = await mockProviders([
+      author(NAME_AND_BORN),
+      answer({ ...ADA, born: "long ago" }),
+      answer(ADA),
+    ]);
+    const agent = new Agent({ model, capabilities: [new DynamicOutput({ directory: temporaryFolder() })] });
+
+    const result = await (mode === "run" ? agent.run(PROMPT) : streamed(agent));
+
+    expect(result).toMatchObject({ output: ADA, outputType: { name: "person" }, usage: { requests: 3 } });
+    expect(requests.map((request) => request.host)).toEqual([host, host, host]);
+    const [first, second, third] = requests.map(({ body }) => JSON.stringify(body));
+    expect(first).not.toContain('"born"');
+    expect(second).toContain("person.v1.ts");
+    expect(third).toContain("does not fit person");
+    expect(third).not.toMatch(/"strict":true|"tool_choice":"(required|any)"|item_reference/i);
+  });
+});
+
+test("a run falls back across every provider in turn, and no tool runs twice", async () => {
+  let count = 0;
+  const counter = tool({ name: "count", execute: () => ++count });
+  const overloaded = { error: { message: "Overloaded", type: "overloaded_error" }, status: 503 };
+  const step = { calls: [{ tool: "count", input: {} }] };
+  const requests = await mockProviders([
+    ...MODELS.slice(1).flatMap(() => [step, overloaded]),
+    { content: "Done" },
+  ]);
+
+  const result = await new Agent({ model: MODELS.map(([model]) => model), tools: [counter], retries: 0 }).run(
+    "Count",
+  );
+
+  expect(result.text).toBe("Done");
+  expect(count).toBe(8);
+  expect([...new Set(requests.map(({ host }) => host))]).toEqual(MODELS.map(([, host]) => host));
+  const results = requests.at(-1).body.messages.filter(({ role }) => role === "tool");
+  expect(results.map(({ content }) => Number(content))).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
+});
+
+test.each(["claude-sonnet-4-6", "claude-opus-5-5"])(
+  "%s authors, fails the verifier, evolves and answers, and another agent reuses the type",
+  async (id) => {
+    const replies = [author(BORN), answer({ born: 1815 }), author(NAME_AND_BORN), answer(ADA)];
+    const { requests, refusals } = await anthropicServer(replies);
+
+    const dynamicOutput = new DynamicOutput({ directory: temporaryFolder(), verifiers: [requiresName] });
+    const agent = new Agent({ name: "extractor", model: `anthropic:${id}`, capabilities: [dynamicOutput] });
+    const result = await agent.run(PROMPT);
+    const outputType = await dynamicOutput.store.activeOutputType();
+    const reuse = new Agent({ name: "reader", model: "openai:gpt-4o-mini", outputType });
+    await mockProviders([answer(ADA)]);
+
+    expect(result).toMatchObject({ status: "completed", output: ADA, outputType: { version: 2 } });
+    expect(refusals).toEqual([]);
+    const toolLists = new Set(requests.map(({ tools }) => JSON.stringify(tools)));
+    expect(toolLists.size).toBe(id === "claude-opus-5-5" ? 1 : 3);
+    expect((await reuse.run(PROMPT)).output).toEqual(ADA);
+  },
+);
