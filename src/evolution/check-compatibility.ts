@@ -1,0 +1,85 @@
+import { GedankenError, messageOf } from "../schema/gedanken-error.js";
+import { formatIssue } from "../schema/issue.js";
+import type { JsonValue } from "../schema/json.js";
+import { toDraft2020 } from "../schema/to-draft-2020.js";
+import { accepts } from "./rules/accepts.js";
+import { Budget } from "./rules/budget.js";
+import { declaredKeys } from "./rules/declared-keys.js";
+import type { Rule } from "./rules/rule.js";
+import { Rules } from "./rules/rules.js";
+import { SchemaRules } from "./rules/schema-rules.js";
+import { showValue } from "./show-value.js";
+import { Solver } from "./solver/solver.js";
+
+/** For each direction. The largest real schemas need a tenth of it. */
+const MAX_STEPS = 5_000_000;
+
+export type CompatibilityVerdict =
+  | { readonly verdict: "compatible" }
+  /** The writer's schema accepts the witness, and the reader's does not. */
+  | { readonly verdict: "incompatible"; readonly witness: JsonValue }
+  | { readonly verdict: "unknown"; readonly reason: string };
+
+export interface Compatibility {
+  /** Whether the newer schema accepts all that the older one does: new readers can read old data. */
+  readonly backward: CompatibilityVerdict;
+  /** Whether the older schema accepts all that the newer one does: old readers can read new data. */
+  readonly forward: CompatibilityVerdict;
+}
+
+export interface CompatibilityOptions {
+  /** `"declared"` assumes that a writer emits only the keys that its schema declares. The default is `"all"`. */
+  readonly keys?: "all" | "declared";
+}
+
+/**
+ * Compares two JSON Schemas of any supported draft. "compatible" is proved, "incompatible" comes with a value that
+ * shows it, and all else is "unknown", a schema that cannot be read included. Only a wrong option throws.
+ */
+export function checkCompatibility(older: unknown, newer: unknown, { keys = "all" }: CompatibilityOptions = {}): Compatibility {
+  if (keys !== "all" && keys !== "declared")
+    throw new GedankenError("invalid_option", `keys is "all" or "declared", not ${showValue(keys)}.`);
+  const rules = new Rules(new Budget(MAX_STEPS));
+  const [before, after] = [read(rules, older, "older"), read(rules, newer, "newer")];
+  if ("verdict" in before) return { backward: before, forward: before };
+  if ("verdict" in after) return { backward: after, forward: after };
+
+  const solver = new Solver(rules);
+  const judge = (writer: SchemaRules, reader: SchemaRules): CompatibilityVerdict => {
+    rules.budget.refill(MAX_STEPS);
+    try {
+      const conditions = [writer.ruleFor(writer.root), reader.ruleFor(reader.root).not];
+      const declared = [true, false].map((inAnyBranch) => declaredKeys(writer, { inAnyBranch }));
+      return findWitness(rules, solver, conditions, keys === "declared" ? declared : []);
+    } catch (error) {
+      return { verdict: "unknown", reason: reasonFor(error) };
+    }
+  };
+  return { backward: judge(before, after), forward: judge(after, before) };
+}
+
+function read(rules: Rules, schema: unknown, role: string): SchemaRules | CompatibilityVerdict {
+  try {
+    const document = new SchemaRules(rules, toDraft2020(schema), role);
+    document.ruleFor(document.root);
+    return document;
+  } catch (error) {
+    return { verdict: "unknown", reason: `the ${role} schema cannot be read: ${reasonFor(error)}` };
+  }
+}
+
+/** The further conditions are costly and seldom matter, so each joins the search only when it has to. */
+function findWitness(rules: Rules, solver: Solver, conditions: readonly Rule[], further: readonly Rule[]): CompatibilityVerdict {
+  const outcome = solver.find(rules.and(conditions));
+  if (outcome.is === "none") return { verdict: "compatible" };
+  if (outcome.is === "found" && [...conditions, ...further].every((rule) => accepts(rule, outcome.value, rules.budget)))
+    return { verdict: "incompatible", witness: JSON.parse(JSON.stringify(outcome.value)) as JsonValue };
+  const [next, ...rest] = further;
+  if (next !== undefined) return findWitness(rules, solver, [...conditions, next], rest);
+  return { verdict: "unknown", reason: outcome.is === "unknown" ? outcome.reason : "the value that was found did not pass validation" };
+}
+
+function reasonFor(error: unknown): string {
+  if (error instanceof RangeError) return "a schema is nested too deeply, or refers to itself with no field or item between";
+  return error instanceof GedankenError && error.issues[0] ? formatIssue(error.issues[0]) : messageOf(error);
+}

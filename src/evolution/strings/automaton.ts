@@ -1,0 +1,116 @@
+import type { Budget } from "../rules/budget.js";
+import { ANY_TEXT, parsePattern, type Term } from "./parse-pattern.js";
+
+/** A longer repeat is read as one with no upper bound, and no longer exactly. */
+const MAX_REPEAT = 2000;
+
+interface Node {
+  readonly id: number;
+  /** What must hold, or be read, to pass on to `next`. */
+  readonly needs?: RegExp | "start" | "end";
+  readonly next: Node[];
+}
+
+/** All the places in the pattern that some text can have led to. */
+export interface State {
+  readonly id: number;
+  /** The pattern matches if the text ends here. */
+  readonly matches: boolean;
+  readonly readers: readonly Node[];
+  readonly moves: Map<string, State>;
+}
+
+/** A pattern as a deterministic automaton, whose states are made as they are reached. It never backtracks. */
+export class Automaton {
+  readonly start: State;
+  /** Otherwise it matches more than the pattern does. */
+  isExact: boolean;
+  /** The pattern's tests of one character, by their source. */
+  readonly characterTests = new Map<string, RegExp>();
+  readonly regExp: RegExp;
+  readonly #budget: Budget;
+  readonly #states = new Map<string, State>();
+  readonly #final: Node = { id: 0, next: [] };
+  #nodeCount = 1;
+
+  constructor(regExp: RegExp, budget: Budget) {
+    this.regExp = regExp;
+    this.#budget = budget;
+    const { term, isExact } = parsePattern(regExp);
+    this.isExact = isExact;
+    const entry = this.#build(term, this.#build(ANY_TEXT, this.#final));
+    // A match may begin anywhere. Leaving that out where `^` forbids it lets a search see that a text is lost.
+    const isAnchored = [...this.#reach([entry], false, true)].every(({ needs }) => !(needs instanceof RegExp));
+    this.start = this.#stateAt([isAnchored ? entry : this.#build(ANY_TEXT, entry)], true);
+  }
+
+  /** Reads one code point. */
+  step(state: State, character: string): State {
+    let next = state.moves.get(character);
+    if (next !== undefined) return next;
+    next = state;
+    for (const unit of this.regExp.unicode ? [character] : character.split("")) {
+      this.#budget.spend(next.readers.length);
+      next = this.#stateAt(next.readers.flatMap((node) => ((node.needs as RegExp).test(unit) ? node.next : [])));
+    }
+    state.moves.set(character, next);
+    return next;
+  }
+
+  #stateAt(nodes: readonly Node[], isAtStart = false): State {
+    const readers = [...this.#reach(nodes, isAtStart, false)].filter((node) => node.needs instanceof RegExp);
+    const matches = this.#reach(nodes, isAtStart, true).has(this.#final);
+    const key = `${matches} ${readers.map((node) => node.id).sort((a, b) => a - b).join()}`;
+    let state = this.#states.get(key);
+    if (state === undefined) this.#states.set(key, (state = { id: this.#states.size, matches, readers, moves: new Map() }));
+    return state;
+  }
+
+  /** The nodes that can be reached without reading a character. */
+  #reach(nodes: readonly Node[], isAtStart: boolean, isAtEnd: boolean): Set<Node> {
+    const reached = new Set(nodes);
+    for (const { needs, next } of reached) {
+      if (needs === undefined || (needs === "start" && isAtStart) || (needs === "end" && isAtEnd))
+        for (const node of next) reached.add(node);
+    }
+    this.#budget.spend(reached.size);
+    return reached;
+  }
+
+  #build(term: Term, next: Node): Node {
+    switch (term.is) {
+      case "start":
+      case "end":
+        return this.#node([next], term.is);
+      case "character": {
+        const test = this.characterTests.get(term.source) ?? new RegExp(`^(?:${term.source})$`, this.regExp.flags);
+        this.characterTests.set(term.source, test);
+        return this.#node([next], test);
+      }
+      case "sequence":
+        return term.terms.reduceRight((after, each) => this.#build(each, after), next);
+      case "choice":
+        return this.#node(term.terms.map((each) => this.#build(each, next)));
+      case "repeat":
+        return this.#buildRepeat(term, next);
+    }
+  }
+
+  #buildRepeat({ term, min, max }: Extract<Term, { is: "repeat" }>, next: Node): Node {
+    if (min > MAX_REPEAT || (max > MAX_REPEAT && max !== Infinity)) this.isExact = false;
+    let entry = next;
+    if (max > MAX_REPEAT) {
+      entry = this.#node([next]);
+      entry.next.push(this.#build(term, entry));
+    } else {
+      for (let count = min; count < max; count++) entry = this.#node([this.#build(term, entry), next]);
+    }
+    for (let count = 0; count < Math.min(min, MAX_REPEAT); count++) entry = this.#build(term, entry);
+    return entry;
+  }
+
+  #node(next: Node[], needs?: Node["needs"]): Node {
+    this.#budget.spend();
+    return { id: this.#nodeCount++, needs, next };
+  }
+}

@@ -1,0 +1,54 @@
+import { createContext, Script } from "node:vm";
+import { type Budget, OutOfBudget } from "../rules/budget.js";
+import { showValue } from "../show-value.js";
+import { Automaton } from "./automaton.js";
+
+const TIMEOUT_MS = 1000;
+/** What a guarded match costs, in steps of the budget. */
+const GUARDED_STEPS = 2000;
+const GUARDED_TEST = new Script("regExp.test(text)");
+let guardedContext: object | undefined;
+
+/** A schema's regular expression, which cannot hang whoever tests it. */
+export class Pattern {
+  readonly source: string;
+  readonly #regExp: RegExp;
+  readonly #budget: Budget;
+  readonly #results = new Map<string, boolean>();
+  #automaton: Automaton | undefined;
+
+  constructor(source: string, budget: Budget) {
+    this.source = source;
+    this.#budget = budget;
+    try {
+      this.#regExp = new RegExp(source, "u");
+    } catch {
+      this.#regExp = new RegExp(source);
+    }
+  }
+
+  get automaton(): Automaton {
+    return (this.#automaton ??= new Automaton(this.#regExp, this.#budget));
+  }
+
+  test(text: string): boolean {
+    let result = this.#results.get(text);
+    if (result === undefined) {
+      const { automaton } = this;
+      let state = automaton.start;
+      for (const character of text) state = automaton.step(state, character);
+      this.#results.set(text, (result = state.matches && (automaton.isExact || this.#testGuarded(text))));
+    }
+    return result;
+  }
+
+  #testGuarded(text: string): boolean {
+    this.#budget.spend(GUARDED_STEPS);
+    guardedContext ??= createContext({});
+    try {
+      return GUARDED_TEST.runInContext(Object.assign(guardedContext, { regExp: this.#regExp, text }), { timeout: TIMEOUT_MS }) === true;
+    } catch {
+      throw new OutOfBudget(`the pattern ${showValue(this.source)} takes too long to match`);
+    }
+  }
+}
