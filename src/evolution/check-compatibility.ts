@@ -36,7 +36,11 @@ export interface CompatibilityOptions {
  * Compares two JSON Schemas of any supported draft. "compatible" is proved, "incompatible" comes with a value that
  * shows it, and all else is "unknown", a schema that cannot be read included. Only a wrong option throws.
  */
-export function checkCompatibility(older: unknown, newer: unknown, { keys = "all" }: CompatibilityOptions = {}): Compatibility {
+export function checkCompatibility(
+  older: unknown,
+  newer: unknown,
+  { keys = "all" }: CompatibilityOptions = {},
+): Compatibility {
   if (keys !== "all" && keys !== "declared")
     throw new GedankenError("invalid_option", `keys is "all" or "declared", not ${showValue(keys)}.`);
   const rules = new Rules(new Budget(MAX_STEPS));
@@ -46,11 +50,12 @@ export function checkCompatibility(older: unknown, newer: unknown, { keys = "all
 
   const solver = new Solver(rules);
   const judge = (writer: SchemaRules, reader: SchemaRules): CompatibilityVerdict => {
-    rules.budget.refill(MAX_STEPS);
     try {
       const conditions = [writer.ruleFor(writer.root), reader.ruleFor(reader.root).not];
       const declared = [true, false].map((inAnyBranch) => declaredKeys(writer, { inAnyBranch }));
-      return findWitness(rules, solver, conditions, keys === "declared" ? declared : []);
+      return rules.budget.apart(MAX_STEPS, () =>
+        findWitness(rules, solver, conditions, keys === "declared" ? declared : []),
+      );
     } catch (error) {
       return { verdict: "unknown", reason: reasonFor(error) };
     }
@@ -69,17 +74,29 @@ function read(rules: Rules, schema: unknown, role: string): SchemaRules | Compat
 }
 
 /** The further conditions are costly and seldom matter, so each joins the search only when it has to. */
-function findWitness(rules: Rules, solver: Solver, conditions: readonly Rule[], further: readonly Rule[]): CompatibilityVerdict {
+function findWitness(
+  rules: Rules,
+  solver: Solver,
+  conditions: readonly Rule[],
+  further: readonly Rule[],
+): CompatibilityVerdict {
   const outcome = solver.find(rules.and(conditions));
   if (outcome.is === "none") return { verdict: "compatible" };
-  if (outcome.is === "found" && [...conditions, ...further].every((rule) => accepts(rule, outcome.value, rules.budget)))
+  if (
+    outcome.is === "found" &&
+    [...conditions, ...further].every((rule) => accepts(rule, outcome.value, rules.budget))
+  )
     return { verdict: "incompatible", witness: JSON.parse(JSON.stringify(outcome.value)) as JsonValue };
   const [next, ...rest] = further;
   if (next !== undefined) return findWitness(rules, solver, [...conditions, next], rest);
-  return { verdict: "unknown", reason: outcome.is === "unknown" ? outcome.reason : "the value that was found did not pass validation" };
+  return {
+    verdict: "unknown",
+    reason: outcome.is === "unknown" ? outcome.reason : "the value that was found did not pass validation",
+  };
 }
 
 function reasonFor(error: unknown): string {
-  if (error instanceof RangeError) return "a schema is nested too deeply, or refers to itself with no field or item between";
+  if (error instanceof RangeError)
+    return "a schema is nested too deeply, or refers to itself with no field or item between";
   return error instanceof GedankenError && error.issues[0] ? formatIssue(error.issues[0]) : messageOf(error);
 }

@@ -35,15 +35,22 @@ export function accepts(rule: Rule, value: unknown, budget: Budget): boolean {
     case "format":
       return rule.test(value as string);
     case "item":
-      return rule.index < (value as unknown[]).length && accepts(rule.value, (value as unknown[])[rule.index], budget);
+      return (
+        rule.index < (value as unknown[]).length &&
+        accepts(rule.value, (value as unknown[])[rule.index], budget)
+      );
     case "items": {
       let wanted = rule.min;
-      return (value as unknown[]).some((item, index) => index >= rule.from && accepts(rule.value, item, budget) && --wanted === 0);
+      return (value as unknown[]).some(
+        (item, index) => index >= rule.from && accepts(rule.value, item, budget) && --wanted === 0,
+      );
     }
     case "duplicates":
       return new Set((value as unknown[]).map(canonicalJson)).size < (value as unknown[]).length;
     case "field":
-      return Object.hasOwn(value as Fields, rule.name) && accepts(rule.value, (value as Fields)[rule.name], budget);
+      return (
+        Object.hasOwn(value as Fields, rule.name) && accepts(rule.value, (value as Fields)[rule.name], budget)
+      );
     case "someField":
       return Object.entries(value as Fields).some(
         ([name, field]) => accepts(rule.key, name, budget) && accepts(rule.value, field, budget),

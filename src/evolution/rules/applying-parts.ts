@@ -33,7 +33,10 @@ export function byApplyingParts(document: SchemaRules, schemas: readonly JsonSch
       if (typeof schema !== "object" || parts.has(schema)) continue;
       const part = readKeywords(schema);
       parts.add(part);
-      queue.push(...(part.allOf ?? []), part.$ref === undefined ? undefined : referenced(document.root, part.$ref));
+      queue.push(
+        ...(part.allOf ?? []),
+        part.$ref === undefined ? undefined : referenced(document.root, part.$ref),
+      );
       for (const branch of branchesOf(document, part)) {
         if (!(branch.condition.some & task.kinds)) continue;
         if (task.takesAll) queue.push(...branch.schemas);
@@ -59,7 +62,10 @@ function branchesOf({ rules, ruleFor }: SchemaRules, part: Keywords): Branch[] {
   }));
   if (part.if !== undefined) {
     const condition = ruleFor(part.if);
-    branches.push({ condition, schemas: [part.if, part.then] }, { condition: condition.not, schemas: [part.else] });
+    branches.push(
+      { condition, schemas: [part.if, part.then] },
+      { condition: condition.not, schemas: [part.else] },
+    );
   }
   for (const [name, schema] of Object.entries(part.dependentSchemas ?? {}))
     branches.push({ condition: rules.field(name), schemas: [schema] });

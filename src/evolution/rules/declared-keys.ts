@@ -1,7 +1,7 @@
 import { isObject } from "../../schema/json.js";
 import type { JsonSchema } from "../../schema/json-schema.js";
-import { getField } from "../own-field.js";
 import { byApplyingParts } from "./applying-parts.js";
+import { fieldSchemas, itemSchemas, listedValues, prefixLength } from "./child-schemas.js";
 import { ARRAY, OBJECT } from "./kinds.js";
 import type { Keywords } from "./read-keywords.js";
 import type { Rule } from "./rule.js";
@@ -21,12 +21,18 @@ export function declaredKeys(document: SchemaRules, { inAnyBranch }: { inAnyBran
     const schemas = [...new Set(list)].filter((schema) => typeof schema === "object");
     const purpose = `declared ${inAnyBranch} ${schemas.map((schema) => document.idOf(schema)).join()}`;
     const task = { purpose, kinds: OBJECT | ARRAY, build, takesAll: inAnyBranch };
-    return rules.implies(containers, rules.lazy(purpose, () => byApplyingParts(document, schemas, task)));
+    return rules.implies(
+      containers,
+      rules.lazy(purpose, () => byApplyingParts(document, schemas, task)),
+    );
   }
 
   function build(parts: readonly Keywords[]): Rule {
-    const listed = parts.flatMap((part) => ("const" in part ? [part.const] : (part.enum ?? [])));
-    return rules.or([rules.and([...fieldRules(parts), ...itemRules(parts)]), rules.among(listed.filter((value) => typeof value === "object"))]);
+    const listed = listedValues(parts);
+    return rules.or([
+      rules.and([...fieldRules(parts), ...itemRules(parts)]),
+      rules.among(listed.filter((value) => typeof value === "object")),
+    ]);
   }
 
   function fieldRules(parts: readonly Keywords[]): Rule[] {
@@ -39,7 +45,7 @@ export function declaredKeys(document: SchemaRules, { inAnyBranch }: { inAnyBran
       .filter((schema) => schema !== false && (!hasNamedFields || ruleFor(schema) !== rules.anything));
     const unnamed = rules.among(names).not;
     const unmatched = rules.and([unnamed, ...patterns.map(([source]) => rules.pattern(source).not)]);
-    const inside = (name: string) => declaredBy(parts.flatMap((part) => schemasForField(part, name)));
+    const inside = (name: string) => declaredBy(fieldSchemas(rules, parts, name));
     const insideMatched = declaredBy([...patterns.map(([, schema]) => schema), ...others]);
     return [
       ...names.map((name) => rules.field(name, inside(name).not).not),
@@ -48,23 +54,29 @@ export function declaredKeys(document: SchemaRules, { inAnyBranch }: { inAnyBran
     ];
   }
 
-  function schemasForField(part: Keywords, name: string): Schemas {
-    const matching = Object.entries(part.patternProperties ?? {}).filter(([source]) => rules.compilePattern(source).test(name));
-    const own = [getField(part.properties ?? {}, name), ...matching.map(([, schema]) => schema)];
-    return own.some((schema) => schema !== undefined) ? own : [part.additionalProperties ?? part.unevaluatedProperties];
-  }
-
   function itemRules(parts: readonly Keywords[]): Rule[] {
-    const from = Math.max(0, ...parts.map((part) => part.prefixItems?.length ?? 0));
+    const from = prefixLength(parts);
     const inside = (index: number) =>
-      declaredBy(parts.flatMap((part) => [part.prefixItems?.[index] ?? part.items ?? part.unevaluatedItems, part.contains]));
-    return [...Array.from({ length: from }, (_, index) => rules.item(index, inside(index).not).not), rules.items(inside(from).not, { from }).not];
+      declaredBy([
+        ...itemSchemas(parts, index),
+        ...parts.flatMap((part) => [part.unevaluatedItems, part.contains]),
+      ]);
+    return [
+      ...Array.from({ length: from }, (_, index) => rules.item(index, inside(index).not).not),
+      rules.items(inside(from).not, { from }).not,
+    ];
   }
 
   return declaredBy([document.root]);
 }
 
-function namesIn({ properties = {}, required = [], dependentRequired = {}, dependentSchemas = {}, propertyNames }: Keywords): string[] {
+function namesIn({
+  properties = {},
+  required = [],
+  dependentRequired = {},
+  dependentSchemas = {},
+  propertyNames,
+}: Keywords): string[] {
   const listed = isObject(propertyNames) && Array.isArray(propertyNames.enum) ? propertyNames.enum : [];
   return [
     ...[properties, dependentRequired, dependentSchemas].flatMap((named) => Object.keys(named)),

@@ -9,5 +9,8 @@ export function formatRule(rules: Rules, name: string): Rule | undefined {
   if (typeof format !== "object" && typeof format !== "function") return undefined;
   if (format.type === "number") return undefined;
   const check = (format.validate ?? format) as RegExp | ((text: string) => boolean);
-  return rules.implies(rules.kind(STRING), rules.format(name, (text) => (check instanceof RegExp ? check.test(text) : check(text))));
+  return rules.implies(
+    rules.kind(STRING),
+    rules.format(name, (text) => (check instanceof RegExp ? check.test(text) : check(text))),
+  );
 }

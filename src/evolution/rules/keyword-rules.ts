@@ -7,7 +7,12 @@ import type { Rules } from "./rules.js";
 type RuleFor = (subschema: unknown) => Rule;
 
 /** The rule that one keyword states, or `undefined` for an annotation. `$ref` and `unevaluated*` need the whole document. */
-export function keywordRule(rules: Rules, schema: Keywords, keyword: string, ruleFor: RuleFor): Rule | undefined {
+export function keywordRule(
+  rules: Rules,
+  schema: Keywords,
+  keyword: string,
+  ruleFor: RuleFor,
+): Rule | undefined {
   const when = (kinds: number, rule: Rule) => rules.implies(rules.kind(kinds), rule);
   const hasAll = (names: readonly string[] = []) => rules.and(names.map((name) => rules.field(name)));
   const each = <T>(named: Readonly<Record<string, T>> | undefined, rule: (name: string, entry: T) => Rule) =>
@@ -17,7 +22,9 @@ export function keywordRule(rules: Rules, schema: Keywords, keyword: string, rul
 
   switch (keyword) {
     case "type":
-      return rules.kind([value].flat().reduce<number>((kinds, type) => kinds | (TYPE_KINDS.get(type) ?? 0), 0));
+      return rules.kind(
+        [value].flat().reduce<number>((kinds, type) => kinds | (TYPE_KINDS.get(type) ?? 0), 0),
+      );
     case "const":
       return rules.among([value]);
     case "enum":
@@ -63,12 +70,15 @@ export function keywordRule(rules: Rules, schema: Keywords, keyword: string, rul
     case "uniqueItems":
       return value === true ? rules.duplicates().not : undefined;
     case "prefixItems":
-      return rules.and(schema.prefixItems?.map((item, index) => rules.item(index, ruleFor(item).not).not) ?? []);
+      return rules.and(
+        schema.prefixItems?.map((item, index) => rules.item(index, ruleFor(item).not).not) ?? [],
+      );
     case "items":
       return rules.items(ruleFor(value).not, { from: schema.prefixItems?.length ?? 0 }).not;
     case "contains": {
       const { minContains = 1, maxContains } = schema;
-      const tooMany = maxContains === undefined ? rules.nothing : rules.items(ruleFor(value), { min: maxContains + 1 });
+      const tooMany =
+        maxContains === undefined ? rules.nothing : rules.items(ruleFor(value), { min: maxContains + 1 });
       return rules.and([when(ARRAY, rules.items(ruleFor(value), { min: minContains })), tooMany.not]);
     }
 
@@ -81,7 +91,10 @@ export function keywordRule(rules: Rules, schema: Keywords, keyword: string, rul
     case "properties":
       return each(schema.properties, (name, field) => rules.field(name, ruleFor(field).not).not);
     case "patternProperties":
-      return each(schema.patternProperties, (source, field) => rules.someField(rules.pattern(source), ruleFor(field).not).not);
+      return each(
+        schema.patternProperties,
+        (source, field) => rules.someField(rules.pattern(source), ruleFor(field).not).not,
+      );
     case "additionalProperties":
       return rules.someField(namedKeys(rules, schema).not, ruleFor(value).not).not;
     case "propertyNames":
@@ -89,7 +102,9 @@ export function keywordRule(rules: Rules, schema: Keywords, keyword: string, rul
     case "dependentRequired":
       return each(schema.dependentRequired, (name, names) => rules.implies(rules.field(name), hasAll(names)));
     case "dependentSchemas":
-      return each(schema.dependentSchemas, (name, dependent) => rules.implies(rules.field(name), ruleFor(dependent)));
+      return each(schema.dependentSchemas, (name, dependent) =>
+        rules.implies(rules.field(name), ruleFor(dependent)),
+      );
     default:
       return undefined;
   }
@@ -97,7 +112,10 @@ export function keywordRule(rules: Rules, schema: Keywords, keyword: string, rul
 
 /** The keys that `properties` and `patternProperties` cover. */
 export function namedKeys(rules: Rules, { properties = {}, patternProperties = {} }: Keywords): Rule {
-  return rules.or([rules.among(Object.keys(properties)), ...Object.keys(patternProperties).map((source) => rules.pattern(source))]);
+  return rules.or([
+    rules.among(Object.keys(properties)),
+    ...Object.keys(patternProperties).map((source) => rules.pattern(source)),
+  ]);
 }
 
 function exactlyOne(rules: Rules, branches: readonly Rule[]): Rule {
@@ -108,5 +126,9 @@ function exactlyOne(rules: Rules, branches: readonly Rule[]): Rule {
 function atMostOne(rules: Rules, branches: readonly Rule[]): Rule {
   if (branches.length < 2) return rules.anything;
   const [left, right] = [branches.slice(0, branches.length >> 1), branches.slice(branches.length >> 1)];
-  return rules.and([rules.and([rules.or(left), rules.or(right)]).not, atMostOne(rules, left), atMostOne(rules, right)]);
+  return rules.and([
+    rules.and([rules.or(left), rules.or(right)]).not,
+    atMostOne(rules, left),
+    atMostOne(rules, right),
+  ]);
 }

@@ -10,7 +10,10 @@ type Each<Names extends string, T> = { readonly [Name in Names]?: T };
 export type Keywords = SchemaObject &
   Each<"minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf", number> &
   Each<`${"min" | "max"}${"Length" | "Items" | "Contains" | "Properties"}`, number> &
-  Each<"not" | "if" | "then" | "else" | "contains" | "propertyNames" | `unevaluated${"Items" | "Properties"}`, JsonSchema> &
+  Each<
+    "not" | "if" | "then" | "else" | "contains" | "propertyNames" | `unevaluated${"Items" | "Properties"}`,
+    JsonSchema
+  > &
   Each<"patternProperties" | "dependentSchemas", Named<JsonSchema>> &
   Each<"dependentRequired", Named<readonly string[]>> &
   Each<"pattern", string>;
@@ -22,21 +25,25 @@ const SHAPES = new Map(
     type: (value) => [value].flat().every((type) => TYPE_KINDS.has(type)),
     "minimum maximum exclusiveMinimum exclusiveMaximum": Number.isFinite,
     multipleOf: (value) => Number.isFinite(value) && Number(value) > 0,
-    "minLength maxLength minItems maxItems minContains maxContains minProperties maxProperties": Number.isInteger,
+    "minLength maxLength minItems maxItems minContains maxContains minProperties maxProperties":
+      Number.isInteger,
     "pattern format $ref": isText,
     uniqueItems: (value) => typeof value === "boolean",
     "enum prefixItems allOf anyOf oneOf": isList,
     "properties patternProperties dependentSchemas": isObject,
     required: isNames,
     dependentRequired: (value) => isObject(value) && Object.values(value).every(isNames),
-  }).flatMap(([keywords, isWellFormed]) => keywords.split(" ").map((keyword) => [keyword, isWellFormed] as const)),
+  }).flatMap(([keywords, isWellFormed]) =>
+    keywords.split(" ").map((keyword) => [keyword, isWellFormed] as const),
+  ),
 );
 
 /** Checks the keywords of one subschema, and not those of its children. A proof must not guess what a slip means. */
 export function readKeywords(schema: unknown): Keywords {
   if (!isObject(schema)) throw new TypeError(`${showValue(schema)} stands where a schema should`);
   for (const keyword of Object.keys(schema)) {
-    if (SHAPES.get(keyword)?.(schema[keyword]) === false) throw new TypeError(`${keyword} cannot be ${showValue(schema[keyword])}`);
+    if (SHAPES.get(keyword)?.(schema[keyword]) === false)
+      throw new TypeError(`${keyword} cannot be ${showValue(schema[keyword])}`);
   }
   return schema;
 }

@@ -18,7 +18,9 @@ export class Rules {
   }
 
   kind(kinds: number): Rule {
-    return kinds & NULL ? this.#make(`k${kinds}`, { op: "kind" }, kinds, kinds) : this.kind(ANY_KIND ^ kinds).not;
+    return kinds & NULL
+      ? this.#make(`k${kinds}`, { op: "kind" }, kinds, kinds)
+      : this.kind(ANY_KIND ^ kinds).not;
   }
 
   and(rules: readonly Rule[]): Rule {
@@ -144,7 +146,13 @@ export class Rules {
   #make(key: string, formula: Formula, some: number, every = 0): Rule {
     const known = this.#known.get(key);
     if (known !== undefined) return known;
-    const not = { op: "not", id: this.#count++, some: ANY_KIND ^ every, every: ANY_KIND ^ some, not: undefined as unknown };
+    const not = {
+      op: "not",
+      id: this.#count++,
+      some: ANY_KIND ^ every,
+      every: ANY_KIND ^ some,
+      not: undefined as unknown,
+    };
     const rule = Object.assign(formula, { id: this.#count++, some, every, not: not as Rule });
     not.not = rule;
     this.#known.set(key, rule);

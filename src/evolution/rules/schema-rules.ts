@@ -82,7 +82,9 @@ export class SchemaRules {
       if (typeof schema === "boolean") return this.ruleFor(schema);
       const keywords = readKeywords(schema);
       const stated = Object.keys(keywords).map((keyword) =>
-        keyword.startsWith("unevaluated") ? this.keywordRule(keywords, keyword) : keywordRule(rules, keywords, keyword, ruleFor),
+        keyword.startsWith("unevaluated")
+          ? this.keywordRule(keywords, keyword)
+          : keywordRule(rules, keywords, keyword, ruleFor),
       );
       if (keywords.$ref !== undefined) {
         refs.add(keywords.$ref);

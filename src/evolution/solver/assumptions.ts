@@ -51,7 +51,7 @@ export class Assumptions {
   }
 
   #propagate(): boolean {
-    for (let size = -1; size !== this.#held.size; ) {
+    for (let size = -1; size !== this.#held.size;) {
       size = this.#held.size;
       const waiting = this.choices;
       this.choices = [];

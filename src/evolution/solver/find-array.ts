@@ -33,7 +33,9 @@ export function findArray(problem: Problem): Outcome {
   const slots = findSlots(problem, layout);
   if (slots.is !== "found") return slots;
   if (problem.holding("duplicates").length > 0) return findWithTwins(problem, layout);
-  return problem.failing("duplicates").length > 0 ? fillDistinct(problem, layout, slots.value) : fill(problem, slots.value);
+  return problem.failing("duplicates").length > 0
+    ? fillDistinct(problem, layout, slots.value)
+    : fill(problem, slots.value);
 }
 
 function layOut({ rules, holding, failing }: Problem): Layout {
@@ -42,11 +44,22 @@ function layOut({ rules, holding, failing }: Problem): Layout {
     ...holding("items").map(({ from, value, min }) => ({ from, value, min, max: Infinity })),
     ...failing("items").map(({ from, value, min }) => ({ from, value, min: 0, max: min - 1 })),
   ];
-  const [lengths, others] = [quotas.filter(({ value }) => value === rules.anything), quotas.filter(({ value }) => value !== rules.anything)];
+  const [lengths, others] = [
+    quotas.filter(({ value }) => value === rules.anything),
+    quotas.filter(({ value }) => value !== rules.anything),
+  ];
   return {
-    minLength: Math.max(0, ...present.map(({ index }) => index + 1), ...quotas.map(({ from, min }) => min && from + min)),
+    minLength: Math.max(
+      0,
+      ...present.map(({ index }) => index + 1),
+      ...quotas.map(({ from, min }) => min && from + min),
+    ),
     maxLength: Math.min(...lengths.map(({ from, max }) => from + max)),
-    tail: Math.max(0, ...[...present, ...absent].map(({ index }) => index + 1), ...others.map(({ from }) => from)),
+    tail: Math.max(
+      0,
+      ...[...present, ...absent].map(({ index }) => index + 1),
+      ...others.map(({ from }) => from),
+    ),
     quotas: others.filter(({ max }) => max > 0),
     ruleAt: (index) =>
       rules.and([
@@ -58,10 +71,18 @@ function layOut({ rules, holding, failing }: Problem): Layout {
 }
 
 /** The rule for each item of the shortest list that meets the quotas. */
-function findSlots({ rules, find }: Problem, { minLength, maxLength, tail, ruleAt, quotas }: Layout): Outcome<Rule[]> {
+function findSlots(
+  { rules, find }: Problem,
+  { minLength, maxLength, tail, ruleAt, quotas }: Layout,
+): Outcome<Rule[]> {
   let doubt: Outcome<never> = NONE;
 
-  function* extend(rule: Rule, counts: readonly number[], index: number, done: number[] = []): Generator<[Rule, number[]]> {
+  function* extend(
+    rule: Rule,
+    counts: readonly number[],
+    index: number,
+    done: number[] = [],
+  ): Generator<[Rule, number[]]> {
     rules.budget.spend(4);
     const outcome = find(rule);
     if (outcome.is === "none") return;
@@ -70,7 +91,8 @@ function findSlots({ rules, find }: Problem, { minLength, maxLength, tail, ruleA
       if (outcome.is === "found") yield [rule, done];
       else doubt = outcome;
     } else if (quota.max === Infinity || index < quota.from) {
-      if (index >= quota.from && count < quota.min) yield* extend(rules.and([rule, quota.value]), counts, index, [...done, count + 1]);
+      if (index >= quota.from && count < quota.min)
+        yield* extend(rules.and([rule, quota.value]), counts, index, [...done, count + 1]);
       yield* extend(rule, counts, index, [...done, count]);
     } else {
       yield* extend(rules.and([rule, quota.value.not]), counts, index, [...done, count]);
@@ -81,7 +103,9 @@ function findSlots({ rules, find }: Problem, { minLength, maxLength, tail, ruleA
   const seen = new Set<string>();
   let layer: Prefix[] = [{ counts: quotas.map(() => 0) }];
   for (let length = 0; layer.length > 0; length++) {
-    const complete = length >= minLength && layer.find(({ counts }) => quotas.every(({ min }, index) => (counts[index] ?? 0) >= min));
+    const complete =
+      length >= minLength &&
+      layer.find(({ counts }) => quotas.every(({ min }, index) => (counts[index] ?? 0) >= min));
     if (complete) return found(slotsOf(complete));
     if (length === maxLength) break;
     const base = ruleAt(length);
@@ -103,7 +127,10 @@ function slotsOf(prefix: Prefix): Rule[] {
 
 function fill({ find }: Problem, slots: readonly Rule[]): Outcome {
   const items = slots.map(find);
-  return items.find((item) => item.is !== "found") ?? found(items.flatMap((item) => (item.is === "found" ? [item.value] : [])));
+  return (
+    items.find((item) => item.is !== "found") ??
+    found(items.flatMap((item) => (item.is === "found" ? [item.value] : [])))
+  );
 }
 
 function fillDistinct(problem: Problem, layout: Layout, slots: readonly Rule[]): Outcome {
@@ -120,7 +147,15 @@ function fillDistinct(problem: Problem, layout: Layout, slots: readonly Rule[]):
     const items = distinctValues(problem, order);
     if (items.is === "found") return found(order === slots ? items.value : items.value.toReversed());
   }
-  return demands.some(([rule, count]) => distinctValues(problem, Array.from({ length: count }, () => rule)).is === "none") ? NONE : UNDECIDED;
+  return demands.some(
+    ([rule, count]) =>
+      distinctValues(
+        problem,
+        Array.from({ length: count }, () => rule),
+      ).is === "none",
+  )
+    ? NONE
+    : UNDECIDED;
 }
 
 function distinctValues({ rules, find }: Problem, slots: readonly Rule[]): Outcome<JsonValue[]> {
@@ -145,8 +180,14 @@ function findWithTwins(problem: Problem, layout: Layout): Outcome {
     firstFound(leanings, (leaning) => {
       const twin = find(rules.and([ruleAt(first), ruleAt(second), leaning]));
       if (twin.is !== "found") return twin;
-      const pinned = (index: number) => (index === first || index === second ? rules.among([twin.value]) : ruleAt(index));
-      const slots = findSlots(problem, { ...layout, ruleAt: pinned, tail: Math.max(tail, second + 1), minLength: Math.max(minLength, second + 1) });
+      const pinned = (index: number) =>
+        index === first || index === second ? rules.among([twin.value]) : ruleAt(index);
+      const slots = findSlots(problem, {
+        ...layout,
+        ruleAt: pinned,
+        tail: Math.max(tail, second + 1),
+        minLength: Math.max(minLength, second + 1),
+      });
       if (slots.is === "found") return fill(problem, slots.value);
       // With no quota, the value that was chosen for the twins cannot be what failed.
       return quotas.length === 0 ? slots : UNDECIDED;

@@ -5,7 +5,9 @@ import { found, NONE, type Outcome, type Problem, unknown } from "./outcome.js";
 /** How many neighbours are tried beyond those that the problem names. */
 const SPARE_TRIES = 200;
 const GRIDS = [0.5, 0.1, 0.01, 0.001, 1e-6];
-const OUT_OF_REACH = unknown("the numbers in question are too large or too close together for JavaScript to hold");
+const OUT_OF_REACH = unknown(
+  "the numbers in question are too large or too close together for JavaScript to hold",
+);
 
 export function findNumber(problem: Problem): Outcome {
   const { holding, failing, kind, fits } = problem;
@@ -21,16 +23,23 @@ export function findNumber(problem: Problem): Outcome {
     const onGrid = findMultiple(problem, { low, high, divisors: [grid] });
     if (onGrid.is === "found") return onGrid;
   }
-  const distant = [low, high, (low + high) / 2, low * 2, high * 2, low * 10, high * 10].find((value) => Number.isFinite(value) && fits(value));
+  const distant = [low, high, (low + high) / 2, low * 2, high * 2, low * 10, high * 10].find(
+    (value) => Number.isFinite(value) && fits(value),
+  );
   return distant === undefined ? outcome : found(distant);
 }
 
 /** Tries the common multiples of the divisors, from the one nearest to zero outwards. */
-function findMultiple({ failing, kind, fits, rules }: Problem, { low, high, divisors }: { low: number; high: number; divisors: number[] }): Outcome {
+function findMultiple(
+  { failing, kind, fits, rules }: Problem,
+  { low, high, divisors }: { low: number; high: number; divisors: number[] },
+): Outcome {
   const forbidden = failing("multiple").map(({ of }) => of);
   if (kind === FRACTION) forbidden.push(1);
   const scale = new DecimalScale([low, high, ...divisors, ...forbidden].filter(Number.isFinite));
-  const step = divisors.map((divisor) => scale.up(divisor)).reduce((a, b) => (a / greatestCommonDivisor(a, b)) * b);
+  const step = divisors
+    .map((divisor) => scale.up(divisor))
+    .reduce((a, b) => (a / greatestCommonDivisor(a, b)) * b);
   if (forbidden.some((divisor) => step % scale.up(divisor) === 0n)) return NONE;
 
   const first = Number.isFinite(low) ? -divideDown(-scale.up(low), step) : -Infinity;
@@ -38,7 +47,9 @@ function findMultiple({ failing, kind, fits, rules }: Problem, { low, high, divi
   const start = BigInt(first > 0 ? first : last < 0 ? last : 0);
   const tries = SPARE_TRIES + failing("values").reduce((count, { values }) => count + values.size, 0);
   for (let distance = 0n; distance < tries; distance++) {
-    const inRange = [start + distance, start - distance].filter((factor) => factor >= first && factor <= last);
+    const inRange = [start + distance, start - distance].filter(
+      (factor) => factor >= first && factor <= last,
+    );
     if (inRange.length === 0) return NONE;
     rules.budget.spend(10);
     for (const factor of inRange) {

@@ -33,13 +33,20 @@ export function findObject(problem: Problem): Outcome {
   function* placings(fields: Fields, { key, value }: Wanted): Generator<Outcome<[string, Rule]>> {
     const names = new Set([...fields.keys(), ...named.keys()]);
     for (const name of names) {
-      if (accepts(key, name, rules.budget)) yield place(name, rules.and([fields.get(name) ?? valueRule(name), value]));
+      if (accepts(key, name, rules.budget))
+        yield place(name, rules.and([fields.get(name) ?? valueRule(name), value]));
     }
-    const splits = [...barred.map(({ key, value }) => ({ key, value: value.not })), ...wanted.map(({ key }) => ({ key, value: rules.anything }))];
+    const splits = [
+      ...barred.map(({ key, value }) => ({ key, value: value.not })),
+      ...wanted.map(({ key }) => ({ key, value: rules.anything })),
+    ];
     yield* newKeys({ key: rules.and([rules.kind(STRING), key, rules.among([...names]).not]), value }, splits);
   }
 
-  function* newKeys({ key, value }: Wanted, [split, ...splits]: readonly Wanted[]): Generator<Outcome<[string, Rule]>> {
+  function* newKeys(
+    { key, value }: Wanted,
+    [split, ...splits]: readonly Wanted[],
+  ): Generator<Outcome<[string, Rule]>> {
     const name = find(key);
     if (name.is === "none" || value.some === 0) return;
     if (split === undefined) {
@@ -60,13 +67,18 @@ export function findObject(problem: Problem): Outcome {
     if (fields.size > maxCount) return NONE;
     if (next === undefined) return fill(fields);
     rules.budget.spend(fields.size);
-    return firstFound(placings(fields, next), (placed) => (placed.is === "found" ? satisfy(new Map([...fields, placed.value]), rest) : placed));
+    return firstFound(placings(fields, next), (placed) =>
+      placed.is === "found" ? satisfy(new Map([...fields, placed.value]), rest) : placed,
+    );
   }
 
   function fill(chosen: Fields): Outcome<Fields> {
     const fields = new Map(chosen);
     while (fields.size < minCount) {
-      const placed = firstFound(placings(fields, { key: rules.among([...fields.keys()]).not, value: rules.anything }), (each) => each);
+      const placed = firstFound(
+        placings(fields, { key: rules.among([...fields.keys()]).not, value: rules.anything }),
+        (each) => each,
+      );
       if (placed.is !== "found") return placed;
       fields.set(...placed.value);
     }
@@ -74,7 +86,11 @@ export function findObject(problem: Problem): Outcome {
   }
 
   const base: Fields = new Map(required.map((name) => [name, valueRule(name)]));
-  if ([...base.values()].some((rule) => rule.some === 0) || [...base.values()].some((rule) => find(rule).is === "none")) return NONE;
+  if (
+    [...base.values()].some((rule) => rule.some === 0) ||
+    [...base.values()].some((rule) => find(rule).is === "none")
+  )
+    return NONE;
   // One that fails alone would otherwise be tried anew for every way to place the others.
   if (wanted.length > 1 && wanted.some((each) => satisfy(base, [each]).is === "none")) return NONE;
   const fields = satisfy(base, wanted);

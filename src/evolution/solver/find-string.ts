@@ -15,7 +15,8 @@ export function findString(problem: Problem): Outcome {
   if (minLength > maxLength) return NONE;
   const shapes = holding("format").flatMap(({ name }) => FORMAT_SHAPES.get(name) ?? []);
   const plain = minLength <= MAX_WITNESS_LENGTH ? plainTexts(problem, minLength) : [];
-  for (const text of shapes.length > 0 ? shapes.map(({ sample }) => sample) : plain) if (fits(text)) return found(text);
+  for (const text of shapes.length > 0 ? shapes.map(({ sample }) => sample) : plain)
+    if (fits(text)) return found(text);
 
   // This goal takes in every solution, and more where a format or a pattern is beyond an automaton.
   const automatonOf = (source: string) => rules.compilePattern(source).automaton;
@@ -23,9 +24,12 @@ export function findString(problem: Problem): Outcome {
     minLength: Math.min(minLength, MAX_WITNESS_LENGTH),
     maxLength,
     matching: holding("pattern").map(({ pattern }) => pattern.automaton),
-    failing: failing("pattern").flatMap(({ pattern }) => (pattern.automaton.isExact ? [pattern.automaton] : [])),
+    failing: failing("pattern").flatMap(({ pattern }) =>
+      pattern.automaton.isExact ? [pattern.automaton] : [],
+    ),
   };
-  const within = (automata: Automaton[]) => search(problem, { ...goal, matching: [...goal.matching, ...automata] });
+  const within = (automata: Automaton[]) =>
+    search(problem, { ...goal, matching: [...goal.matching, ...automata] });
   const inFormat = shapes.length > 0 ? within(shapes.map(({ inner }) => automatonOf(inner))) : NONE;
   if (inFormat.is === "found") return inFormat;
   const outcome = within(shapes.map(({ outer }) => automatonOf(outer)));
@@ -50,13 +54,15 @@ function search(problem: Problem, goal: TextGoal): Outcome {
   const { rules, fits, failing } = problem;
   const ruledOut = new Set<string>();
   for (let misses = 0; misses < MAX_MISSES; misses++) {
-    const others = ruledOut.size > 0 ? [rules.compilePattern(`^(${[...ruledOut].map(escape).join("|")})$`).automaton] : [];
+    const others =
+      ruledOut.size > 0 ? [rules.compilePattern(`^(${[...ruledOut].map(escape).join("|")})$`).automaton] : [];
     const texts = searchText({ ...goal, failing: [...goal.failing, ...others] }, rules.budget);
     const first = texts.next();
     if (first.done) return first.value ? NONE : giveUp(problem);
     if (fits(first.value)) return found(first.value);
     const listed = failing("values").filter(({ values }) => values.has(first.value));
-    for (const value of [first.value, ...listed.flatMap(({ values }) => [...values])]) if (typeof value === "string") ruledOut.add(value);
+    for (const value of [first.value, ...listed.flatMap(({ values }) => [...values])])
+      if (typeof value === "string") ruledOut.add(value);
     if (first.value.length > 100 && listed.length === 0) break;
   }
   return giveUp(problem);
@@ -69,7 +75,13 @@ function escape(text: string): string {
 function giveUp({ holding, failing }: Problem): Outcome {
   const names = [
     ...[...holding("format"), ...failing("format")].map(({ name }) => `the format ${showValue(name)}`),
-    ...[...holding("pattern"), ...failing("pattern")].map(({ pattern }) => `the pattern ${showValue(pattern.source)}`),
+    ...[...holding("pattern"), ...failing("pattern")].map(
+      ({ pattern }) => `the pattern ${showValue(pattern.source)}`,
+    ),
   ];
-  return unknown(names.length > 0 ? `no proof or witness was found for ${names.slice(0, 3).join(" against ")}` : "a witness would be too long");
+  return unknown(
+    names.length > 0
+      ? `no proof or witness was found for ${names.slice(0, 3).join(" against ")}`
+      : "a witness would be too long",
+  );
 }

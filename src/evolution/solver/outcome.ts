@@ -13,7 +13,10 @@ export const found = <T>(value: T) => ({ is: "found", value }) as const;
 export const unknown = (reason: string) => ({ is: "unknown", reason }) as const;
 
 /** The first find among the options; `none` only if that is proved of them all. */
-export function firstFound<Option, T>(options: Iterable<Option>, attempt: (option: Option) => Outcome<T>): Outcome<T> {
+export function firstFound<Option, T>(
+  options: Iterable<Option>,
+  attempt: (option: Option) => Outcome<T>,
+): Outcome<T> {
   let outcome: Outcome<T> = NONE;
   for (const option of options) {
     const next = attempt(option);
@@ -36,6 +39,12 @@ export interface Problem {
 }
 
 /** The least and the greatest size that the problem's atoms allow. */
-export function sizeRange({ holding, failing }: Problem, op: "length" | "fieldCount"): [min: number, max: number] {
-  return [Math.max(0, ...holding(op).map(({ min }) => min)), Math.min(...failing(op).map(({ min }) => min - 1))];
+export function sizeRange(
+  { holding, failing }: Problem,
+  op: "length" | "fieldCount",
+): [min: number, max: number] {
+  return [
+    Math.max(0, ...holding(op).map(({ min }) => min)),
+    Math.min(...failing(op).map(({ min }) => min - 1)),
+  ];
 }

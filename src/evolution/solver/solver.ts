@@ -60,14 +60,17 @@ export class Solver {
 
   #findOfKind(rule: Rule, kind: number): Outcome {
     const { budget } = this.#rules;
-    if (kind === NULL || kind === BOOLEAN) return firstFit(kind === NULL ? [null] : [false, true], (value) => accepts(rule, value, budget));
+    if (kind === NULL || kind === BOOLEAN)
+      return firstFit(kind === NULL ? [null] : [false, true], (value) => accepts(rule, value, budget));
     const lead = this.#follow(new Assumptions(kind, budget).with([rule]), kind);
     return lead ? this.#search(lead, kind) : NONE;
   }
 
   #search({ assumptions, guess, unmet }: Lead, kind: number): Outcome {
     let fewest: Lead[] | undefined;
-    const choices = unmet.map((choice) => assumptions.optionsOf(choice) ?? []).sort((a, b) => a.length - b.length);
+    const choices = unmet
+      .map((choice) => assumptions.optionsOf(choice) ?? [])
+      .sort((a, b) => a.length - b.length);
     for (const options of choices) {
       const leads: Lead[] = [];
       for (const option of options.toSorted((a, b) => depthOf(a) - depthOf(b))) {
@@ -86,19 +89,27 @@ export class Solver {
     if (assumptions === undefined) return undefined;
     const { facts, choices } = assumptions;
     const rules = this.#rules;
-    const meets = (list: readonly Rule[], value: JsonValue) => list.every((rule) => accepts(rule, value, rules.budget));
+    const meets = (list: readonly Rule[], value: JsonValue) =>
+      list.every((rule) => accepts(rule, value, rules.budget));
     const problem: Problem = {
       rules,
       kind,
       holding: <Op extends Rule["op"]>(op: Op) => facts.filter((fact): fact is RuleOf<Op> => fact.op === op),
-      failing: <Op extends Rule["op"]>(op: Op) => facts.filter((fact) => fact.not.op === op).map((fact) => fact.not as RuleOf<Op>),
+      failing: <Op extends Rule["op"]>(op: Op) =>
+        facts.filter((fact) => fact.not.op === op).map((fact) => fact.not as RuleOf<Op>),
       fits: (value) => kindOf(value) === kind && meets(facts, value),
       find: this.find,
     };
     const [listed] = problem.holding("values");
-    const guess = listed ? firstFit(listed.values, (value) => problem.fits(value) && meets(choices, value)) : build(problem);
+    const guess = listed
+      ? firstFit(listed.values, (value) => problem.fits(value) && meets(choices, value))
+      : build(problem);
     if (guess.is === "none") return undefined;
-    return { assumptions, guess, unmet: guess.is === "found" ? choices.filter((choice) => !meets([choice], guess.value)) : choices };
+    return {
+      assumptions,
+      guess,
+      unmet: guess.is === "found" ? choices.filter((choice) => !meets([choice], guess.value)) : choices,
+    };
   }
 }
 

@@ -40,7 +40,9 @@ export class Automaton {
     this.isExact = isExact;
     const entry = this.#build(term, this.#build(ANY_TEXT, this.#final));
     // A match may begin anywhere. Leaving that out where `^` forbids it lets a search see that a text is lost.
-    const isAnchored = [...this.#reach([entry], false, true)].every(({ needs }) => !(needs instanceof RegExp));
+    const isAnchored = [...this.#reach([entry], false, true)].every(
+      ({ needs }) => !(needs instanceof RegExp),
+    );
     this.start = this.#stateAt([isAnchored ? entry : this.#build(ANY_TEXT, entry)], true);
   }
 
@@ -51,7 +53,9 @@ export class Automaton {
     next = state;
     for (const unit of this.regExp.unicode ? [character] : character.split("")) {
       this.#budget.spend(next.readers.length);
-      next = this.#stateAt(next.readers.flatMap((node) => ((node.needs as RegExp).test(unit) ? node.next : [])));
+      next = this.#stateAt(
+        next.readers.flatMap((node) => ((node.needs as RegExp).test(unit) ? node.next : [])),
+      );
     }
     state.moves.set(character, next);
     return next;
@@ -60,9 +64,13 @@ export class Automaton {
   #stateAt(nodes: readonly Node[], isAtStart = false): State {
     const readers = [...this.#reach(nodes, isAtStart, false)].filter((node) => node.needs instanceof RegExp);
     const matches = this.#reach(nodes, isAtStart, true).has(this.#final);
-    const key = `${matches} ${readers.map((node) => node.id).sort((a, b) => a - b).join()}`;
+    const key = `${matches} ${readers
+      .map((node) => node.id)
+      .sort((a, b) => a - b)
+      .join()}`;
     let state = this.#states.get(key);
-    if (state === undefined) this.#states.set(key, (state = { id: this.#states.size, matches, readers, moves: new Map() }));
+    if (state === undefined)
+      this.#states.set(key, (state = { id: this.#states.size, matches, readers, moves: new Map() }));
     return state;
   }
 
@@ -83,7 +91,8 @@ export class Automaton {
       case "end":
         return this.#node([next], term.is);
       case "character": {
-        const test = this.characterTests.get(term.source) ?? new RegExp(`^(?:${term.source})$`, this.regExp.flags);
+        const test =
+          this.characterTests.get(term.source) ?? new RegExp(`^(?:${term.source})$`, this.regExp.flags);
         this.characterTests.set(term.source, test);
         return this.#node([next], test);
       }

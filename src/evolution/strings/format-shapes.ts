@@ -16,13 +16,21 @@ const OCTET = "(1?[1-9]?\\d|1\\d\\d)";
 const HEX = "[\\da-fA-F]";
 const UUID = `${HEX}{8}(-${HEX}{4}){3}-${HEX}{12}`;
 
-const shape = (sample: string, inner: string, outer = "[^]*"): FormatShape => ({ sample, inner: `^(${inner})$`, outer: `^(${outer})$` });
+const shape = (sample: string, inner: string, outer = "[^]*"): FormatShape => ({
+  sample,
+  inner: `^(${inner})$`,
+  outer: `^(${outer})$`,
+});
 
 export const FORMAT_SHAPES: ReadonlyMap<string, FormatShape> = new Map(
   Object.entries({
     date: shape("2000-01-01", DAY, "\\d{4}-\\d\\d-\\d\\d"),
     time: shape("12:00:00Z", CLOCK + ZONE, "\\d\\d:\\d\\d:\\d\\d[^]+"),
-    "date-time": shape("2000-01-01T12:00:00Z", `${DAY}T${CLOCK}${ZONE}`, "\\d{4}-\\d\\d-\\d\\d[Tt\\s]\\d\\d:\\d\\d:\\d\\d[^]+"),
+    "date-time": shape(
+      "2000-01-01T12:00:00Z",
+      `${DAY}T${CLOCK}${ZONE}`,
+      "\\d{4}-\\d\\d-\\d\\d[Tt\\s]\\d\\d:\\d\\d:\\d\\d[^]+",
+    ),
     "iso-time": shape("12:00:00", `${CLOCK}${ZONE}?`),
     "iso-date-time": shape("2000-01-01T12:00:00", `${DAY}T${CLOCK}${ZONE}?`),
     duration: shape("P1D", "P\\d+[YMWD]|PT\\d+[HMS]", "P[^]{2,}"),
@@ -30,7 +38,11 @@ export const FORMAT_SHAPES: ReadonlyMap<string, FormatShape> = new Map(
     hostname: shape("example.com", HOST, "[^]{1,255}"),
     ipv4: shape("192.0.2.1", `${OCTET}(\\.${OCTET}){3}`, "\\d{1,3}(\\.\\d{1,3}){3}"),
     ipv6: shape("2001:db8::1", `::${HEX}{0,4}|${HEX}{1,4}(:${HEX}{1,4}){7}`, "[^]{2,45}"),
-    uri: shape("https://example.com", `[a-z]+:(//[a-z\\d.-]+${PATH}|[\\w.@:-]+)(\\?[\\w=&]*)?(#\\w*)?`, "[^]+:[^]*"),
+    uri: shape(
+      "https://example.com",
+      `[a-z]+:(//[a-z\\d.-]+${PATH}|[\\w.@:-]+)(\\?[\\w=&]*)?(#\\w*)?`,
+      "[^]+:[^]*",
+    ),
     url: shape("https://example.com", `(https?|ftp)://[a-z]+\\.[a-z]{2,}${PATH}`),
     "uri-reference": shape("a", `([a-z]+://)?[\\w.-]*${PATH}(#[\\w/]*)?`),
     "uri-template": shape("a", "([\\w/:.-]|\\{[a-z]+\\})*"),

@@ -5,7 +5,12 @@ export type Term =
   | { readonly is: "sequence" | "choice"; readonly terms: readonly Term[] }
   | { readonly is: "repeat"; readonly term: Term; readonly min: number; readonly max: number };
 
-export const ANY_TEXT: Term = { is: "repeat", term: { is: "character", source: "[^]" }, min: 0, max: Infinity };
+export const ANY_TEXT: Term = {
+  is: "repeat",
+  term: { is: "character", source: "[^]" },
+  min: 0,
+  max: Infinity,
+};
 const EMPTY: Term = { is: "sequence", terms: [] };
 
 const GROUP = /\((?:\?(?::|<?[=!]|<[^>]*>|[a-z-]+:))?/y;
@@ -42,7 +47,8 @@ export function parsePattern({ source, unicode }: RegExp): { term: Term; isExact
     const options: Term[] = [];
     do {
       const terms: Term[] = [];
-      while (position < source.length && source[position] !== "|" && source[position] !== ")") terms.push(repeated(atom()));
+      while (position < source.length && source[position] !== "|" && source[position] !== ")")
+        terms.push(repeated(atom()));
       options.push({ is: "sequence", terms });
     } while (source[position++] === "|");
     return { is: "choice", terms: options };
@@ -65,7 +71,8 @@ export function parsePattern({ source, unicode }: RegExp): { term: Term; isExact
     const match = read(QUANTIFIER);
     if (match === null) return term;
     const [, sign, min, comma, max] = match;
-    if (sign !== undefined) return { is: "repeat", term, min: sign === "+" ? 1 : 0, max: sign === "?" ? 1 : Infinity };
+    if (sign !== undefined)
+      return { is: "repeat", term, min: sign === "+" ? 1 : 0, max: sign === "?" ? 1 : Infinity };
     return { is: "repeat", term, min: Number(min), max: comma ? Number(max || Infinity) : Number(min) };
   }
 

@@ -46,7 +46,11 @@ export class Pattern {
     this.#budget.spend(GUARDED_STEPS);
     guardedContext ??= createContext({});
     try {
-      return GUARDED_TEST.runInContext(Object.assign(guardedContext, { regExp: this.#regExp, text }), { timeout: TIMEOUT_MS }) === true;
+      return (
+        GUARDED_TEST.runInContext(Object.assign(guardedContext, { regExp: this.#regExp, text }), {
+          timeout: TIMEOUT_MS,
+        }) === true
+      );
     } catch {
       throw new OutOfBudget(`the pattern ${showValue(this.source)} takes too long to match`);
     }

@@ -24,7 +24,10 @@ interface Trail {
  * Yields texts that meet the goal, shortest first, one for each way in which the automata can end.
  * Returns whether it has tried every character, so that yielding nothing proves that there is none.
  */
-export function* searchText({ matching, failing, minLength, maxLength }: TextGoal, budget: Budget): Generator<string, boolean> {
+export function* searchText(
+  { matching, failing, minLength, maxLength }: TextGoal,
+  budget: Budget,
+): Generator<string, boolean> {
   const automata = [...matching, ...failing];
   const { characters, isComplete } = alphabetOf(automata);
   budget.spend(automata.reduce((steps, { characterTests }) => steps + 100 * characterTests.size, 0));
@@ -38,13 +41,16 @@ export function* searchText({ matching, failing, minLength, maxLength }: TextGoa
       const key = next.map((state) => state.id).join();
       const position = positions.get(key) ?? { states: next };
       positions.set(key, position);
-      if (!moves.has(position) && !next.slice(0, matching.length).some(isDead)) moves.set(position, character);
+      if (!moves.has(position) && !next.slice(0, matching.length).some(isDead))
+        moves.set(position, character);
     }
     return moves;
   }
 
   const seen = new Set<Position>();
-  let layer = new Map<Position, Trail | undefined>([[{ states: automata.map(({ start }) => start) }, undefined]]);
+  let layer = new Map<Position, Trail | undefined>([
+    [{ states: automata.map(({ start }) => start) }, undefined],
+  ]);
   for (let length = 0; length <= maxLength && layer.size > 0; length++) {
     const next: typeof layer = new Map();
     for (const [position, before] of layer) {
@@ -52,11 +58,13 @@ export function* searchText({ matching, failing, minLength, maxLength }: TextGoa
       if (length >= minLength) {
         if (seen.has(position)) continue;
         seen.add(position);
-        if (position.states.every((state, index) => state.matches === index < matching.length)) yield spell(before);
+        if (position.states.every((state, index) => state.matches === index < matching.length))
+          yield spell(before);
       }
       position.moves ??= movesFrom(position);
       budget.spend();
-      for (const [target, character] of position.moves) if (!next.has(target)) next.set(target, { character, before });
+      for (const [target, character] of position.moves)
+        if (!next.has(target)) next.set(target, { character, before });
     }
     layer = next;
   }

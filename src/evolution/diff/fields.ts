@@ -1,0 +1,116 @@
+import type { JsonSchema } from "../../schema/json-schema.js";
+import { childPointer } from "../../schema/pointer.js";
+import { fieldSchemas } from "../rules/child-schemas.js";
+import type { SchemaChange } from "../schema-change.js";
+import type { Judge } from "./judge.js";
+import { overlap, pairUp } from "./pair-up.js";
+import { type Place, placeOf, type Variant } from "./place.js";
+import { nameKinds } from "./wording.js";
+
+/** Gives the changes between two children, with paths that start at their parent. */
+export type Descend = (
+  key: string,
+  older: readonly JsonSchema[],
+  newer: readonly JsonSchema[],
+) => SchemaChange[];
+
+interface Field {
+  readonly name: string;
+  readonly path: string;
+  readonly required: boolean;
+  readonly schemas: readonly JsonSchema[];
+  readonly place: Place;
+}
+
+/** Past this many fields gone and come, none is guessed to be a rename. */
+const MAX_RENAME_PAIRS = 10_000;
+
+export function fieldNames({ parts }: Variant): string[] {
+  return [
+    ...new Set(
+      parts.flatMap(({ properties = {}, required = [] }) => [...Object.keys(properties), ...required]),
+    ),
+  ];
+}
+
+export function fieldChanges(judge: Judge, older: Variant, newer: Variant, descend: Descend): SchemaChange[] {
+  const [oldNames, newNames] = [new Set(fieldNames(older)), new Set(fieldNames(newer))];
+  const kept: [Field, Field][] = [];
+  const gone: Field[] = [];
+  const come: Field[] = [];
+  for (const name of new Set([...newNames, ...oldNames])) {
+    const [before, after] = [fieldOf(older, name), fieldOf(newer, name)];
+    // A field whose schema is `false` is named only to forbid it.
+    const [wasThere, isThere] = [
+      oldNames.has(name) && before.place.rule.some !== 0,
+      newNames.has(name) && after.place.rule.some !== 0,
+    ];
+    if (wasThere === isThere) kept.push([before, after]);
+    else if (wasThere) gone.push(before);
+    else come.push(after);
+  }
+  const pairCount = gone.length * come.length;
+  const { pairs, removed, added } = pairUp(gone, come, (before, after) =>
+    pairCount > MAX_RENAME_PAIRS ? 0 : renameLikeness(before, after, pairCount === 1),
+  );
+  const presence = (
+    kind: "field_added" | "field_removed",
+    { path, required, place }: Field,
+  ): SchemaChange => ({
+    kind,
+    path,
+    required,
+    type: nameKinds(judge.kindsOf(place.rule)),
+  });
+  const within = ([before, after]: readonly [Field, Field]): SchemaChange[] => [
+    ...(before.required === after.required
+      ? []
+      : [
+          { kind: after.required ? "field_made_required" : "field_made_optional", path: after.path } as const,
+        ]),
+    ...descend(after.name, before.schemas, after.schemas),
+  ];
+  return [
+    ...added.map((field) => presence("field_added", field)),
+    ...removed.map((field) => presence("field_removed", field)),
+    ...pairs.flatMap((pair): SchemaChange[] => [
+      { kind: "field_renamed", path: pair[1].path, from: pair[0].path },
+      ...within(pair),
+    ]),
+    ...kept.flatMap(within),
+  ];
+}
+
+function fieldOf({ document, parts }: Variant, name: string): Field {
+  const schemas = fieldSchemas(document.rules, parts, name);
+  const required = parts.some((part) => part.required?.includes(name));
+  return { name, path: childPointer("", name), required, schemas, place: placeOf(document, schemas) };
+}
+
+function renameLikeness(before: Field, after: Field, isOnlyPair: boolean): number {
+  const [oldWords, newWords] = [wordsOf(before.name), wordsOf(after.name)];
+  const [oldText, newText] = [before, after].map(
+    ({ place }) => place.parts.find((part) => part.description)?.description,
+  );
+  const isRespelled = oldWords.join("") === newWords.join("");
+  const isDescribedAlike = oldText !== undefined && oldText === newText;
+  const oldFields = before.place.variants.flatMap(fieldNames);
+  const sharedFields = overlap(oldFields, after.place.variants.flatMap(fieldNames));
+  if (!isRespelled && before.place.rule !== after.place.rule && sharedFields < 0.5) return 0;
+  const isPlainSwap = isOnlyPair && before.required === after.required && oldText === newText;
+  return (
+    2 * Number(isRespelled) +
+    Number(isDescribedAlike) +
+    overlap(oldWords, newWords) +
+    sharedFields +
+    Number(isPlainSwap)
+  );
+}
+
+function wordsOf(name: string): string[] {
+  const words = name
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu) ?? [name];
+  return words.map((word) => word.replace(/s$/, ""));
+}

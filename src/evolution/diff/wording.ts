@@ -1,0 +1,42 @@
+import { ANY_KIND, INTEGER, NUMBER, TYPE_KINDS } from "../rules/kinds.js";
+import type { Keywords } from "../rules/read-keywords.js";
+import { showValue } from "../show-value.js";
+
+export function nameKinds(kinds: number): string {
+  if (kinds === ANY_KIND) return "any type";
+  const asType = (kinds & NUMBER) === INTEGER ? "number" : "integer";
+  const names = [...TYPE_KINDS]
+    .filter(([name, bits]) => kinds & bits && name !== asType)
+    .map(([name]) => name);
+  return names.join(" or ") || "no value";
+}
+
+/** Each of these keywords that the parts state, such as `maxLength 40`. */
+export function termsOf(parts: readonly Keywords[], keywords: readonly string[]): string[] {
+  return keywords.flatMap((keyword) =>
+    parts.filter((part) => keyword in part).map((part) => `${keyword} ${JSON.stringify(part[keyword])}`),
+  );
+}
+
+/** The terms that only one side has. Where the text is the same, the difference is in a definition that it refers to. */
+export function contrast(
+  before: readonly string[],
+  after: readonly string[],
+): { before: string; after: string } {
+  const only = (own: readonly string[], other: readonly string[]) =>
+    [...new Set(own)].filter((term) => !other.includes(term));
+  const [gone, come] = [only(before, after), only(after, before)];
+  if (gone.length + come.length === 0) return { before: list(before, "one rule"), after: "another meaning" };
+  const lackOf = (terms: readonly string[]) =>
+    `no ${[...new Set(terms.map((term) => term.split(" ")[0]))].join(" or ")}`;
+  return { before: list(gone, lackOf(come)), after: list(come, lackOf(gone)) };
+}
+
+function list(terms: readonly string[], otherwise: string): string {
+  const text = terms.join(", ") || otherwise;
+  return text.length > 160 ? `${text.slice(0, 160)}…` : text;
+}
+
+export function showAll(values: readonly unknown[]): string {
+  return values.map((value) => showValue(value, 160)).join(", ");
+}

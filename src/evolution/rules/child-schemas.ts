@@ -1,0 +1,29 @@
+import type { JsonSchema } from "../../schema/json-schema.js";
+import { getField } from "../own-field.js";
+import type { Keywords } from "./read-keywords.js";
+import type { Rules } from "./rules.js";
+
+/** The subschemas that these parts, which all apply to one object, hold its field to. */
+export function fieldSchemas(rules: Rules, parts: readonly Keywords[], name: string): JsonSchema[] {
+  return parts.flatMap(({ properties = {}, patternProperties = {}, additionalProperties }) => {
+    const matching = Object.entries(patternProperties).filter(([source]) =>
+      rules.compilePattern(source).test(name),
+    );
+    const own = [getField(properties, name) ?? [], matching.map(([, schema]) => schema)].flat();
+    return own.length > 0 ? own : (additionalProperties ?? []);
+  });
+}
+
+export function itemSchemas(parts: readonly Keywords[], index: number): JsonSchema[] {
+  return parts.flatMap(({ prefixItems, items }) => prefixItems?.[index] ?? items ?? []);
+}
+
+/** The index from which on `items` applies in every part. */
+export function prefixLength(parts: readonly Keywords[]): number {
+  return Math.max(0, ...parts.map((part) => part.prefixItems?.length ?? 0));
+}
+
+/** The values that `const` and `enum` name. */
+export function listedValues(parts: readonly Keywords[]): unknown[] {
+  return parts.flatMap((part) => ("const" in part ? [part.const] : (part.enum ?? [])));
+}
