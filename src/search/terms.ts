@@ -1,24 +1,78 @@
 import { stemmer } from "stemmer";
+import { GENERIC_WORDS, STOP_WORDS } from "./word-lists.js";
 
-/** English function words: articles, pronouns, auxiliaries, and the commonest prepositions and conjunctions. */
-const STOP_WORDS = new Set(
-  `a an the this that these those some any each every such
-  i me my mine myself we us our ours you your yours he him his she her hers it its they them their theirs
-  what which who whom whose when where why how there here
-  am is are was were be been being do does did doing have has had having
-  can could may might must shall should will would
-  about as at by for from in into of on onto to with
-  and but or nor if so than then also just very please
-  s t d ll m re ve`.split(/\s+/),
-);
+// The bound keeps a blob without breaks from the stemmer and the segmenter, which are slow on long input.
+const CHUNK = /[\p{L}\p{N}\p{M}]{1,200}/gu;
+const CJK = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}`;
+const SOUTHEAST_ASIAN = String.raw`\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+const SCRIPT_RUN = new RegExp(`([${CJK}]+)|([${SOUTHEAST_ASIAN}]+)|[^${CJK}${SOUTHEAST_ASIAN}]+`, "gu");
+const UNSPACED = new RegExp(`^[${CJK}${SOUTHEAST_ASIAN}]`, "u");
+/** Where `creditNote`, `s3Bucket` and `HTTPServer` divide, but not `URLs`. */
+const HUMP = /(?<=[\p{Ll}\p{N}])(?=\p{Lu}\p{L})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 
-const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
+const stopWords = new Set(STOP_WORDS);
+const genericTerms = new Set(GENERIC_WORDS.map((word) => stemmer(word)));
+let segmenter: Intl.Segmenter | undefined;
+
+/** The unbroken stretches of letters and digits in a text. */
+export function chunksOf(text: string): string[] {
+  return text.match(CHUNK) ?? [];
+}
+
+/** The words of one chunk, in lower case and without accents. */
+export function wordsOf(chunk: string): string[] {
+  if (/^[A-Za-z][a-z]*$/.test(chunk)) return [chunk.toLowerCase()];
+  return [...fold(chunk).matchAll(SCRIPT_RUN)].flatMap(([run, cjk, southeastAsian]) => {
+    // Overlapping pairs match however a compound is divided, where a dictionary would pick one way.
+    if (cjk) return pairsOf(cjk);
+    if (!southeastAsian) return run.split(HUMP).flatMap((word) => withoutDigits(word.toLowerCase()));
+    segmenter ??= new Intl.Segmenter("th", { granularity: "word" });
+    return Array.from(segmenter.segment(run), ({ segment }) => segment);
+  });
+}
+
+/** The form under which a word is indexed, if it is worth indexing. */
+export function termOf(word: string): string | undefined {
+  if (stopWords.has(word) || /^[a-z]$/.test(word)) return undefined;
+  return stemmer(word);
+}
 
 export function termsOf(text: string): string[] {
-  const words =
-    text
-      .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
-      .toLowerCase()
-      .match(WORD) ?? [];
-  return words.filter((word) => !STOP_WORDS.has(word) && !/^\d+$/.test(word)).map((word) => stemmer(word));
+  return chunksOf(text).flatMap((chunk) => wordsOf(chunk).flatMap((word) => termOf(word) ?? []));
+}
+
+/** What `credit_note`, `creditNote` and `Credit note` have in common. */
+export function nameKey(name: string): string {
+  return chunksOf(fold(name)).join("").toLowerCase();
+}
+
+export function isGeneric(term: string): boolean {
+  return genericTerms.has(term) || isNumber(term);
+}
+
+export function isNumber(term: string): boolean {
+  return /^\d+$/.test(term);
+}
+
+/** Whether the term comes from a script in which words are not set apart. */
+export function isUnspaced(term: string): boolean {
+  return UNSPACED.test(term);
+}
+
+function fold(text: string): string {
+  // Only this block of marks is dropped: in Thai or Hindi, a mark is a vowel.
+  return text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .normalize("NFC");
+}
+
+function pairsOf(run: string): string[] {
+  const characters = Array.from(run);
+  return characters.length === 1 ? characters : characters.slice(1).map((next, at) => characters[at] + next);
+}
+
+/** `base64` is found as itself and as `base`. */
+function withoutDigits(word: string): string[] {
+  return /\d/.test(word) ? [...(word.match(/\D{2,}/g) ?? []), word] : [word];
 }

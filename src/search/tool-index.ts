@@ -1,64 +1,93 @@
-import { schemaText } from "./schema-text.js";
-import { termsOf } from "./terms.js";
+import { GedankenError } from "../schema/gedanken-error.js";
+import { isList, isObject } from "../schema/json.js";
+import type { IndexedTool } from "./indexed-tool.js";
+import { Retriever } from "./retriever.js";
+import type { SearchResult } from "./search-result.js";
+import { GATE_LEVELS } from "./tuning.js";
 
-export interface IndexedTool {
-  readonly name: string;
-  readonly description?: string;
-  readonly inputSchema?: object;
-  readonly outputSchema?: object;
+export const GATES = ["default", "strict", "off"] as const;
+
+export type SearchGate = (typeof GATES)[number];
+
+export interface ToolIndexOptions {
+  /** "strict" says no more often, and misses more. "off" reveals the best scores, however poor. */
+  readonly gate?: SearchGate;
 }
 
-export type Gate = "default" | "strict" | "off";
-
-export interface Hit {
-  readonly name: string;
-  readonly score: number;
+export interface SearchOptions {
+  /** The most hits to give: 5 by default. */
+  readonly limit?: number;
+  /** Tools to put first, whatever the query. A name that the index lacks is ignored. */
+  readonly prefer?: readonly string[];
 }
 
-const THRESHOLDS = { off: 0, default: 1, strict: 1.3 };
-
+/** Finds tools by their words, and says when none fits. It keeps no code of theirs, so it cannot run one. */
 export class ToolIndex {
-  readonly #postings = new Map<string, Map<string, number>>();
-  readonly #size: number;
-  readonly #gate: Gate;
+  readonly #tools = new Map<string, IndexedTool>();
+  readonly #retriever: Retriever;
+  readonly #gate: SearchGate;
 
-  constructor(tools: readonly IndexedTool[], { gate = "default" }: { gate?: Gate } = {}) {
-    this.#size = tools.length;
-    this.#gate = gate;
-    for (const { name, description = "", inputSchema, outputSchema } of tools) {
-      const schemas = [inputSchema, outputSchema]
-        .map(schemaText)
-        .flatMap(({ fields, prose }) => [...fields, ...prose]);
-      for (const [text, weight] of [
-        [name, 3],
-        [description, 1],
-        [schemas.join(" "), 0.4],
-      ] as const) {
-        for (const term of termsOf(text)) {
-          const posting = this.#postings.get(term) ?? new Map<string, number>();
-          this.#postings.set(term, posting.set(name, (posting.get(name) ?? 0) + weight));
-        }
-      }
+  constructor(tools: readonly IndexedTool[], { gate = "default" }: ToolIndexOptions = {}) {
+    if (!GATES.includes(gate)) throw invalid(`Give \`gate\` as one of: ${GATES.join(", ")}.`);
+    if (!isList(tools)) throw invalid("Give the tools as a list of { name, description, inputSchema }.");
+    for (const [at, tool] of tools.entries()) {
+      const entry = entryFor(tool, at);
+      if (this.#tools.has(entry.name))
+        throw invalid(`Two tools are named ${JSON.stringify(entry.name)}. Rename one.`);
+      this.#tools.set(entry.name, entry);
     }
+    this.#retriever = new Retriever([...this.#tools.values()]);
+    this.#gate = gate;
   }
 
-  search(query: string, { limit = 5 }: { limit?: number } = {}): { hits: Hit[]; candidates: Hit[] } {
-    const scores = new Map<string, number>();
-    let mass = 0;
-    for (const term of new Set(termsOf(query))) {
-      const posting = this.#postings.get(term) ?? new Map<string, number>();
-      const idf = Math.log(1 + (this.#size - posting.size + 0.5) / (posting.size + 0.5));
-      mass += idf;
-      for (const [name, count] of posting)
-        scores.set(name, (scores.get(name) ?? 0) + (idf * count * 2.2) / (count + 1.2));
-    }
-    const candidates = [...scores]
-      .map(([name, score]) => ({ name, score }))
-      .sort((a, b) => b.score - a.score)
-      .slice(0, limit);
+  /** A tool's name, description and schemas. The schemas are the very objects that were given. */
+  get(name: string): IndexedTool | undefined {
+    return this.#tools.get(name);
+  }
+
+  search(query: string, { limit = 5, prefer = [] }: SearchOptions = {}): SearchResult {
+    if (typeof query !== "string") throw invalid("Give the query as a string.");
+    checkLimit(limit);
+    if (!isList(prefer) || prefer.some((name) => typeof name !== "string"))
+      throw invalid("Give `prefer` as a list of tools' names.");
+    const level = GATE_LEVELS[this.#gate === "strict" ? "strict" : "default"];
+    const result = this.#retriever.search(query, { limit, level, prefer });
+    if (this.#gate !== "off") return result;
+    const candidates = result.candidates.slice(0, limit);
     return {
-      hits: candidates.filter(({ score }) => score / Math.sqrt(mass) >= THRESHOLDS[this.#gate]),
-      candidates,
+      hits: candidates.map(({ name, score }) => ({ name, score })),
+      candidates: candidates.map((candidate) => ({ ...candidate, signal: candidate.signal ?? "gate_off" })),
     };
   }
+}
+
+export function checkLimit(limit: number): void {
+  if (!Number.isInteger(limit) || limit < 1) throw invalid("Give `limit` as a whole number, 1 or more.");
+}
+
+function entryFor(tool: unknown, at: number): IndexedTool {
+  if (!isObject(tool) || typeof tool.name !== "string" || tool.name === "")
+    throw invalid(`Tool ${at + 1} has no name. Give it one.`);
+  // Servers write null for what a tool lacks.
+  const { name, description = null, inputSchema = null, outputSchema = null } = tool;
+  if (description !== null && typeof description !== "string")
+    throw invalid(`Give the description of ${JSON.stringify(name)} as a string.`);
+  return {
+    name,
+    ...(description !== null && { description }),
+    ...(inputSchema !== null && { inputSchema: schemaOf(inputSchema, name) }),
+    ...(outputSchema !== null && { outputSchema: schemaOf(outputSchema, name) }),
+  };
+}
+
+function schemaOf(schema: unknown, name: string): object {
+  // Zod's `toJSONSchema` marks its result as a Standard Schema too, but that one is a plain object.
+  if (isObject(schema) && !("~standard" in schema && "parse" in schema)) return schema;
+  throw invalid(
+    `A schema of ${JSON.stringify(name)} is not a JSON Schema object. To use Zod, make the tool with tool().`,
+  );
+}
+
+function invalid(message: string): GedankenError {
+  return new GedankenError("invalid_option", message);
 }

@@ -1,7 +1,8 @@
 import type { SchemaObject } from "../schema/json-schema.js";
+import type { IndexedTool } from "./indexed-tool.js";
+import { Retriever } from "./retriever.js";
 import { schemaText } from "./schema-text.js";
-import { termsOf } from "./terms.js";
-import { ToolIndex } from "./tool-index.js";
+import { isGeneric, nameKey, termsOf } from "./terms.js";
 
 interface IndexedType {
   readonly name: string;
@@ -9,32 +10,64 @@ interface IndexedType {
 }
 
 interface TypeIndex {
-  /** The names of the types that best match `text`, which may be a whole document. */
+  /** The names of the types that best match `text`, which is a query or a whole document. */
   match(text: string, limit: number): string[];
   /** The name of another type that is much like this one. */
   nearDuplicate(type: IndexedType): string | undefined;
 }
 
+/**
+ * Most of a document is values, which no schema mentions, and a type that is not offered may be authored again.
+ * So no weight is asked for: only a whole name, a whole field, or two words.
+ */
+const ANY_SIGNAL = { evidence: 0, growth: 0, share: 0 };
+/** A document shows its kind at its start. */
+const MAX_CHARACTERS = 20_000;
+/** The frame that a document is shown in. Its words would match the same types every time; the file's name is a clue. */
+const FRAME = /^.*\n<document[\w-]* source=(".*") format="[a-z]+">\n|\n<\/document[\w-]*>$/g;
+
+const MAX_COMPARED = 10;
+const NAME_SHARE = 0.3;
+const MIN_LIKENESS = 0.6;
+
 export function indexTypes(types: readonly IndexedType[]): TypeIndex {
-  const index = new ToolIndex(
-    types.map(({ name, jsonSchema }) => ({
-      name,
-      description: jsonSchema.description,
-      outputSchema: jsonSchema,
-    })),
-    { gate: "off" },
-  );
-  const wordsOf = ({ name, jsonSchema }: IndexedType) =>
-    new Set(termsOf([name, ...schemaText(jsonSchema).fields].join(" ")));
+  const retriever = new Retriever(types.map(typeAsTool));
+  const byName = new Map(types.map((type) => [type.name, type]));
   return {
-    match: (text, limit) => index.search(text, { limit }).hits.map(({ name }) => name),
+    match(text, limit) {
+      const query = text.slice(0, MAX_CHARACTERS).replace(FRAME, "$1\n");
+      return retriever.search(query, { limit, level: ANY_SIGNAL }).hits.map(({ name }) => name);
+    },
     nearDuplicate(type) {
-      const words = wordsOf(type);
-      return types.find((other) => {
-        const others = wordsOf(other);
-        const shared = [...words].filter((word) => others.has(word)).length;
-        return other.name !== type.name && (2 * shared) / (words.size + others.size) >= 0.7;
-      })?.name;
+      const query = [type.name, ...schemaText(type.jsonSchema).fields].join(" ");
+      const [closest] = retriever
+        .search(query, { limit: MAX_COMPARED, level: ANY_SIGNAL })
+        .candidates.filter(({ name }) => name !== type.name)
+        .map(({ name }) => ({ name, likeness: likenessOf(type, byName.get(name)!) }))
+        .sort((a, b) => b.likeness - a.likeness);
+      return closest && closest.likeness >= MIN_LIKENESS ? closest.name : undefined;
     },
   };
+}
+
+/** A type is searched as a tool that gives it. */
+export function typeAsTool({ name, jsonSchema }: IndexedType): IndexedTool {
+  const { description, ...outputSchema } = jsonSchema;
+  return { name, description, outputSchema };
+}
+
+/** From 0 to 1. The fields count for most, since a second author seldom picks the same name. */
+function likenessOf(a: IndexedType, b: IndexedType): number {
+  // `invoices` and `invoice_data` are `invoice`, whatever their fields.
+  const [nameA, nameB] = [a, b].map(({ name }) => new Set(termsOf(name).filter((term) => !isGeneric(term))));
+  const names = dice(nameA!, nameB!);
+  if (names === 1 || nameKey(a.name) === nameKey(b.name)) return 1;
+  const [fieldsA, fieldsB] = [a, b].map(
+    ({ jsonSchema }) => new Set(schemaText(jsonSchema).fields.flatMap(termsOf)),
+  );
+  return NAME_SHARE * names + (1 - NAME_SHARE) * dice(fieldsA!, fieldsB!);
+}
+
+function dice(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  return (2 * [...a].filter((term) => b.has(term)).length) / (a.size + b.size || 1);
 }

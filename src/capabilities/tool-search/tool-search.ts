@@ -1,43 +1,59 @@
+import { GedankenError } from "../../schema/gedanken-error.js";
 import { isList, isObject } from "../../schema/json.js";
-import { ToolIndex } from "../../search/tool-index.js";
+import type { SearchGate } from "../../search/tool-index.js";
 import type { Capability, CapabilityRun, RunInfo } from "../capability.js";
+import { refuseUnknownOptions } from "../refuse-unknown-options.js";
 import type { Tool } from "../tool-contract.js";
+import { toolTable } from "../tool-table.js";
+import { CALL_TOOL, callTool } from "./call-tool.js";
+import { type Finder, finderFor, type SearchStrategy } from "./finder.js";
+import { SEARCH_TOOLS, searchTools } from "./search-tools.js";
 
 export interface ToolSearchOptions {
+  /** The tools to keep out of the request until a search reveals them. */
   readonly tools: readonly Tool[];
+  /** Your own search, in the place of `ToolIndex`. */
+  readonly strategy?: SearchStrategy;
+  /** The most tools that one search reveals: 5 by default. */
+  readonly limit?: number;
+  /** The gate of the built-in index. */
+  readonly gate?: SearchGate;
 }
+
+const INSTRUCTIONS = `You have more tools than you can see. When none that you see fits the task, look for one with ${SEARCH_TOOLS}.`;
 
 /** Keeps tools out of the request until the model finds them with `search_tools`. */
 export class ToolSearch implements Capability {
   readonly name = "tool_search";
-  readonly #tools: readonly Tool[];
-  readonly #index: ToolIndex;
+  readonly #tools: ReadonlyMap<string, Tool>;
+  readonly #find: Finder;
 
-  constructor({ tools }: ToolSearchOptions) {
-    this.#tools = tools;
-    this.#index = new ToolIndex(tools);
+  constructor(options: ToolSearchOptions) {
+    refuseUnknownOptions(options, ["tools", "strategy", "limit", "gate"], "ToolSearch");
+    if (!isList(options.tools))
+      throw new GedankenError("invalid_option", "Give ToolSearch its `tools` as a list.");
+    const tools = [...toolTable(options.tools).values()];
+    this.#tools = new Map(tools.map((tool) => [tool.name, tool]));
+    const reserved = [SEARCH_TOOLS, CALL_TOOL].find((name) => this.#tools.has(name));
+    if (reserved !== undefined)
+      throw new GedankenError(
+        "duplicate_tool",
+        `ToolSearch has its own tool named ${reserved}. Rename yours.`,
+      );
+    this.#find = finderFor(tools, options);
   }
 
-  start({ state, sessionState }: RunInfo): CapabilityRun {
+  start({ fixedTools, state, sessionState }: RunInfo): CapabilityRun {
     const saved = state ?? sessionState;
-    const revealed = new Set(isObject(saved) && isList(saved.revealed) ? saved.revealed.map(String) : []);
-    const search: Tool<string> = {
-      name: "search_tools",
-      description: "Find tools that you do not have yet.",
-      inputSchema: { type: "object", properties: { query: { type: "string" } }, required: ["query"] },
-      parse: (input) =>
-        isObject(input) && typeof input.query === "string"
-          ? { ok: true, value: input.query }
-          : { ok: false, issues: [{ code: "missing_field", path: "/query", message: "Give a query." }] },
-      execute: (query) => {
-        const names = this.#index.search(query).hits.map(({ name }) => name);
-        for (const name of names) revealed.add(name);
-        return names.length > 0 ? `You can now call: ${names.join(", ")}.` : "No tool matches.";
-      },
-    };
+    const names = isObject(saved) && isList(saved.revealed) ? saved.revealed : [];
+    // A tool may have left the catalog since the session was saved.
+    const revealed = new Set(names.flatMap((name) => this.#tools.get(String(name)) ?? []));
+    const search = searchTools({ find: this.#find, revealed, fixedTools });
+    const fixed = [search, callTool(revealed)];
     return {
-      tools: () => [search, ...this.#tools.filter(({ name }) => revealed.has(name))],
-      state: () => ({ revealed: [...revealed] }),
+      instructions: INSTRUCTIONS,
+      tools: () => (fixedTools ? fixed : [search, ...revealed]),
+      state: () => ({ revealed: [...revealed].map(({ name }) => name) }),
     };
   }
 }

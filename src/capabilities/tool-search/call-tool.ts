@@ -1,0 +1,43 @@
+import { decodeStrings } from "../../schema/decode-strings.js";
+import { isObject } from "../../schema/json.js";
+import type { SchemaObject } from "../../schema/json-schema.js";
+import type { Tool } from "../tool-contract.js";
+import { wireName } from "../wire-name.js";
+
+export const CALL_TOOL = "call_tool";
+
+const INPUT_SCHEMA: SchemaObject = {
+  type: "object",
+  properties: {
+    name: { type: "string", description: "The tool's name, as search_tools gave it." },
+    input: { type: "object", description: "The tool's arguments, which must fit its inputSchema." },
+  },
+  required: ["name", "input"],
+};
+
+/** `call_tool`, which reaches the revealed tools where the list of tools must stay fixed. */
+export function callTool(revealed: ReadonlySet<Tool>): Tool<{ tool: Tool; input: unknown }> {
+  return {
+    name: CALL_TOOL,
+    description: "Run a tool that search_tools has found.",
+    inputSchema: INPUT_SCHEMA,
+    parse(given) {
+      const decoded = decodeStrings(given, INPUT_SCHEMA);
+      const { name, input, ...strays } = isObject(decoded) ? decoded : {};
+      const tool = [...revealed].find((each) => name === wireName(each.name) || name === each.name);
+      if (tool === undefined) {
+        // The same words for a hidden tool as for none, so that the catalog cannot be probed.
+        const found = [...revealed].map((each) => wireName(each.name)).join(", ") || "none";
+        const message = `Name a tool that search_tools has found. Found so far: ${found}.`;
+        return { ok: false, issues: [{ code: "unknown_tool", path: "/name", message }] };
+      }
+      // If these were dropped, a tool whose arguments are optional would run without them.
+      if (Object.keys(strays).length > 0) {
+        const message = `Put the tool's arguments inside "input", not beside it: ${Object.keys(strays).join(", ")}.`;
+        return { ok: false, issues: [{ code: "unknown_field", path: "", message }] };
+      }
+      return { ok: true, value: { tool, input: input ?? {} } };
+    },
+    redirect: (target) => target,
+  };
+}

@@ -1,0 +1,59 @@
+import { GedankenError } from "../../schema/gedanken-error.js";
+import { isList } from "../../schema/json.js";
+import type { IndexedTool } from "../../search/indexed-tool.js";
+import { checkLimit, type SearchGate, ToolIndex } from "../../search/tool-index.js";
+import type { Context, Tool, ToolCallContext } from "../tool-contract.js";
+import { wireName } from "../wire-name.js";
+
+/** Gives the names of the tools that fit a query, best first, or none. It sees what tools say, and cannot run them. */
+export type SearchStrategy = (
+  query: string,
+  tools: readonly IndexedTool[],
+  run: { readonly limit: number; readonly context: Context; readonly signal: AbortSignal },
+) => readonly string[] | Promise<readonly string[]>;
+
+export type Finder = (query: string, call: ToolCallContext) => Promise<Tool[]>;
+
+interface FinderOptions {
+  readonly strategy?: SearchStrategy;
+  readonly limit?: number;
+  readonly gate?: SearchGate;
+}
+
+export function finderFor(tools: readonly Tool[], { strategy, limit = 5, gate }: FinderOptions): Finder {
+  checkLimit(limit);
+  if (strategy !== undefined && typeof strategy !== "function")
+    throw invalid("Give `strategy` as a function from a query to tools' names.");
+  if (strategy !== undefined && gate !== undefined)
+    throw invalid("`gate` belongs to the built-in index, which `strategy` replaces. Give one of the two.");
+  const catalog = tools.map(({ name, description, inputSchema, outputSchema }) => ({
+    name,
+    description,
+    inputSchema,
+    outputSchema,
+  }));
+  const search = strategy ?? indexStrategy(catalog, gate);
+  const byName = new Map(tools.map((tool) => [tool.name, tool]));
+
+  return async (query, { context, signal }) => {
+    // A copy, since a strategy may well sort it.
+    const names = await search(query, [...catalog], { limit, context, signal });
+    if (!isList(names) || names.some((name) => typeof name !== "string"))
+      throw invalid(
+        "The `strategy` of ToolSearch did not give a list of names. Return strings, or [] for no route.",
+      );
+    return [...new Set(names)].flatMap((name) => byName.get(name) ?? []).slice(0, limit);
+  };
+}
+
+function indexStrategy(catalog: readonly IndexedTool[], gate: SearchGate | undefined): SearchStrategy {
+  const index = new ToolIndex(catalog, { gate });
+  const byWireName = new Map(catalog.map(({ name }) => [wireName(name), name]));
+  // A model that asks for a tool by name knows only the name that it was shown.
+  return (query, _, { limit }) =>
+    index.search(byWireName.get(query.trim()) ?? query, { limit }).hits.map(({ name }) => name);
+}
+
+function invalid(message: string): GedankenError {
+  return new GedankenError("invalid_option", message);
+}

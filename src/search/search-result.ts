@@ -1,0 +1,28 @@
+export interface SearchResult {
+  /** The tools to reveal, best first. None means no route. */
+  readonly hits: readonly SearchHit[];
+  /** The best scores, whether or not the gate let them through, with the reasons. Every hit is among them. */
+  readonly candidates: readonly SearchCandidate[];
+}
+
+export interface SearchHit {
+  readonly name: string;
+  /** Orders the results of one search. It says nothing across searches. */
+  readonly score: number;
+}
+
+export interface SearchCandidate extends SearchHit {
+  /** The parts of `score`. `boost` lifts a tool that is preferred or named above the rest. */
+  readonly components: { readonly words: number; readonly phrases: number; readonly boost: number };
+  /** The words of the query that each part of the tool holds. */
+  readonly matchedFields: { readonly [Part in ToolPart]?: readonly string[] };
+  /** The score measured against the query's length, and what the gate asks of it in this catalog. */
+  readonly evidence: number;
+  readonly threshold: number;
+  /** Why the gate let the tool through, or null if it did not. */
+  readonly signal: SearchSignal | null;
+}
+
+export type ToolPart = "name" | "description" | "input" | "output";
+
+export type SearchSignal = "preferred" | "named" | "identifier" | "output_field" | "evidence" | "gate_off";
