@@ -1,4 +1,5 @@
 import type { LanguageModelV4, LanguageModelV4CallOptions } from "@ai-sdk/provider";
+import { bindsThinking } from "./binds-thinking.js";
 import type { ModelReply, ModelRequest } from "./model-client.js";
 import { readStream } from "./read-stream.js";
 import { refusedCall } from "./refused-call.js";
@@ -38,6 +39,9 @@ function callOptions(
   request: ModelRequest,
 ): LanguageModelV4CallOptions {
   const { maxOutputTokens, temperature, topP, seed, headers, providerOptions } = request.settings;
+  // Anthropic's client adds this to a tool only when it streams, so a session that mixed both would change its tools.
+  const eagerInputStreaming = providerOptions?.anthropic?.toolStreaming !== false;
+  const toolOptions = bindsThinking(name) ? { anthropic: { eagerInputStreaming } } : undefined;
   return {
     prompt: renderPrompt(request, name),
     ...(request.tools.length > 0 && {
@@ -46,6 +50,7 @@ function callOptions(
         name: tool.name,
         description: tool.description,
         inputSchema: tool.inputSchema as object,
+        providerOptions: toolOptions,
       })),
       toolChoice: { type: "auto" },
     }),

@@ -29,8 +29,9 @@ export function readStopReason(
   }
   if (unified === "length") throw cutOff(reply);
   if (unified === "content-filter" || raw === "refusal") throw refusal(reply, raw);
-  if (unified === "error" || unified === "interrupted" || raw === "TIMEOUT") {
-    throw new PassingFault("overloaded", `the provider broke off its reply (${raw || unified})`);
+  if (unified === "interrupted") throw new PassingFault("unreachable", "the reply broke off");
+  if (unified === "error" || raw === "TIMEOUT") {
+    throw new PassingFault("overloaded", `the provider gave up on its reply (${raw || unified})`);
   }
   return "complete";
 }
