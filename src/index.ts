@@ -1,5 +1,20 @@
 export { Agent } from "./agent/agent.js";
+export type { AgentCard, CardOptions } from "./agent/agent-card.js";
+export { AgentRegistry } from "./agent/agent-registry.js";
+export type { DelegateOptions } from "./agent/delegate.js";
+export type {
+  AgentOptions,
+  Decision,
+  Decisions,
+  Limits,
+  ResumeOptions,
+  RunOptions,
+  SharedOptions,
+} from "./agent/options.js";
+export type { RunEvent } from "./agent/run-event.js";
+export type { CompletedRun, PausedRun, PendingCall, RunResult, Usage } from "./agent/run-result.js";
 export { openSessions } from "./agent/sessions/open-sessions.js";
+export type { Session, Sessions } from "./agent/sessions/sessions.js";
 export type {
   Answer,
   Capability,
@@ -12,13 +27,18 @@ export { AttemptsExhaustedError } from "./capabilities/dynamic-output/attempts-e
 export { DynamicOutput, type DynamicOutputOptions } from "./capabilities/dynamic-output/dynamic-output.js";
 export type { Verifier, VerifierInput, VerifierResult } from "./capabilities/dynamic-output/verifier.js";
 export type { OutputSchema } from "./capabilities/fixed-output.js";
-export { tool } from "./capabilities/tool.js";
+export { InputRequired } from "./capabilities/input-required.js";
+export { tool, type ToolOptions, type ToolSchema } from "./capabilities/tool.js";
+export { ToolContext } from "./capabilities/tool-context.js";
 export type { Context, Tool, ToolCallContext, ToolDefinition } from "./capabilities/tool-contract.js";
 export { ToolRetry } from "./capabilities/tool-retry.js";
 export { ToolSearch } from "./capabilities/tool-search/tool-search.js";
+export { toolset, type ToolsetOptions } from "./capabilities/toolset.js";
 export { checkCompatibility, type Compatibility } from "./evolution/check-compatibility.js";
 export { diffSchemas } from "./evolution/diff-schemas.js";
 export type { Migration, MigrationStep } from "./evolution/migration.js";
+export type { SchemaChange } from "./evolution/schema-change.js";
+export type { Message } from "./models/history.js";
 export type { Model, ModelSettings } from "./models/model-client.js";
 export { GedankenError } from "./schema/gedanken-error.js";
 export { generateModule } from "./schema/generate-module.js";

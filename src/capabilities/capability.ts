@@ -17,6 +17,8 @@ export interface RunInfo {
   readonly signal: AbortSignal;
   /** When true, `instructions` and `tools()` must stay byte-identical through the whole conversation. */
   readonly fixedTools: boolean;
+  /** No program receives the answer in this host, as over MCP, so it should be stored. */
+  readonly record?: boolean;
   /** What `state()` gave when this run paused. Present only on a resume. */
   readonly state?: JsonValue;
   /** What `state()` gave when the session's last run completed. */

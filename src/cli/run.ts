@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { Agent } from "../agent/agent.js";
-import type { CapabilityEvent } from "../capabilities/capability.js";
+import type { RunEvent } from "../agent/run-event.js";
 import { DynamicOutput } from "../capabilities/dynamic-output/dynamic-output.js";
 import { GedankenError } from "../schema/gedanken-error.js";
 import { label } from "../store/versions.js";
@@ -64,11 +64,10 @@ async function promptOf(given: string): Promise<string> {
   return prompt;
 }
 
-function onEvent(event: { readonly kind: string }): void {
-  const known = event as CapabilityEvent;
-  if (known.kind === "schema_authored")
-    progress(`Authored ${label(known.outputType)}: ${oneLine(known.reason)}`);
-  if (known.kind === "schema_activated") progress(`Activated ${label(known.outputType)}.`);
-  if (known.kind !== "verification") return;
-  for (const { verifier, message } of known.failures) progress(oneLine(`Refused by ${verifier}: ${message}`));
+function onEvent(event: RunEvent): void {
+  if (event.kind === "schema_authored")
+    progress(`Authored ${label(event.outputType)}: ${oneLine(event.reason)}`);
+  if (event.kind === "schema_activated") progress(`Activated ${label(event.outputType)}.`);
+  if (event.kind !== "verification") return;
+  for (const { verifier, message } of event.failures) progress(oneLine(`Refused by ${verifier}: ${message}`));
 }

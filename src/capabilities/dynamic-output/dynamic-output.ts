@@ -21,7 +21,7 @@ export interface DynamicOutputOptions {
   readonly maxRetries?: number;
   /** Let a run end in text. Its last draft is then verified and activated without an answer. */
   readonly allowText?: boolean;
-  /** Store each accepted answer as a record. */
+  /** Store each accepted answer as a record. Default false, but true over MCP. */
   readonly record?: boolean;
   /** Added to the model's instructions: what you are after, and your conventions. */
   readonly guidance?: string;
@@ -65,14 +65,17 @@ export function dynamicOutput({
   store,
   ...given
 }: Partial<Settings> & { readonly store: Store }): Capability {
-  const { verifiers = [], maxRetries = 3, allowText = false, record = false, canDeactivate = true } = given;
+  const { verifiers = [], maxRetries = 3, allowText = false, canDeactivate = true } = given;
   if (!Number.isInteger(maxRetries) || maxRetries < 0)
     throw invalid(`maxRetries is ${maxRetries}. Give a whole number, 0 or more.`);
   if (!isList(verifiers) || !verifiers.every(isVerifier))
     throw invalid("Give `verifiers` as a list of { name, check, appliesTo? }.");
   const core = coreOf(store);
-  const settings = { ...given, verifiers, maxRetries, allowText, record, canDeactivate };
-  return { name: NAME, start: (info) => startRun(core, settings, info) };
+  const settings = { ...given, verifiers, maxRetries, allowText, canDeactivate };
+  return {
+    name: NAME,
+    start: (info) => startRun(core, { ...settings, record: given.record ?? info.record ?? false }, info),
+  };
 }
 
 function invalid(message: string): GedankenError {
