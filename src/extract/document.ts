@@ -23,3 +23,8 @@ export function isFailure(read: Document | DocumentFailure): read is DocumentFai
 export function numberedSource(file: string, number: number): string {
   return `${file}#${number}`;
 }
+
+/** A source without its number. */
+export function fileOf(source: string): string {
+  return source.replace(/#\d+$/, "");
+}

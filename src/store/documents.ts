@@ -30,6 +30,14 @@ export function recordDocument(
   });
 }
 
+/** Takes a record out of the dataset because its document is gone. Its line stays in the store. */
+export function retireDocument({ backend }: StoreCore, record: DocumentRecord): Promise<void> {
+  // A successor that never comes. One from a later record of the source outranks it.
+  return backend.write((writer) =>
+    writer.addSuccessor({ ...record, createdAt: timeAfter(record.createdAt) }),
+  );
+}
+
 /** Appends checked data. A record with a hash is a document's: it is stored once, and supersedes the source's last. */
 export async function appendRecord(
   { manifest, backend }: Transaction,

@@ -60,7 +60,7 @@ async function compileFit(snapshot: Snapshot, from: number, target: Version): Pr
 }
 
 /** A rollback is one way out of a broken edit, so the module left behind need not load. */
-async function schemaOf(snapshot: Snapshot, version: Version): Promise<SchemaObject> {
+export async function schemaOf(snapshot: Snapshot, version: Version): Promise<SchemaObject> {
   try {
     return (await snapshot.load(version)).outputType.jsonSchema;
   } catch {

@@ -9,8 +9,8 @@ export const STANDARD_INPUT = "-";
 export interface Input {
   readonly source: string;
   readonly extension: string;
-  /** In bytes. Undefined for a stream, which can be read only once and holds something else the next time. */
-  readonly size: number | undefined;
+  /** It can be read only once, and holds something else the next time. */
+  readonly isStream: boolean;
   open(): AsyncIterable<Uint8Array>;
 }
 
@@ -43,9 +43,9 @@ export function findInputs(
         return names.sort().flatMap((name) => visit(join(path, name), { isNamed: false }));
       }
       const open = (): AsyncIterable<Uint8Array> => createReadStream(path);
-      if (stats.isFile()) return [{ source, extension: extname(path), size: stats.size, open }];
+      if (stats.isFile()) return [{ source, extension: extname(path), isStream: false, open }];
       // A pipe that is named, as by the shell's <(…), is meant to be read. One that lies in a folder may never end.
-      if (isNamed) return [{ source: "stdin", extension: extname(path), size: undefined, open }];
+      if (isNamed) return [{ source: "stdin", extension: extname(path), isStream: true, open }];
       return [{ source, reason: "It is not a regular file. Move it out of the folder." }];
     } catch (error) {
       return [{ source, reason: describeFileError(error) }];
@@ -54,7 +54,7 @@ export function findInputs(
 
   return [...new Set(paths)].flatMap((path) =>
     path === STANDARD_INPUT
-      ? { source: "stdin", extension: "", size: undefined, open: () => process.stdin }
+      ? { source: "stdin", extension: "", isStream: true, open: () => process.stdin }
       : visit(path, { isNamed: true }),
   );
 }

@@ -19,7 +19,7 @@ export async function* readInput(
   input: Input,
   options: ReadOptions = {},
 ): AsyncGenerator<Document | DocumentFailure> {
-  const sourceOf = input.size === undefined ? streamSources(input.source) : undefined;
+  const sourceOf = input.isStream ? streamSources(input.source) : undefined;
   const place = ({ listed: _, ...part }: Part, source: string): Document | DocumentFailure => ({
     source: sourceOf !== undefined && "hash" in part ? sourceOf(part.hash) : source,
     ...part,

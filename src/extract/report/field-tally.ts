@@ -4,9 +4,8 @@ import { Outline } from "../../evolution/outline.js";
 import { getField } from "../../evolution/own-field.js";
 import { isList, isObject } from "../../schema/json.js";
 import type { SchemaObject } from "../../schema/json-schema.js";
+import { declares, listFields } from "../list-fields.js";
 
-/** A recursive type has no end of fields. */
-const MAX_DEPTH = 6;
 const MAX_FIELDS = 200;
 
 /** In how many records a field holds a value and, where it holds none, why. */
@@ -25,7 +24,7 @@ export class FieldTally {
   readonly isComplete: boolean;
 
   constructor(schema: SchemaObject) {
-    const { fields, isComplete } = listFields(new Outline(schema));
+    const { fields, isComplete } = listFields(new Outline(schema), MAX_FIELDS);
     this.counts = fields.map((field) => ({ ...field, filled: 0, lacked: 0, neverAsked: 0 }));
     this.isComplete = isComplete;
   }
@@ -42,50 +41,6 @@ export class FieldTally {
       }
     };
   }
-}
-
-interface Place {
-  readonly path: DataPath;
-  readonly outline: Outline;
-  readonly children: Place[];
-}
-
-/** Found level by level, so that it is the deepest fields which are left out, and then listed as a tree is read. */
-function listFields(outline: Outline): { fields: Pick<FieldCount, "path" | "types">[]; isComplete: boolean } {
-  const root: Place = { path: [], outline, children: [] };
-  const places = [root];
-  let isComplete = true;
-  for (const place of places) {
-    for (const child of childrenOf(place)) {
-      if (child.path.length > MAX_DEPTH || places.length > MAX_FIELDS) {
-        isComplete = false;
-        break;
-      }
-      place.children.push(child);
-      places.push(child);
-    }
-  }
-  const below = (place: Place): Place[] => place.children.flatMap((child) => [child, ...below(child)]);
-  return {
-    fields: below(root).map((place) => ({ path: place.path, types: place.outline.types })),
-    isComplete,
-  };
-}
-
-function* childrenOf({ path, outline }: Place): Generator<Place> {
-  const item = outline.types.includes("array") ? outline.child(EVERY_ITEM) : undefined;
-  for (const [prefix, parent] of [[path, outline] as const, [[...path, EVERY_ITEM], item] as const]) {
-    for (const key of parent?.fields ?? []) {
-      const child = parent?.child(key);
-      if (child !== undefined) yield { path: [...prefix, key], outline: child, children: [] };
-    }
-  }
-}
-
-function declares(outline: Outline, path: DataPath | undefined): boolean {
-  if (path === undefined) return false;
-  const last = path.findLastIndex((key) => key !== EVERY_ITEM);
-  return outline.at(path.slice(0, last))?.fields.includes(path[last] ?? "") ?? false;
 }
 
 /** Under a list, one item with a value is enough. */

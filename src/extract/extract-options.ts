@@ -1,0 +1,53 @@
+import { isVerifier } from "../capabilities/dynamic-output/run-verifiers.js";
+import type { Verifier } from "../capabilities/dynamic-output/verifier.js";
+import type { Model } from "../models/model-client.js";
+import { GedankenError } from "../schema/gedanken-error.js";
+import { isList } from "../schema/json.js";
+import type { Store } from "../store/store.js";
+import type { ExtractEvent } from "./extract-result.js";
+import { INPUT_FORMATS, type InputFormat } from "./read/formats.js";
+
+export const DEFAULT_CONCURRENCY = 8;
+
+export interface ExtractOptions {
+  /** A store, or the folder or Postgres URL of one. Default `output_models`. */
+  readonly store?: Store | string;
+  /** A list is in fallback order. Default `"offline"`. */
+  readonly model?: Model | readonly Model[];
+  /** What you are after, in a sentence or two. It guides which fields the model writes. */
+  readonly goal?: string;
+  readonly verifiers?: readonly Verifier[];
+  /** Read every input in this format, whatever its name. */
+  readonly format?: InputFormat;
+  /** How many documents are worked on at once. Default 8. */
+  readonly concurrency?: number;
+  /** For the whole run. It is never passed. */
+  readonly maxRequests?: number;
+  /** Input and output together. No request starts once they are spent. */
+  readonly maxTokens?: number;
+  /** Also extract the documents whose record's version never asked for a field of today's version. */
+  readonly refresh?: boolean;
+  /** Stops the run. Answers that are on their way get 5 seconds to be stored, since they are paid for. */
+  readonly signal?: AbortSignal;
+  /** If it throws, the run ends. */
+  readonly onEvent?: (event: ExtractEvent) => void;
+}
+
+export function checkExtractOptions(paths: readonly unknown[], options: ExtractOptions): void {
+  const { format, verifiers = [] } = options;
+  if (paths.length === 0 || !paths.every((path) => typeof path === "string" && path !== ""))
+    throw invalid('Name at least one file or folder to extract, or "-" for standard input.');
+  for (const name of ["concurrency", "maxRequests", "maxTokens"] as const) {
+    const value = options[name];
+    if (value !== undefined && (!Number.isInteger(value) || value < 1))
+      throw invalid(`${name} is ${value}. Give a whole number, 1 or more.`);
+  }
+  if (format !== undefined && !INPUT_FORMATS.includes(format))
+    throw invalid(`There is no format "${format}". Give one of ${INPUT_FORMATS.join(", ")}.`);
+  if (!isList(verifiers) || !verifiers.every(isVerifier))
+    throw invalid("Give `verifiers` as a list of { name, check, appliesTo? }.");
+}
+
+function invalid(message: string): GedankenError {
+  return new GedankenError("invalid_option", message);
+}

@@ -1,0 +1,66 @@
+import type { DocumentFailure } from "./document.js";
+
+export interface ExtractResult {
+  /** Documents that got a record in this run, those that await review included. */
+  readonly recorded: number;
+  /** Documents whose source and content were both recorded already. */
+  readonly skipped: number;
+  readonly failed: readonly DocumentFailure[];
+  /** Why the run ended before its last document. Running it again carries on. */
+  readonly stopped?: StopReason;
+  /** Of `recorded`: rows that had only moved within their file, and kept their data at no cost. */
+  readonly moved: number;
+  /** Records that left the dataset because their row is no longer in its file. */
+  readonly retired: number;
+  /** The types of the documents that were recorded or skipped, by name. */
+  readonly types: readonly ExtractedType[];
+  readonly usage: ExtractUsage;
+}
+
+export type StopReason = "max_requests" | "max_tokens" | "aborted";
+
+export interface ExtractedType {
+  readonly name: string;
+  /** Undefined until a version has passed review. */
+  readonly version: number | undefined;
+  readonly documents: number;
+  /** Of `documents`: those kept under a draft, which become records when it is activated. */
+  readonly awaitingReview: number;
+  /** The numbers of those drafts. */
+  readonly drafts: readonly number[];
+  /** Of `documents`: those whose version never asked for a field of today's. `refresh` extracts them again. */
+  readonly outdated: number;
+}
+
+export interface ExtractUsage {
+  readonly requests: number;
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+}
+
+export type ExtractEvent =
+  /** A new version went live, or was held for review, because of the document `source`. */
+  | {
+      readonly kind: "version";
+      readonly name: string;
+      readonly version: number;
+      readonly reason: string;
+      readonly source: string;
+      readonly awaitingReview: boolean;
+    }
+  | ({ readonly kind: "failure" } & DocumentFailure)
+  /** Something was passed over that is no document, such as a title above a table. */
+  | { readonly kind: "note"; readonly source: string; readonly message: string }
+  /** A rate limit was met, so only this many requests are made at once for now. */
+  | { readonly kind: "slowed"; readonly concurrency: number }
+  | ({ readonly kind: "progress" } & ExtractProgress);
+
+/** Told after each document. */
+export interface ExtractProgress {
+  readonly recorded: number;
+  readonly skipped: number;
+  readonly failed: number;
+  /** Undefined until the documents have been counted, and for standard input. */
+  readonly total: number | undefined;
+  readonly usage: ExtractUsage;
+}

@@ -1,0 +1,25 @@
+import { DEFAULT_LOCATION } from "../store/location.js";
+import { openStore } from "../store/open-store.js";
+import { checkExtractOptions, type ExtractOptions } from "./extract-options.js";
+import type { ExtractResult } from "./extract-result.js";
+import { Extraction } from "./extraction.js";
+
+/**
+ * Turns files and folders, or `-` for standard input, into records. What is recorded already is skipped, so the same call
+ * carries on after a stop or a crash. A document that fails is listed in the result, and the rest go on. What would fail
+ * them all, such as a wrong key or a broken module, is thrown.
+ */
+export async function extract(
+  inputs: string | readonly string[],
+  options: ExtractOptions = {},
+): Promise<ExtractResult> {
+  const paths = [inputs].flat();
+  checkExtractOptions(paths, options);
+  const { store: given = DEFAULT_LOCATION } = options;
+  const store = typeof given === "string" ? openStore(given) : given;
+  try {
+    return await new Extraction(store, options).run(paths);
+  } finally {
+    if (store !== given) await store.close();
+  }
+}

@@ -1,0 +1,194 @@
+import type { RunEvent } from "../agent/run-event.js";
+import type { ModelClient } from "../models/model-client.js";
+import { openModels } from "../models/open-models.js";
+import { codeOf } from "../schema/gedanken-error.js";
+import { coreOf, type StoreCore } from "../store/core.js";
+import { recordDocument } from "../store/documents.js";
+import type { VersionId } from "../store/manifest.js";
+import { takeSnapshot } from "../store/snapshot.js";
+import type { Store } from "../store/store.js";
+import { label, requireVersion } from "../store/versions.js";
+import { Budget } from "./budget.js";
+import { type Document, type DocumentFailure, isFailure } from "./document.js";
+import type { EarlierRow } from "./earlier-rows.js";
+import { extractDocument, isUpToDate } from "./extract-document.js";
+import { DEFAULT_CONCURRENCY, type ExtractOptions } from "./extract-options.js";
+import type { ExtractEvent, ExtractResult } from "./extract-result.js";
+import { FailureLog } from "./failure-log.js";
+import { FollowedFiles } from "./followed-files.js";
+import { paceModels } from "./pace-models.js";
+import { Pool } from "./pool.js";
+import { countDocuments } from "./read/count-documents.js";
+import { findInputs, type Input } from "./read/find-inputs.js";
+import { readInput } from "./read/read-input.js";
+import { TypeTally } from "./type-tally.js";
+
+/** One call of `extract`. It reads documents one at a time, and hands those that need work to the pool. */
+export class Extraction {
+  readonly #store: Store;
+  readonly #core: StoreCore;
+  readonly #options: ExtractOptions;
+  readonly #budget: Budget;
+  readonly #pool: Pool;
+  readonly #models: ModelClient;
+  readonly #files: FollowedFiles;
+  readonly #failures: FailureLog;
+  readonly #types = new TypeTally();
+  readonly #counts = { recorded: 0, skipped: 0, moved: 0 };
+  readonly #announced = new Set<string>();
+  #total: number | undefined;
+
+  constructor(store: Store, options: ExtractOptions) {
+    const { model = "offline", concurrency = DEFAULT_CONCURRENCY } = options;
+    this.#store = store;
+    this.#core = coreOf(store);
+    this.#options = options;
+    this.#budget = new Budget(options);
+    this.#pool = new Pool(concurrency, this.#budget);
+    this.#files = new FollowedFiles(this.#core);
+    this.#failures = new FailureLog(this.#core);
+    const onSlowed = (allowed: number): void => this.#emit({ kind: "slowed", concurrency: allowed });
+    this.#models = this.#budget.meter(paceModels(openModels(model), { concurrency, onSlowed }));
+  }
+
+  async run(paths: readonly string[]): Promise<ExtractResult> {
+    await this.#core.backend.readManifest();
+    await this.#failures.open();
+    await this.#workThrough(findInputs(paths, this.#core.backend.folder));
+
+    const { stopped } = this.#pool;
+    const retired = stopped ? 0 : await this.#files.retireGone(this.#failures.sources);
+    if (!stopped) await this.#failures.clearMended((source) => this.#files.wasRead(source));
+    return {
+      ...this.#counts,
+      failed: this.#failures.failures.toSorted((a, b) =>
+        a.source.localeCompare(b.source, "en", { numeric: true }),
+      ),
+      ...(stopped && { stopped }),
+      retired,
+      types: await this.#types.summarize(await takeSnapshot(this.#core)),
+      usage: this.#budget.usage,
+    };
+  }
+
+  async #workThrough(inputs: readonly (Input | DocumentFailure)[]): Promise<void> {
+    const { signal, format, onEvent } = this.#options;
+    const pool = this.#pool;
+    const ended = new AbortController();
+    if (signal?.aborted) pool.interrupt();
+    signal?.addEventListener("abort", () => pool.interrupt(), { signal: ended.signal });
+    // Counted beside the work, so that the first document does not wait for it.
+    if (onEvent)
+      void countDocuments(inputs, { format, signal: ended.signal }).then((total) => (this.#total = total));
+    try {
+      for (const input of inputs) {
+        if (!pool.isOpen) break;
+        await ("reason" in input ? this.#take(input) : this.#read(input));
+      }
+    } catch (error) {
+      pool.fail(error);
+    }
+    await pool.finish().finally(() => ended.abort());
+  }
+
+  async #read(input: Input): Promise<void> {
+    const onNote = (source: string, message: string): void => this.#emit({ kind: "note", source, message });
+    const documents = readInput(input, { format: this.#options.format, onNote });
+    let last: Document | DocumentFailure | undefined;
+    try {
+      for (let next; (next = await this.#pool.next(documents)) !== undefined; last = next)
+        await this.#take(next);
+    } finally {
+      // Not awaited, since it queues behind a read of standard input that may never end.
+      void documents.return(undefined);
+    }
+    if (last !== undefined && !input.isStream && !(isFailure(last) && last.source === input.source))
+      this.#files.noteEnd(last.source);
+  }
+
+  async #take(document: Document | DocumentFailure): Promise<void> {
+    if (isFailure(document)) return this.#pool.start(() => this.#fail(document), { isFree: true });
+    const wanted = { hash: document.hash, refresh: this.#options.refresh };
+    const record = await this.#files.recordAt(document);
+    if (record !== undefined && (await isUpToDate(this.#core, record, wanted)))
+      return this.#count("skipped", record);
+    const row = await this.#files.earlierRow(document);
+    if (row !== undefined && (await isUpToDate(this.#core, row, wanted)))
+      return this.#pool.start((signal) => this.#move(document, row, signal), { isFree: true });
+    return this.#pool.start((signal) => this.#extract(document, signal), { isFree: false });
+  }
+
+  async #move(document: Document, row: EarlierRow, signal: AbortSignal): Promise<void> {
+    try {
+      await recordDocument(this.#core, { ...row, source: document.source, refresh: this.#options.refresh });
+    } catch (error) {
+      // The type has changed since, and the old answer no longer fits.
+      if (codeOf(error) === "invalid_record" || codeOf(error) === "version_conflict")
+        return this.#extract(document, signal);
+      throw error;
+    }
+    this.#files.noteMove(document);
+    this.#counts.moved++;
+    this.#count("recorded", row);
+  }
+
+  async #extract(document: Document, signal: AbortSignal): Promise<void> {
+    const { goal, verifiers, refresh } = this.#options;
+    const { source } = document;
+    let isNew = false;
+    const onEvent = ({ kind }: RunEvent): void => {
+      isNew ||= kind === "schema_activated";
+    };
+    const outcome = await extractDocument(document, {
+      store: this.#store,
+      models: this.#models,
+      goal,
+      verifiers,
+      refresh,
+      signal,
+      onEvent,
+    });
+    if (outcome.kind === "failed") return this.#fail({ source, reason: outcome.reason }, outcome.code);
+    this.#failures.noteSuccess();
+    const { name, version, awaitingReview } = outcome;
+    if ((isNew || awaitingReview) && !this.#announced.has(label(outcome))) {
+      this.#announced.add(label(outcome));
+      const { reason } = requireVersion(await this.#core.backend.readManifest(), name, version);
+      this.#emit({ kind: "version", name, version, reason, source, awaitingReview });
+    }
+    this.#count("recorded", outcome);
+  }
+
+  async #fail(failure: DocumentFailure, code?: string): Promise<void> {
+    this.#emit({ kind: "failure", ...failure });
+    await this.#failures.add(failure, code);
+    this.#tellProgress();
+  }
+
+  #count(outcome: "recorded" | "skipped", version: VersionId): void {
+    this.#counts[outcome]++;
+    this.#types.add(version);
+    this.#tellProgress();
+  }
+
+  #tellProgress(): void {
+    const { recorded, skipped } = this.#counts;
+    const failed = this.#failures.failures.length;
+    this.#emit({
+      kind: "progress",
+      recorded,
+      skipped,
+      failed,
+      total: this.#total,
+      usage: this.#budget.usage,
+    });
+  }
+
+  #emit(event: ExtractEvent): void {
+    try {
+      this.#options.onEvent?.(event);
+    } catch (error) {
+      this.#pool.fail(error);
+    }
+  }
+}
