@@ -2,12 +2,13 @@ import { createAnthropic } from "@ai-sdk/anthropic";
 import Anthropic from "@anthropic-ai/sdk";
 import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
 import { generateText, streamText, ToolLoopAgent } from "ai";
-import { Agent } from "gedanken";
+import { Agent, DynamicOutput } from "gedanken";
 import { answerOf, withCapabilities } from "gedanken/ai-sdk";
 import { startRun } from "gedanken/anthropic";
 import { serveMcp } from "gedanken/mcp";
 import { expect, onTestFinished } from "vitest";
 import { anthropicServer } from "../support/anthropic-server.js";
+import { temporaryFolder } from "../support/temporary-folder.js";
 
 export const PROMPT = "Ada Lovelace, born 1815 in London, mathematician.";
 /** It binds its thinking, so the loopback server refuses any change to what came before. */
@@ -33,8 +34,10 @@ export const requiresName = {
       : { passed: false, message: "declare a 'name' field" },
 };
 
+export const dynamic = (options = {}) => new DynamicOutput({ directory: temporaryFolder(), ...options });
+
 const model = () => createAnthropic()(CLAUDE);
-const params = { model: CLAUDE, max_tokens: 1000, messages: [{ role: "user", content: PROMPT }] };
+export const params = { model: CLAUDE, max_tokens: 1000, messages: [{ role: "user", content: PROMPT }] };
 const agent = (capabilities) => new Agent({ model: `anthropic:${CLAUDE}`, capabilities });
 const loopAgent = (capabilities) =>
   new ToolLoopAgent({ model: model(), prepareCall: (options) => withCapabilities(capabilities, options) });

@@ -1,13 +1,13 @@
-import { AttemptsExhaustedError, DynamicOutput, tool, ToolSearch } from "gedanken";
+import { AttemptsExhaustedError, tool, ToolSearch } from "gedanken";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { temporaryFolder } from "../support/temporary-folder.js";
 import {
   ADA,
   answer,
   author,
   BORN,
   call,
+  dynamic,
   HOSTS,
   LOOPS,
   NAME_AND_BORN,
@@ -15,7 +15,6 @@ import {
   requiresName,
 } from "./hosts.js";
 
-const dynamic = (options = {}) => new DynamicOutput({ directory: temporaryFolder(), ...options });
 const statuses = async ({ store }) => (await store.list()).map(({ status }) => status);
 
 describe.each(Object.entries(HOSTS))("%s", (_, play) => {

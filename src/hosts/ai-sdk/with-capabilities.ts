@@ -11,6 +11,7 @@ import {
 import type { Capability } from "../../capabilities/capability.js";
 import { bindsThinking } from "../../models/binds-thinking.js";
 import { modelName } from "../../models/resolve-model.js";
+import { GedankenError } from "../../schema/gedanken-error.js";
 import { briefed, latestPrompt } from "../briefed.js";
 import { HostedRun, type HostOptions, MAX_REQUESTS } from "../hosted-run.js";
 import { RUN } from "./answer-of.js";
@@ -43,7 +44,8 @@ export async function withCapabilities<const Options extends { readonly model: L
   const model = typeof call.model === "string" ? call.model : modelName(call.model);
   // Your prepareStep may change to any model.
   const fixedTools = bindsThinking(model) || call.prepareStep !== undefined;
-  const given = call.messages ?? call.prompt ?? [];
+  const given = call.messages ?? call.prompt;
+  if (given === undefined) throw misuse("These options have no prompt.");
   const messages: ModelMessage[] = typeof given === "string" ? [{ role: "user", content: given }] : given;
   const run = await HostedRun.start(capabilities, {
     prompt: latestPrompt(messages),
@@ -60,6 +62,7 @@ export async function withCapabilities<const Options extends { readonly model: L
   const isOver = () => (run.throwIfFailed(), run.done);
 
   const prepareStep: PrepareStepFunction<ToolSet> = async (step) => {
+    if (run.done) throw misuse("The run of these options is over.");
     const yours = (await call.prepareStep?.(step)) ?? {};
     const ours = toolsOf(run, call.tools);
     // A step cannot be given other tools, but each step reads this object anew.
@@ -80,6 +83,13 @@ export async function withCapabilities<const Options extends { readonly model: L
     prepareStep,
     stopWhen: [isOver, call.stopWhen ?? isStepCount(MAX_REQUESTS)].flat(),
   };
+}
+
+function misuse(fault: string): GedankenError {
+  return new GedankenError(
+    "invalid_option",
+    `${fault} Call withCapabilities once for each prompt; for a ToolLoopAgent, do so in prepareCall.`,
+  );
 }
 
 /** Thinking from an earlier call is bound to that call's briefing, which is not in the history that you kept. */

@@ -1,0 +1,125 @@
+import { createAnthropic } from "@ai-sdk/anthropic";
+import { generateText, isStepCount, streamText, tool as sdkTool, ToolLoopAgent } from "ai";
+import { tool, ToolSearch } from "gedanken";
+import { answerOf, withCapabilities } from "gedanken/ai-sdk";
+import { scriptedModel } from "gedanken/testing";
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { anthropicServer } from "../support/anthropic-server.js";
+import { ADA, answer, author, BORN, call, CLAUDE, dynamic, NAME_AND_BORN, PROMPT, requiresName } from "./hosts.js";
+
+const clock = sdkTool({ inputSchema: z.object({}), execute: () => "noon" });
+const namesIn = ({ tools }) => tools.map(({ name }) => name);
+const generate = async (capabilities, options) =>
+  generateText(await withCapabilities(capabilities, { prompt: PROMPT, ...options }));
+
+test("your tools, instructions, active tools and prepareStep keep working", async () => {
+  const model = scriptedModel([call("clock", {}), author(NAME_AND_BORN), answer(ADA)]);
+
+  const result = await generate([dynamic()], {
+    model,
+    instructions: "Be brief.",
+    tools: { clock, hidden: clock },
+    activeTools: ["clock"],
+    prepareStep: ({ stepNumber }) => (stepNumber === 2 ? { instructions: "Hurry.", runtimeContext: { a: 1 } } : {}),
+  });
+
+  expect((await answerOf(result)).output).toEqual(ADA);
+  expect(model.requests[1].results).toEqual([{ tool: "clock", value: "noon", isError: false }]);
+  expect(model.requests[0].system).toMatch(/^Be brief\.\n\nYou give your answer/);
+  expect(model.requests[2].system).toMatch(/^Hurry\.\n\nYou give your answer/);
+  expect(namesIn(model.requests[0])).toEqual(expect.arrayContaining(["clock", "final_result"]));
+  expect(namesIn(model.requests[0]).join()).not.toMatch(/hidden|reminder/);
+  expect(result.steps.at(-1).runtimeContext.a).toBe(1);
+});
+
+test("your stop condition ends the loop, and then there is no answer", async () => {
+  const model = scriptedModel(() => "I only talk.");
+
+  const result = await generate([dynamic()], { model, stopWhen: isStepCount(3) });
+
+  expect(model.requests).toHaveLength(3);
+  await expect(answerOf(result)).rejects.toMatchObject({ code: "no_answer" });
+});
+
+test.each([generateText, streamText])("where the model allows it, the tools follow the run (%#)", async (start) => {
+  const weather = tool({ name: "get.weather", description: "The weather in a city.", execute: () => "Rain" });
+  const model = scriptedModel([
+    call("search_tools", { query: "weather in a city" }),
+    (request) => call(namesIn(request).find((name) => name.includes("weather")), {}),
+    author(NAME_AND_BORN),
+    answer(ADA),
+  ]);
+  const capabilities = [dynamic(), new ToolSearch({ tools: [weather] })];
+
+  await answerOf(await start(await withCapabilities(capabilities, { model, prompt: PROMPT })));
+
+  expect(model.requests[2].results[0].value).toBe("Rain");
+  const shown = model.requests.map(({ tools }) => tools.find(({ name }) => name === "final_result").inputSchema);
+  expect(shown.map(({ properties }) => properties.data.required)).toEqual([...Array(3), ["name", "born"]]);
+});
+
+test("generateText and the stream themselves fail when the retries are spent", async () => {
+  const options = () =>
+    withCapabilities([dynamic({ verifiers: [requiresName], maxRetries: 0 })], {
+      model: scriptedModel([author(BORN), answer({ born: 1815 })]),
+      prompt: PROMPT,
+    });
+  const spent = { code: "attempts_exhausted" };
+
+  await expect(generateText(await options())).rejects.toMatchObject(spent);
+  await expect(streamText(await options()).textStream.pipeTo(new WritableStream())).rejects.toMatchObject(spent);
+  await expect(answerOf(streamText(await options()))).rejects.toMatchObject(spent);
+});
+
+test("one ToolLoopAgent serves calls side by side", async () => {
+  const output = dynamic();
+  await output.store.author("person", { type: "object", properties: NAME_AND_BORN });
+  await output.store.activate("person", 1);
+  const model = scriptedModel(({ prompt }) => answer({ name: prompt.split("\n").at(-1) }));
+  const agent = new ToolLoopAgent({ model, prepareCall: (options) => withCapabilities([output], options) });
+  const names = ["Ada", "Alan", "Grace"];
+
+  const answers = await Promise.all(names.map(async (prompt) => answerOf(await agent.generate({ prompt }))));
+
+  expect(answers.map(({ output }) => output.name)).toEqual(names);
+  expect(model.requests).toHaveLength(3);
+});
+
+test("a conversation goes on over several calls with a model that binds its thinking", async () => {
+  const { refusals } = await anthropicServer(["Hm.", author(NAME_AND_BORN), answer(ADA), answer(ADA)]);
+  const [capabilities, model] = [[dynamic()], createAnthropic()(CLAUDE)];
+  const messages = [{ role: "user", content: PROMPT }];
+
+  const first = await generateText(await withCapabilities(capabilities, { model, messages }));
+  messages.push(...first.responseMessages, { role: "user", content: "Again." });
+  const second = await generateText(await withCapabilities(capabilities, { model, messages }));
+
+  expect(refusals).toEqual([]);
+  expect((await answerOf(second)).output).toEqual(ADA);
+});
+
+test("a capability's tool that needs approval never runs", async () => {
+  const ran = [];
+  const refund = tool({ name: "refund", requiresApproval: true, execute: () => ran.push(1) });
+  const capability = { name: "shop", start: () => ({ tools: () => [refund] }) };
+
+  const running = generate([capability], { model: scriptedModel([call("refund", {})]) });
+
+  await expect(running).rejects.toMatchObject({ code: "cannot_pause" });
+  expect(ran).toEqual([]);
+});
+
+test("wrong use is named", async () => {
+  const model = scriptedModel(() => "Hi");
+  const invalid = { code: "invalid_option" };
+
+  await expect(generate([dynamic()], { model, tools: { final_result: clock } })).rejects.toMatchObject({
+    code: "duplicate_tool",
+  });
+  await expect(answerOf(await generateText({ model, prompt: "Hi" }))).rejects.toMatchObject(invalid);
+  await expect(withCapabilities([dynamic()], { model })).rejects.toMatchObject(invalid);
+  const options = await withCapabilities([], { model, prompt: "Hi" });
+  await generateText(options);
+  await expect(generateText(options)).rejects.toMatchObject(invalid);
+});
