@@ -25,22 +25,58 @@ export async function aiSdk() {
     }),
   );
   const city: string | undefined = result.staticToolCalls[0]?.input.city;
-  const streamed = streamText(await withCapabilities(capabilities, { model, messages: [{ role: "user", content: "Hi" }] }));
-  const agent = new ToolLoopAgent({ model, tools, prepareCall: (call) => withCapabilities(capabilities, call) });
-  const results = [result, streamed, await agent.generate({ prompt: "Hi" }), await agent.stream({ prompt: "Hi" })];
+  const streamed = streamText(
+    await withCapabilities(capabilities, { model, messages: [{ role: "user", content: "Hi" }] }),
+  );
+  const options = await withCapabilities(capabilities, {
+    model,
+    messages: [{ role: "user", content: "Hi" }],
+    tools,
+    stopSequences: ["END"],
+    toolChoice: "auto",
+    stopWhen: isStepCount(5),
+    prepareStep: ({ stepNumber }) => ({ temperature: stepNumber }),
+  });
+  await generateText({ ...options, onStepEnd: (step) => void step.text });
+  const agent = new ToolLoopAgent({
+    model,
+    tools,
+    prepareCall: (call) => withCapabilities(capabilities, call),
+  });
+  const results = [
+    result,
+    streamed,
+    await agent.generate({ prompt: "Hi" }),
+    await agent.stream({ prompt: "Hi" }),
+  ];
   return [city, await Promise.all(results.map(answerOf))];
 }
 
 export async function anthropic(client: Anthropic, messages: Anthropic.MessageParam[]) {
   const params = { model: "claude-sonnet-4-6", max_tokens: 1000 };
-  const clock = betaTool({ name: "clock", description: "", inputSchema: { type: "object" }, run: () => "noon" });
+  const clock = betaTool({
+    name: "clock",
+    description: "",
+    inputSchema: { type: "object" },
+    run: () => "noon",
+  });
 
-  const whole = await startRun(capabilities, { ...params, messages: [{ role: "user", content: "Hi" }], tools: [clock] });
+  const whole = await startRun(capabilities, {
+    ...params,
+    messages: [{ role: "user", content: "Hi" }],
+    tools: [clock],
+  });
   const runner = client.beta.messages.toolRunner(whole.params);
   await whole.drive(runner, (message) => message.stop_reason);
 
-  const streamed = await startRun(capabilities, { ...params, messages: runner.params.messages, stream: true });
-  await streamed.drive(client.beta.messages.toolRunner(streamed.params), (stream) => stream.on("text", (text) => text.trim()));
+  const streamed = await startRun(capabilities, {
+    ...params,
+    messages: runner.params.messages,
+    stream: true,
+  });
+  await streamed.drive(client.beta.messages.toolRunner(streamed.params), (stream) =>
+    stream.on("text", (text) => text.trim()),
+  );
 
   const own = await startRun(capabilities, {
     ...params,

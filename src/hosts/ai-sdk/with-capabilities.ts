@@ -18,11 +18,17 @@ import { RUN } from "./answer-of.js";
 import { runMiddleware } from "./run-middleware.js";
 import { toolsOf } from "./tools-of.js";
 
-/** The options of a call that we read. The rest pass through. */
-interface Call {
+/** Enough for TypeScript to infer options that are not written inside the call which takes them. */
+interface Given {
   readonly model: LanguageModel;
   readonly prompt?: string | ModelMessage[];
   readonly messages?: ModelMessage[];
+  readonly stopSequences?: string[];
+  prepareStep?(step: Parameters<PrepareStepFunction<ToolSet>>[0]): unknown;
+}
+
+/** The options of a call that we read. The rest pass through. */
+interface Call extends Given {
   readonly tools?: ToolSet;
   readonly activeTools?: readonly string[];
   readonly stopWhen?: StopCondition<ToolSet> | StopCondition<ToolSet>[];
@@ -35,12 +41,12 @@ interface Call {
  * Starts a run, and gives your options for one call of `generateText` or `streamText` with the capabilities added.
  * A `ToolLoopAgent` calls it from `prepareCall`. The loop then goes on until an answer is accepted or your `stopWhen` is met.
  */
-export async function withCapabilities<const Options extends { readonly model: LanguageModel }>(
+export async function withCapabilities<const Options extends Given>(
   capabilities: readonly Capability[],
   options: Options,
   { context, onEvent }: HostOptions = {},
 ): Promise<Options> {
-  const call: Call = options;
+  const call = options as Call;
   const model = typeof call.model === "string" ? call.model : modelName(call.model);
   // Your prepareStep may change to any model.
   const fixedTools = bindsThinking(model) || call.prepareStep !== undefined;

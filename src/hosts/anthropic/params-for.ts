@@ -23,10 +23,15 @@ interface RunnableTool {
   run(input: unknown, context?: BetaToolRunContext): Promise<string>;
 }
 
-export type RunParams<Given> = Omit<Given, "system" | "messages" | "tools"> & {
+/** Literals are inferred as read-only, and the SDK's parameters are not. */
+type Writable<T> = T extends (...args: never) => unknown
+  ? T
+  : { -readonly [Key in keyof T]: Writable<T[Key]> };
+
+export type RunParams<Given> = Writable<Omit<Given, "system" | "messages" | "tools">> & {
   system?: string | Anthropic.TextBlockParam[];
   messages: Anthropic.MessageParam[];
-  tools: (RunnableTool | (Given extends { tools?: readonly (infer Yours)[] } ? Yours & object : never))[];
+  tools: (RunnableTool | (Given extends { tools?: readonly (infer Yours)[] } ? Writable<Yours> : never))[];
 };
 
 export function paramsFor<Given extends Params>(run: HostedRun, given: Given): RunParams<Given> {
