@@ -1,3 +1,4 @@
+import type { JsonSchema } from "../../schema/json-schema.js";
 import { EVERY_ITEM } from "../data-path.js";
 import { getField } from "../own-field.js";
 import { itemSchemas, prefixLength } from "../rules/child-schemas.js";
@@ -34,7 +35,7 @@ export function objectChanges(
 ): SchemaChange[] {
   const changes = fieldChanges(judge, older, newer, descend);
   const others = ({ parts }: Variant) =>
-    parts.flatMap((part) => part.additionalProperties ?? part.unevaluatedProperties ?? []);
+    parts.flatMap<JsonSchema>((part) => part.additionalProperties ?? part.unevaluatedProperties ?? []);
   const isClosed = (variant: Variant) =>
     others(variant).some((schema) => variant.document.ruleFor(schema).some === 0);
   const [closed, open] = ["no other fields", "other fields allowed"];
@@ -46,7 +47,7 @@ export function objectChanges(
     [...older.parts, ...newer.parts].flatMap((part) => Object.keys(part.patternProperties ?? {})),
   )) {
     const matched = ({ parts }: Variant) =>
-      parts.flatMap(
+      parts.flatMap<JsonSchema>(
         (part) => getField(part.patternProperties ?? {}, source) ?? part.additionalProperties ?? [],
       );
     changes.push(...descend(EVERY_ITEM, matched(older), matched(newer)));
@@ -61,7 +62,7 @@ export function arrayChanges(judge: Judge, older: Variant, newer: Variant, desce
   const length = prefixLength([...older.parts, ...newer.parts]);
   const at = ({ parts }: Variant, index: number) => {
     const schemas = itemSchemas(parts, index);
-    return schemas.length > 0 ? schemas : parts.flatMap((part) => part.unevaluatedItems ?? []);
+    return schemas.length > 0 ? schemas : parts.flatMap<JsonSchema>((part) => part.unevaluatedItems ?? []);
   };
   const items = Array.from({ length: length + 1 }, (_, index) =>
     descend(index < length ? String(index) : EVERY_ITEM, at(older, index), at(newer, index)),

@@ -5,7 +5,7 @@ import type { Rules } from "./rules.js";
 
 /** The subschemas that these parts, which all apply to one object, hold its field to. */
 export function fieldSchemas(rules: Rules, parts: readonly Keywords[], name: string): JsonSchema[] {
-  return parts.flatMap(({ properties = {}, patternProperties = {}, additionalProperties }) => {
+  return parts.flatMap<JsonSchema>(({ properties = {}, patternProperties = {}, additionalProperties }) => {
     const matching = Object.entries(patternProperties).filter(([source]) =>
       rules.compilePattern(source).test(name),
     );
@@ -15,7 +15,7 @@ export function fieldSchemas(rules: Rules, parts: readonly Keywords[], name: str
 }
 
 export function itemSchemas(parts: readonly Keywords[], index: number): JsonSchema[] {
-  return parts.flatMap(({ prefixItems, items }) => prefixItems?.[index] ?? items ?? []);
+  return parts.flatMap<JsonSchema>(({ prefixItems, items }) => prefixItems?.[index] ?? items ?? []);
 }
 
 /** The index from which on `items` applies in every part. */
