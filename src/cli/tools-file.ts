@@ -19,12 +19,20 @@ export async function readToolsFile(path: string): Promise<IndexedTool[]> {
   });
 }
 
-/** One JSON document, or one on each line. */
+/** One JSON document or, if the first line is a whole one, one on each line. */
 function parseValues(text: string, path: string): unknown[] {
   const lines = [...text.split(/\r\n?|\n/).entries()].filter(([, line]) => line.trim() !== "");
-  const isJsonLines = lines.length === 0 || /^\s*\{.*\}\s*$/s.test(lines[0]![1]);
-  if (!isJsonLines) return [parse(text, path)];
+  if (lines[0] !== undefined && !isJson(lines[0][1])) return [parse(text, path)];
   return lines.map(([at, line]) => parse(line, `Line ${at + 1} of ${path}`));
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function parse(text: string, place: string): unknown {

@@ -2,7 +2,7 @@ import type { SchemaObject } from "../schema/json-schema.js";
 import type { IndexedTool } from "./indexed-tool.js";
 import { Retriever } from "./retriever.js";
 import { schemaText } from "./schema-text.js";
-import { isGeneric, nameKey, termsOf } from "./terms.js";
+import { isGeneric, isNumber, nameKey, termsOf } from "./terms.js";
 
 interface IndexedType {
   readonly name: string;
@@ -28,7 +28,7 @@ const FRAME = /^.*\n<document[\w-]* source=(".*") format="[a-z]+">\n|\n<\/docume
 
 const MAX_COMPARED = 10;
 const NAME_SHARE = 0.3;
-const MIN_LIKENESS = 0.6;
+const MIN_LIKENESS = 0.5;
 
 export function indexTypes(types: readonly IndexedType[]): TypeIndex {
   const retriever = new Retriever(types.map(typeAsTool));
@@ -58,8 +58,10 @@ export function typeAsTool({ name, jsonSchema }: IndexedType): IndexedTool {
 
 /** From 0 to 1. The fields count for most, since a second author seldom picks the same name. */
 function likenessOf(a: IndexedType, b: IndexedType): number {
-  // `invoices` and `invoice_data` are `invoice`, whatever their fields.
-  const [nameA, nameB] = [a, b].map(({ name }) => new Set(termsOf(name).filter((term) => !isGeneric(term))));
+  // `invoices` and `invoice_data` are `invoice`, whatever their fields. `form_1040` is not `form_1099`.
+  const [nameA, nameB] = [a, b].map(
+    ({ name }) => new Set(termsOf(name).filter((term) => isNumber(term) || !isGeneric(term))),
+  );
   const names = dice(nameA!, nameB!);
   if (names === 1 || nameKey(a.name) === nameKey(b.name)) return 1;
   const [fieldsA, fieldsB] = [a, b].map(

@@ -27,7 +27,7 @@ interface Word {
 const QUOTED = /(?<![\p{L}\p{N}])(['"“‘`][^"“”`\n]{1,200}?['"”’`])(?![\p{L}\p{N}])/u;
 /** A word that no tool has is rarer than any that one has, and speaks against them all. */
 const UNKNOWN_WEIGHT = 1.2;
-/** Text without spaces keeps its function words, and half of its pairs straddle two words: most unknown terms are noise. */
+/** In text without spaces, many terms straddle two words or are mere particles, so most unknown ones are noise. */
 const UNKNOWN_UNSPACED_WEIGHT = 0.25;
 
 export function weighQuery(query: string, index: InvertedIndex, tuning: Tuning): WeighedQuery {

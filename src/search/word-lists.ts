@@ -1,6 +1,6 @@
 // Neither list names a subject: they hold what is as common in one catalog as in any other.
 
-/** English function words, which are never searched for. */
+/** Function words, which are never searched for. */
 export const STOP_WORDS = words(`
   an the this that these those some any each every such all both either neither other another own same
   more most much many few no not
@@ -14,6 +14,8 @@ export const STOP_WORDS = words(`
   and but or nor if so than then because while until although though whether
   also just very too only now again once ever still yet even quite rather please
   ll re ve don doesn didn isn aren wasn
+  一个 这个 那个 什么 如何 可以 我们 ます です する
+  ของ และ หรือ ที่ ใน กับ จาก ถึง การ ความ เป็น มี ได้ ให้ จะ นี้
 `);
 
 /**
