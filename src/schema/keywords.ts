@@ -1,3 +1,5 @@
+import type { JsonSchema } from "./json-schema.js";
+
 /** The keywords that constrain values of one type, and let every other type pass. */
 export const TYPE_KEYWORDS = {
   string: ["minLength", "maxLength", "pattern", "format"],
@@ -45,3 +47,10 @@ export const ANNOTATIONS = [
   "contentEncoding",
   "contentMediaType",
 ] as const;
+
+/** Whether a schema has no rule at all. */
+export function acceptsAll(schema: JsonSchema): boolean {
+  return typeof schema === "boolean"
+    ? schema
+    : !Object.keys(schema).some((keyword) => ASSERTIONS.has(keyword));
+}

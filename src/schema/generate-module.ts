@@ -1,0 +1,67 @@
+import { inPlaceSubschemas, referenced } from "./definitions.js";
+import { full } from "./full-schema.js";
+import { GedankenError } from "./gedanken-error.js";
+import { Constants } from "./generate/constants.js";
+import { annotated, emitRules } from "./generate/emit-schema.js";
+import { chained, type Scope } from "./generate/emitted.js";
+import { declareHelpers, type HelperName } from "./generate/helpers.js";
+import type { JsonSchema, SchemaObject } from "./json-schema.js";
+import { checkDocument } from "./lint/check-document.js";
+import { exportName, nameIssue } from "./type-name.js";
+import { ANY_TYPE, possibleTypesIn } from "./value-types.js";
+
+const HEADER = `// Written by gedanken, and yours to edit: it judges every answer, and edits carry into the next version.
+import { z } from "zod";`;
+
+const ANY_VALUE = { allowed: ANY_TYPE, known: ANY_TYPE };
+
+/**
+ * The source of a Zod module that accepts exactly what the schema accepts. The same schema gives the same bytes.
+ * Throws `invalid_schema`, with an issue for each thing that it cannot honour, or `invalid_name`.
+ */
+export function generateModule(schema: unknown, { name }: { readonly name: string }): string {
+  const issue = nameIssue(name);
+  if (issue) throw new GedankenError("invalid_name", issue.message, { issues: [issue] });
+  const root = checkDocument(schema).schema;
+  const rootName = exportName(name);
+  const helpers = new Set<HelperName>();
+  const constants = new Constants(rootName, (ref) => scope.emit(referenced(root, ref)));
+  const scope: Scope = {
+    root,
+    namesProto: JSON.stringify(root).includes('"__proto__"'),
+    possibleTypes: possibleTypesIn(root),
+    isClosed: closednessIn(root),
+    emit: (subschema, setting = ANY_VALUE) => annotated(emitRules(subschema, scope, setting), subschema),
+    emitField(subschema, isRequired) {
+      const rules = emitRules(subschema, scope, ANY_VALUE);
+      return annotated(isRequired ? rules : chained(rules, "optional"), subschema);
+    },
+    reference: (ref) => constants.reference(ref),
+    helper(helper) {
+      helpers.add(helper);
+      return helper;
+    },
+  };
+  constants.reference("#");
+  const blocks = [
+    HEADER,
+    ...constants.declarations,
+    `export default ${rootName};`,
+    ...declareHelpers(helpers, rootName),
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}
+
+function closednessIn(root: SchemaObject): (schema: JsonSchema) => boolean {
+  const known = new Map<JsonSchema, boolean>();
+  return function isClosed(subschema): boolean {
+    const schema = full(subschema);
+    const answer =
+      known.get(subschema) ??
+      ((schema.additionalProperties !== undefined && schema.additionalProperties !== true) ||
+        (schema.unevaluatedProperties ?? schema.propertyNames ?? schema.enum ?? schema.const) !== undefined ||
+        inPlaceSubschemas(root, schema).some(isClosed));
+    known.set(subschema, answer);
+    return answer;
+  };
+}

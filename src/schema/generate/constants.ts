@@ -1,0 +1,89 @@
+import { definitionName } from "../definitions.js";
+import { call, sequence, word } from "./code.js";
+import type { Emitted } from "./emitted.js";
+import { GLOBALS } from "./helpers.js";
+import { printCode } from "./print-code.js";
+
+interface Constant {
+  readonly name: string;
+  readonly order: number;
+  /** The earliest unsettled constant that this one leads back to, as in Tarjan's search for cycles. */
+  leadsTo: number;
+  isRecursive: boolean;
+  emitted?: Emitted;
+}
+
+/** The named constants of a module, each declared before its first use unless that use closes a cycle. */
+export class Constants {
+  readonly declarations: string[] = [];
+  readonly #byRef = new Map<string, Constant>();
+  readonly #names: Set<string>;
+  /** Constants that may yet turn out to share a cycle with one that is being written. */
+  readonly #unsettled = new Set<Constant>();
+  #current: Constant | undefined;
+  readonly #rootName: string;
+  readonly #emitTarget: (ref: string) => Emitted;
+
+  constructor(rootName: string, emitTarget: (ref: string) => Emitted) {
+    this.#rootName = rootName;
+    this.#names = new Set([rootName]);
+    this.#emitTarget = emitTarget;
+  }
+
+  reference(ref: string): Emitted {
+    const constant = this.#byRef.get(ref) ?? this.#define(ref);
+    if (this.#current && this.#unsettled.has(constant)) {
+      this.#current.leadsTo = Math.min(this.#current.leadsTo, constant.leadsTo);
+      this.#current.isRecursive = true;
+    }
+    const name = word(constant.name);
+    if (constant.emitted === undefined)
+      return { code: call("z.lazy", sequence("() => ", name)), type: () => name };
+    // The annotation of a recursive constant hides from TypeScript that it is an object with tags.
+    return { ...(constant.isRecursive ? {} : constant.emitted), code: name, type: () => name };
+  }
+
+  #define(ref: string): Constant {
+    const order = this.#byRef.size;
+    const constant: Constant = { name: this.#nameFor(ref), order, leadsTo: order, isRecursive: false };
+    this.#byRef.set(ref, constant);
+    this.#unsettled.add(constant);
+    const outer = this.#current;
+    this.#current = constant;
+    constant.emitted = this.#emitTarget(ref);
+    this.#current = outer;
+    if (constant.leadsTo === order)
+      for (const other of this.#unsettled) if (other.order >= order) this.#unsettled.delete(other);
+    this.declarations.push(declare(constant, constant.emitted));
+    return constant;
+  }
+
+  #nameFor(ref: string): string {
+    const definition = definitionName(ref);
+    if (definition === undefined) return this.#rootName;
+    const words =
+      definition
+        .normalize("NFKD")
+        .replace(/\p{M}/gu, "")
+        .match(/[A-Za-z\d]+/g) ?? [];
+    const joined = words.map((part) => part.charAt(0).toUpperCase() + part.slice(1)).join("");
+    const base = /^[A-Z]/.test(joined)
+      ? joined + (GLOBALS.has(joined) ? "Value" : "")
+      : `Definition${joined}`;
+    let name = base;
+    for (let count = 2; this.#names.has(name); count++) name = `${base}${count}`;
+    this.#names.add(name);
+    return name;
+  }
+}
+
+/** TypeScript cannot infer a type through a cycle, so a recursive constant has its type written out. */
+function declare({ name, isRecursive }: Constant, { code, type }: Emitted): string {
+  const statements = isRecursive
+    ? [
+        sequence(`export type ${name} = `, type()),
+        sequence(`export const ${name}: z.ZodType<${name}> = `, code),
+      ]
+    : [sequence(`export const ${name} = `, code), word(`export type ${name} = z.infer<typeof ${name}>`)];
+  return statements.map((statement) => `${printCode(statement)};`).join("\n");
+}

@@ -1,0 +1,74 @@
+import type { JsonSchema, SchemaObject } from "../json-schema.js";
+import type { Types } from "../value-types.js";
+import { call, type Code, joined, method, sequence, word } from "./code.js";
+import type { HelperName } from "./helpers.js";
+
+/** The Zod expression for one subschema. */
+export interface Emitted {
+  readonly code: Code;
+  /** Its TypeScript type, which only a recursive constant must spell out. */
+  readonly type: () => Code;
+  /** For a literal or an enum: no other value passes. */
+  readonly values?: readonly unknown[];
+  /** For a plain Zod object: its required fields that have `values`, by which a union can tell it from others. */
+  readonly tags?: ReadonlyMap<string, readonly unknown[]>;
+}
+
+/** What is settled about a value before a subschema judges it. */
+export interface Setting {
+  /** The expression must reject every other type. */
+  readonly allowed: Types;
+  /** Something else rejects every other type, so the expression need not. */
+  readonly known: Types;
+}
+
+/** The module that is being written. */
+export interface Scope {
+  readonly root: SchemaObject;
+  /** The schema names the key `__proto__` somewhere, so no object may drop it on the way. */
+  readonly namesProto: boolean;
+  readonly possibleTypes: (schema: JsonSchema) => Types;
+  /** Whether a subschema can turn down a key for its name alone. */
+  readonly isClosed: (schema: JsonSchema) => boolean;
+  readonly emit: (schema: JsonSchema, setting?: Setting) => Emitted;
+  readonly emitField: (schema: JsonSchema, isRequired: boolean) => Emitted;
+  readonly reference: (ref: string) => Emitted;
+  /** Adds a helper to the module, and gives its name. */
+  readonly helper: (name: HelperName) => string;
+}
+
+export const UNKNOWN = plain(call("z.unknown"), "unknown");
+export const NEVER = plain(call("z.never"), "never");
+
+export function plain(code: Code, type: string): Emitted {
+  return { code, type: () => word(type) };
+}
+
+/** Adds a method that changes neither the type nor what a union can tell the expression by. */
+export function chained(emitted: Emitted, name: string, ...args: Code[]): Emitted {
+  return { ...emitted, code: method(emitted.code, name, ...args) };
+}
+
+export function checked(emitted: Emitted, checks: readonly Code[]): Emitted {
+  return checks.reduce((result, check) => chained(result, "check", check), emitted);
+}
+
+export function nullable({ code, type, values }: Emitted): Emitted {
+  return {
+    code: method(code, "nullable"),
+    type: () => sequence(type(), " | null"),
+    values: values && [...values, null],
+  };
+}
+
+export function unionType(members: readonly Emitted[]): Code {
+  return joined(
+    members.map(({ type }) => type()),
+    " | ",
+  );
+}
+
+/** A type, in parentheses if an operator could split it. */
+export function operand(type: Code): Code {
+  return type.kind === "sequence" ? sequence("(", type, ")") : type;
+}

@@ -1,0 +1,24 @@
+import { GedankenError, messageOf } from "./gedanken-error.js";
+import type { Issue } from "./issue.js";
+import { checkDocument } from "./lint/check-document.js";
+import { keywordWarnings } from "./lint/keyword-warnings.js";
+import { objectFindings } from "./lint/object-findings.js";
+import { usedSubschemas } from "./lint/used-subschemas.js";
+
+/**
+ * Checks the draft of an output type, and never throws. An error means that no faithful output type can be made from
+ * it; without one, `generateModule` honours all of it. Paths point into the schema as it was given.
+ */
+export function lintSchema(schema: unknown): { errors: Issue[]; warnings: Issue[] } {
+  try {
+    const document = checkDocument(schema);
+    const used = usedSubschemas(document);
+    const { errors, warnings } = objectFindings(document.schema, used);
+    const idle = [...used].flatMap(([subschema, path]) => keywordWarnings(subschema, path));
+    return { errors, warnings: [...document.ignored, ...idle, ...warnings] };
+  } catch (error) {
+    if (error instanceof GedankenError) return { errors: [...error.issues], warnings: [] };
+    const message = `The schema cannot be read (${messageOf(error)}). Give it as plain JSON.`;
+    return { errors: [{ code: "not_json", path: "", message }], warnings: [] };
+  }
+}

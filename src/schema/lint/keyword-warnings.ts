@@ -1,0 +1,61 @@
+import type { FullSchema } from "../full-schema.js";
+import { FORMATS } from "../generate/formats.js";
+import type { Issue } from "../issue.js";
+import { ANNOTATIONS, ASSERTIONS, TYPE_KEYWORDS } from "../keywords.js";
+import { childPointer } from "../pointer.js";
+import { declaredTypes, TYPES } from "../value-types.js";
+import { closestWord } from "./closest-word.js";
+
+const KEYWORDS = new Set([...ASSERTIONS, ...ANNOTATIONS, "$schema", "$defs", "$comment", "contentSchema"]);
+const TYPE_OF_KEYWORD = new Map(
+  Object.entries(TYPE_KEYWORDS).flatMap(([type, keywords]) =>
+    keywords.map((keyword): [string, keyof typeof TYPES] => [keyword, type as keyof typeof TYPES]),
+  ),
+);
+const REMEDIES = new Map([
+  ["nullable", 'To allow null, add "null" to type.'],
+  ["optional", "A property is optional unless required lists it."],
+  ["min", "Use minimum, minLength or minItems."],
+  ["max", "Use maximum, maxLength or maxItems."],
+  ["regex", "Use pattern."],
+]);
+
+/** Keywords that look like rules and enforce nothing. */
+export function keywordWarnings(schema: FullSchema, path: string): Issue[] {
+  const types = declaredTypes(schema);
+  const warnings: Issue[] = [];
+  const warn = (code: string, keyword: string, message: string): void => {
+    warnings.push({ code, path: childPointer(path, keyword), message });
+  };
+  for (const keyword of Object.keys(schema)) {
+    const type = TYPE_OF_KEYWORD.get(keyword);
+    if (type !== undefined && keyword !== "format" && (types & TYPES[type]) === 0)
+      warn(
+        "ignored_keyword",
+        keyword,
+        `${keyword} applies only to the type ${type}, so it has no effect here. Remove it, or correct type.`,
+      );
+    if (KEYWORDS.has(keyword) || keyword.startsWith("x-")) continue;
+    const remedy =
+      REMEDIES.get(keyword) ?? suggest(keyword, KEYWORDS, "Remove it, or say it in description.");
+    warn(
+      "unknown_keyword",
+      keyword,
+      `${JSON.stringify(keyword)} is not a keyword, so it enforces nothing. ${remedy}`,
+    );
+  }
+  if (schema.format !== undefined && types & TYPES.string && !FORMATS.has(schema.format)) {
+    const remedy = suggest(schema.format, FORMATS.keys(), "Use pattern to enforce a form.");
+    warn(
+      "unknown_format",
+      "format",
+      `${JSON.stringify(schema.format)} is not a format of JSON Schema, so it is not checked. ${remedy}`,
+    );
+  }
+  return warnings;
+}
+
+function suggest(word: string, known: Iterable<string>, otherwise: string): string {
+  const closest = closestWord(word, known);
+  return closest === undefined ? otherwise : `Did you mean ${closest}?`;
+}

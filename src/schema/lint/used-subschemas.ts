@@ -1,0 +1,21 @@
+import { referenced } from "../definitions.js";
+import type { ConvertedDocument } from "../dialects/convert-document.js";
+import type { FullSchema } from "../full-schema.js";
+import { isObject } from "../json.js";
+import { forEachSubschema } from "../subschemas.js";
+
+/** The subschemas that the root leads to, each with its place in the document as written. */
+export function usedSubschemas({ schema: root, origins }: ConvertedDocument): Map<FullSchema, string> {
+  const used = new Map<FullSchema, string>();
+  const add = (schema: unknown, fallback: string): void => {
+    if (isObject(schema) && !used.has(schema)) used.set(schema, origins.get(schema) ?? fallback);
+  };
+  add(root, "");
+  for (const [schema, path] of used) {
+    if (schema.$ref !== undefined) add(referenced(root, schema.$ref), path);
+    forEachSubschema(schema, "", (child, _, keyword) => {
+      if (keyword !== "$defs") add(child, path);
+    });
+  }
+  return used;
+}

@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { messageOf } from "../gedanken-error.js";
+import type { Verdict } from "../issue.js";
+import { isList, isObject } from "../json.js";
+import { LIMITS } from "../limits.js";
+import { withinTime } from "../within-time.js";
+import { compileAcceptor } from "./compile-acceptor.js";
+import { explainIssues } from "./explain-issues.js";
+import { measureValue } from "./measure-value.js";
+import { patternCost } from "./pattern-cost.js";
+import type { Survey } from "./survey-module.js";
+import type { Node } from "./zod-tree.js";
+
+/** Most modules judge one answer, and would never earn back the time that compiling takes. */
+const CALLS_BEFORE_COMPILING = 4;
+/** A few milliseconds of matching. Below it, the watchdog would cost more than the patterns can. */
+const MAX_UNWATCHED_STEPS = 1e7;
+
+/** A module's `validate`, which neither throws nor hangs, and gives back every key that it was given. */
+export function createValidator(root: Node, survey: Survey): (value: unknown) => Verdict<unknown> {
+  const { changesValues, multipliesWork, patterns } = survey;
+  const steps = patternCost(patterns);
+  let calls = 0;
+  let accepts: ((value: unknown) => boolean) | undefined;
+  /** `accepts`, where it is safe to call without first looking at the value. */
+  let acceptsAtOnce: typeof accepts;
+
+  function judge(value: unknown, hasProtoKey: boolean): Verdict<unknown> {
+    if (accepts?.(value)) return { ok: true, value };
+    // `jitless` spares Zod from compiling each object, since `accepts` takes over when the module is busy.
+    const result = z.safeParse(root, value, { jitless: !changesValues });
+    if (!result.success) return { ok: false, issues: explainIssues(result.error.issues, value) };
+    if (changesValues) return { ok: true, value: withDroppedKeys(result.data, value) };
+    // Zod skips this key, where `accepts` treats it as any other.
+    if (hasProtoKey)
+      return failure("rule_failed", 'A "__proto__" key breaks the rules of the object that holds it.');
+    return { ok: true, value };
+  }
+
+  function judgeWithCare(value: unknown): Verdict<unknown> {
+    const size = measureValue(value);
+    if (size.isTooDeep)
+      return failure(
+        "too_deep",
+        `The value is nested more than ${LIMITS.valueLevels} levels deep. Flatten it.`,
+      );
+    if (accepts === undefined && !changesValues && (++calls > CALLS_BEFORE_COMPILING || size.hasProtoKey)) {
+      accepts = compileAcceptor(root);
+      if (patterns.size === 0 && !multipliesWork) acceptsAtOnce = accepts;
+    }
+    if (!multipliesWork && steps(size) <= MAX_UNWATCHED_STEPS) return judge(value, size.hasProtoKey);
+    return withinTime(() => judge(value, size.hasProtoKey)) ?? tooSlow(patterns);
+  }
+
+  return (value) => {
+    try {
+      return acceptsAtOnce?.(value) ? { ok: true, value } : judgeWithCare(value);
+    } catch (error) {
+      return failure("rule_threw", `A rule of the module could not judge this value: ${messageOf(error)}`);
+    }
+  };
+}
+
+function failure(code: string, message: string): Verdict<never> {
+  return { ok: false, issues: [{ code, path: "", message }] };
+}
+
+function tooSlow(patterns: ReadonlySet<RegExp>): Verdict<never> {
+  const suspects = [...patterns].filter(
+    (pattern) => patternCost([pattern])(measureValue("x".repeat(1000))) > MAX_UNWATCHED_STEPS,
+  );
+  const cause =
+    suspects.length > 0
+      ? `A pattern is too slow on it, probably ${suspects
+          .slice(0, 3)
+          .map(({ source }) => source.slice(0, 200))
+          .join(" or ")}. Rewrite the pattern without nested or adjacent repetition.`
+      : "The schema applies too many subschemas to each part of it. Use fewer overlapping branches.";
+  return failure("too_slow", `Judging this value took more than ${LIMITS.validationMs} ms. ${cause}`);
+}
+
+/** A hand-written `z.object()` drops the keys that it does not know. They are part of the answer, so they go back. */
+function withDroppedKeys(parsed: unknown, given: unknown): unknown {
+  if (isList(parsed) && isList(given) && parsed.length === given.length)
+    return parsed.map((item, index) => withDroppedKeys(item, given[index]));
+  if (!z.core.util.isPlainObject(parsed) || !isObject(given)) return parsed;
+  const kept = Object.entries(parsed).map(([key, item]): [string, unknown] => [
+    key,
+    withDroppedKeys(item, given[key]),
+  ]);
+  return { ...given, ...Object.fromEntries(kept) };
+}

@@ -1,0 +1,206 @@
+import { z } from "zod";
+import { definitionRef } from "../definitions.js";
+import { isList, isObject } from "../json.js";
+import type { SchemaObject } from "../json-schema.js";
+import { toDraft2020 } from "../to-draft-2020.js";
+import { deriveCheck, patternText } from "./derive-check.js";
+import { addKeywords, addSchema, type Keywords, uniteSchemas } from "./merge-schemas.js";
+import {
+  type Check,
+  checksOf,
+  definitionOf,
+  isNode,
+  lazyTarget,
+  type Node,
+  pipeInput,
+  statedKeywords,
+} from "./zod-tree.js";
+
+/**
+ * The JSON Schema of what a Zod schema takes in. `names` has the schemas that become definitions.
+ *
+ * `z.toJSONSchema` cannot do this: it drops every check that Zod lacks a keyword for, pools the keys of intersected
+ * objects, and buries formats and integers under patterns and bounds that the author never wrote.
+ */
+export function deriveSchema(root: Node, names: ReadonlyMap<Node, string>): SchemaObject {
+  const derivation = new Derivation(root, names);
+  const schema = derivation.body(root);
+  const $defs = [];
+  for (const [node, name] of derivation.used) $defs.push([name, derivation.body(node)]);
+  if ($defs.length > 0) schema.$defs = Object.fromEntries($defs);
+  return schema.$ref === undefined ? schema : toDraft2020(schema);
+}
+
+class Derivation {
+  readonly used = new Map<Node, string>();
+  readonly #root: Node;
+  readonly #names: ReadonlyMap<Node, string>;
+
+  constructor(root: Node, names: ReadonlyMap<Node, string>) {
+    this.#root = root;
+    this.#names = names;
+  }
+
+  body(node: Node): Keywords {
+    // `Money.describe(…)` is a copy of `Money`, and should read as a reference to it.
+    let origin = node._zod.parent;
+    while (origin && origin !== this.#root && !this.#names.has(origin)) origin = origin._zod.parent;
+    const schema = origin ? this.#derive(origin) : this.#structure(node);
+    for (const check of checksOf(node).slice(origin ? checksOf(origin).length : 0))
+      this.#addCheck(schema, check, node);
+    const { id: _, ...metadata } = z.globalRegistry.get(node) ?? {};
+    return Object.assign(schema, metadata);
+  }
+
+  readonly #derive = (node: Node): Keywords => {
+    if (node === this.#root) return { $ref: "#" };
+    const name = this.#names.get(node);
+    if (name === undefined) return this.body(node);
+    this.used.set(node, name);
+    return { $ref: definitionRef(name) };
+  };
+
+  #addCheck(schema: Keywords, check: Check, node: Node): void {
+    const stated = statedKeywords(check);
+    if (stated === undefined) return addKeywords(schema, deriveCheck(check, node._zod.def.type));
+    const { allOf = [], ...keywords } = this.#deriveWithin(stated) as { allOf?: Keywords[] } & Keywords;
+    if (isObject(keywords.patternProperties)) {
+      const patterns = Object.entries(keywords.patternProperties);
+      keywords.patternProperties = Object.fromEntries(
+        patterns.map(([source, value]) => [patternText(source), value]),
+      );
+    }
+    if (keywords.additionalProperties !== undefined)
+      keywords.additionalProperties = shortForm(keywords.additionalProperties);
+    addKeywords(schema, keywords);
+    for (const member of allOf) addSchema(schema, member);
+  }
+
+  #deriveWithin(value: unknown): unknown {
+    if (isNode(value)) return this.#derive(value);
+    if (isList(value)) return value.map((item) => this.#deriveWithin(item));
+    if (!isObject(value)) return value;
+    const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+    return Object.fromEntries(entries.map(([key, item]) => [key, this.#deriveWithin(item)]));
+  }
+
+  #structure(node: Node): Keywords {
+    const definition = definitionOf(node);
+    switch (definition.type) {
+      case "string":
+      case "number":
+      case "boolean":
+      case "null":
+        return { type: definition.type };
+      case "never":
+        return { not: {} };
+      case "enum":
+      case "literal":
+        return deriveValues(
+          [...(node._zod.values ?? [])].filter((value) => value !== undefined),
+          definition.type,
+        );
+      case "template_literal":
+        return { type: "string", pattern: patternText(node._zod.pattern?.source ?? "") };
+      case "object":
+        return this.#object(definition);
+      case "record":
+        return this.#record(definition);
+      case "array":
+        return { type: "array", ...unlessEmpty("items", shortForm(this.#derive(definition.element))) };
+      case "tuple":
+        return this.#tuple(definition);
+      case "union": {
+        const branches = definition.options.map(this.#derive);
+        if (branches.length === 0) return { not: {} };
+        return definition.inclusive === false ? { oneOf: branches } : uniteSchemas(branches);
+      }
+      case "nullable":
+        return uniteSchemas([this.#derive(definition.innerType), { type: "null" }]);
+      case "intersection": {
+        const schema = this.#derive(definition.left);
+        addSchema(schema, this.#derive(definition.right));
+        return schema;
+      }
+      case "default":
+      case "prefault":
+        return { ...this.#derive(definition.innerType), default: definition.defaultValue };
+      case "lazy":
+        return this.#derive(lazyTarget(node));
+      case "pipe":
+        return this.#derive(pipeInput(definition));
+      default:
+        return "innerType" in definition ? this.#derive(definition.innerType) : {};
+    }
+  }
+
+  #object({ shape, catchall }: z.core.$ZodObjectDef): Keywords {
+    const fields = Object.entries<Node>(shape);
+    return {
+      type: "object",
+      ...unlessEmpty(
+        "properties",
+        Object.fromEntries(fields.map(([name, field]) => [name, this.#derive(field)])),
+      ),
+      ...unlessEmpty(
+        "required",
+        fields.filter(([, field]) => isRequired(field)).map(([name]) => name),
+      ),
+      ...unlessEmpty("additionalProperties", catchall ? shortForm(this.#derive(catchall)) : {}),
+    };
+  }
+
+  #record(definition: z.core.$ZodRecordDef): Keywords {
+    const { keyType, valueType, mode } = definition;
+    const { type, ...keyRules } = this.#derive(keyType);
+    const values = shortForm(this.#derive(valueType));
+    if (mode === "loose" && typeof keyRules.pattern === "string")
+      return { type: "object", patternProperties: { [keyRules.pattern]: values } };
+    const isNumeric = type === "number" || type === "integer";
+    const isExhaustive = Reflect.get(definition, "partial") !== true && isRequired(valueType);
+    return {
+      type: "object",
+      ...unlessEmpty("propertyNames", isNumeric ? { pattern: z.regexes.number.source } : keyRules),
+      ...unlessEmpty("required", isExhaustive ? [...(keyType._zod.values ?? [])].map(String) : []),
+      ...unlessEmpty("additionalProperties", values),
+    };
+  }
+
+  #tuple({ items, rest }: z.core.$ZodTupleDef): Keywords {
+    const minItems = items.findLastIndex(isRequired) + 1;
+    return {
+      type: "array",
+      ...unlessEmpty("prefixItems", items.map(this.#derive)),
+      ...unlessEmpty("items", rest ? shortForm(this.#derive(rest)) : false),
+      ...(minItems > 0 && { minItems }),
+    };
+  }
+}
+
+function isRequired(node: Node): boolean {
+  return node._zod.optin === undefined;
+}
+
+function deriveValues(values: readonly unknown[], kind: "enum" | "literal"): Keywords {
+  if (values.length === 0) return { not: {} };
+  const types = new Set(
+    values.map((value) => (value === null ? "null" : Number.isInteger(value) ? "integer" : typeof value)),
+  );
+  if (types.has("number")) types.delete("integer");
+  const type = types.size === 1 ? [...types][0] : [...types];
+  return kind === "literal" && values.length === 1 ? { type, const: values[0] } : { type, enum: values };
+}
+
+/** `false` for the schema of `z.never()`. */
+function shortForm(schema: unknown): unknown {
+  const isNever =
+    isObject(schema) &&
+    Object.keys(schema).length === 1 &&
+    isObject(schema.not) &&
+    Object.keys(schema.not).length === 0;
+  return isNever ? false : schema;
+}
+
+function unlessEmpty(keyword: string, value: unknown): Keywords {
+  return (isObject(value) || isList(value)) && Object.keys(value).length === 0 ? {} : { [keyword]: value };
+}
