@@ -13,6 +13,9 @@ const lostClients = new WeakSet<PoolClient>();
 /** Runs SQL and gives its rows. Without `values` it may be several statements, whose rows are joined. */
 export type Query = <Row extends object>(sql: string, values?: readonly unknown[]) => Promise<Row[]>;
 
+/** Decides whether a query or a whole transaction that failed is made again. */
+export type Retry = <T>(attempt: () => Promise<T>) => Promise<T>;
+
 export interface Connection {
   /** Queries that are made together run in turn. */
   readonly query: Query;
@@ -25,39 +28,19 @@ export interface Connection {
 export class Database {
   readonly location: string;
   readonly #url: string;
+  readonly #retry: Retry;
   #pool: Promise<Pool> | undefined;
 
-  constructor(url: string) {
+  constructor(url: string, retry: Retry = (attempt) => attempt()) {
+    this.#retry = retry;
     this.location = safeLocation(url);
     this.#url = url;
   }
 
-  readonly query: Query = async <Row extends object>(sql: string, values?: readonly unknown[]) => {
-    const connection = await this.connect();
-    try {
-      const rows = await connection.query<Row>(sql, values);
-      connection.release();
-      return rows;
-    } catch (error) {
-      connection.release(true);
-      throw error;
-    }
-  };
+  readonly query: Query = (sql, values) => this.#retry(() => this.#queryOnce(sql, values));
 
-  async transaction<T>(work: (query: Query) => Promise<T>): Promise<T> {
-    const connection = await this.connect();
-    let isBroken = false;
-    try {
-      await connection.query(BEGIN);
-      const result = await work(connection.query);
-      await connection.query("commit");
-      return result;
-    } catch (error) {
-      await connection.query("rollback").catch(() => (isBroken = true));
-      throw error;
-    } finally {
-      connection.release(isBroken);
-    }
+  transaction<T>(work: (query: Query) => Promise<T>): Promise<T> {
+    return this.#retry(() => this.#transactOnce(work));
   }
 
   async connect(): Promise<Connection> {
@@ -80,6 +63,34 @@ export class Database {
     const opening = this.#pool;
     this.#pool = undefined;
     await (await opening?.catch(() => undefined))?.end();
+  }
+
+  async #queryOnce<Row extends object>(sql: string, values?: readonly unknown[]): Promise<Row[]> {
+    const connection = await this.connect();
+    try {
+      const rows = await connection.query<Row>(sql, values);
+      connection.release();
+      return rows;
+    } catch (error) {
+      connection.release(true);
+      throw error;
+    }
+  }
+
+  async #transactOnce<T>(work: (query: Query) => Promise<T>): Promise<T> {
+    const connection = await this.connect();
+    let isBroken = false;
+    try {
+      await connection.query(BEGIN);
+      const result = await work(connection.query);
+      await connection.query("commit");
+      return result;
+    } catch (error) {
+      await connection.query("rollback").catch(() => (isBroken = true));
+      throw error;
+    } finally {
+      connection.release(isBroken);
+    }
   }
 
   async #explained<T>(call: () => Promise<T>): Promise<T> {

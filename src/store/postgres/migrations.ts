@@ -32,8 +32,10 @@ export const MIGRATIONS: readonly string[] = [
    create index on gedanken.records (source_digest, id) where source_digest is not null;
    create table gedanken.successors (
      id bigint generated always as identity primary key,
-     successor json not null
+     successor json not null,
+     source_digest text not null
    );
+   create index on gedanken.successors (source_digest, id);
    create table gedanken.failures (
      id bigint generated always as identity primary key,
      failure json not null

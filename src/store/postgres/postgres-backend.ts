@@ -1,28 +1,33 @@
 import type { Backend, Failure, Writer } from "../backend.js";
 import type { LogEntry } from "../store.js";
-import { Database } from "./database.js";
+import { Database, type Query } from "./database.js";
 import { PostgresReader } from "./postgres-reader.js";
 import { PostgresWriter } from "./postgres-writer.js";
 import { Tables } from "./tables.js";
+
+/** Runs last in each transaction that stores a record. If it throws, nothing is stored. */
+type WithRecord = (query: Query) => Promise<void>;
 
 /** Returns at once: `pg` is loaded, and the server reached, by the first read or write. */
 export function postgresBackend(url: string): Backend {
   return new PostgresBackend(new Database(url));
 }
 
-class PostgresBackend extends PostgresReader implements Backend {
+export class PostgresBackend extends PostgresReader implements Backend {
   readonly location: string;
   readonly folder = undefined;
   readonly #database: Database;
   readonly #tables: Tables;
+  readonly #withRecord: WithRecord | undefined;
   #lastWrite: Promise<unknown> = Promise.resolve();
 
-  constructor(database: Database) {
+  constructor(database: Database, withRecord?: WithRecord) {
     const tables = new Tables(database);
     super(tables.read, { location: database.location });
     this.location = database.location;
     this.#database = database;
     this.#tables = tables;
+    this.#withRecord = withRecord;
   }
 
   async readLog(): Promise<LogEntry[]> {
@@ -38,7 +43,12 @@ class PostgresBackend extends PostgresReader implements Backend {
   write<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
     // Writers that waited at the server would each hold a connection, and leave none for reading.
     const result = this.#lastWrite.then(() =>
-      this.#tables.write((query) => work(new PostgresWriter(query, this.shared))),
+      this.#tables.write(async (query) => {
+        const writer = new PostgresWriter(query, this.shared);
+        const outcome = await work(writer);
+        if (writer.hasRecord) await this.#withRecord?.(query);
+        return outcome;
+      }),
     );
     this.#lastWrite = result.catch(() => undefined);
     return result;

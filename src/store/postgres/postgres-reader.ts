@@ -17,7 +17,18 @@ const NEXT_BATCH = `
   ) as next
   where bytes_before < ${BATCH_BYTES} order by id`;
 
+const NEWEST = `
+  select
+    (select json_build_object('name', name, 'version', version, 'origin', origin)
+     from gedanken.records where source_digest = $1 order by id desc limit 1) as record,
+    (select successor from gedanken.successors where source_digest = $1 order by id desc limit 1) as successor`;
+
 type Origin = Omit<StoredRecord, "version" | "data">;
+
+interface Newest {
+  readonly record?: (VersionId & { readonly origin: Required<Origin> }) | null;
+  readonly successor?: DocumentRecord | null;
+}
 
 /** What a back end shares with its transactions. */
 export interface Shared {
@@ -87,12 +98,12 @@ export class PostgresReader implements Reader {
   }
 
   async findDocument(source: string): Promise<DocumentRecord | undefined> {
-    const [row] = await this.query<{ name: string; version: number; origin: Required<Origin> }>(
-      "select name, version, origin from gedanken.records where source_digest = $1 order by id desc limit 1",
-      [digest(source)],
-    );
-    if (row === undefined) return undefined;
-    const { name, version, origin } = row;
+    const [{ record, successor } = {}] = await this.query<Newest>(NEWEST, [digest(source)]);
+    // A successor that no record follows is that of a document which was retired.
+    if (successor && successor.createdAt > (record?.origin.createdAt ?? ""))
+      return { ...successor, missing: true };
+    if (!record) return undefined;
+    const { name, version, origin } = record;
     return { name, version, source, hash: origin.hash, createdAt: origin.createdAt };
   }
 }

@@ -7,6 +7,8 @@ import { PostgresReader } from "./postgres-reader.js";
 
 /** Works inside one transaction that holds the store's lock. */
 export class PostgresWriter extends PostgresReader implements Writer {
+  hasRecord = false;
+
   /** A version and the manifest that lists it are committed together, so none can stray. */
   async highestStrayVersion(): Promise<number> {
     return 0;
@@ -47,10 +49,14 @@ export class PostgresWriter extends PostgresReader implements Writer {
         Buffer.byteLength(text),
       ],
     );
+    this.hasRecord = true;
   }
 
   async addSuccessor(successor: DocumentRecord): Promise<void> {
-    await this.query("insert into gedanken.successors (successor) values ($1)", [JSON.stringify(successor)]);
+    await this.query("insert into gedanken.successors (successor, source_digest) values ($1, $2)", [
+      JSON.stringify(successor),
+      digest(successor.source),
+    ]);
   }
 
   async appendFailure(failure: Failure): Promise<void> {

@@ -1,0 +1,116 @@
+import type { PgBoss } from "pg-boss";
+import { GedankenError } from "../../schema/gedanken-error.js";
+import { isPostgresUrl } from "../../store/location.js";
+import { Database, type Query, type Retry } from "../../store/postgres/database.js";
+import { digest } from "../../store/postgres/digest.js";
+import type { Document } from "../document.js";
+import { asBossDb, openBoss, QUEUE, SCHEMA } from "./open-boss.js";
+
+// pg-boss has no call that finds jobs without reading them all. This is the condition of its index on their keys.
+const OPEN_JOBS = `${SCHEMA}.job where name = '${QUEUE}' and policy = 'exclusive' and state <= 'active'`;
+
+/** It carries the document's text, so a worker needs none of the files. */
+interface Task {
+  readonly document: Document;
+  readonly goal?: string;
+  readonly refresh?: boolean;
+}
+
+export interface Job extends Task {
+  readonly id: string;
+  /** How many times it was taken back from a worker that had fallen silent. */
+  readonly retryCount: number;
+}
+
+/** `task` is JSON text, since `jsonb` cannot hold every string. */
+interface JobData {
+  readonly hash: string;
+  readonly task: string;
+}
+
+export async function withQueue<T>(
+  url: string,
+  { supervise, retry }: { supervise: boolean; retry?: Retry },
+  work: (queue: DocumentQueue) => Promise<T>,
+): Promise<T> {
+  if (!isPostgresUrl(url))
+    throw new GedankenError(
+      "invalid_option",
+      "The queue is kept in Postgres. Give --store a postgres:// URL.",
+    );
+  const database = new Database(url, retry);
+  let boss: PgBoss | undefined;
+  try {
+    boss = await openBoss(database, { supervise });
+    return await work(new DocumentQueue(database, boss));
+  } finally {
+    await boss?.stop();
+    await database.close();
+  }
+}
+
+/** The documents that wait for a worker or are with one. A job is deleted when it is done. */
+export class DocumentQueue {
+  readonly database: Database;
+  readonly #boss: PgBoss;
+
+  constructor(database: Database, boss: PgBoss) {
+    this.database = database;
+    this.#boss = boss;
+  }
+
+  /** The same task is never queued twice. Another for the same source takes the place of the first. */
+  async add(task: Task): Promise<void> {
+    if (await this.#send(task)) return;
+    await this.#withdrawUnless(task.document.source, dataOf(task));
+    await this.#send(task);
+  }
+
+  /** Drops the source's job if it is for other content, which would supersede the record of this. */
+  withdrawOutdated({ source, hash }: Document): Promise<void> {
+    return this.#withdrawUnless(source, { hash });
+  }
+
+  async take(batchSize: number): Promise<Job[]> {
+    const jobs = await this.#boss.fetch<JobData>(QUEUE, { batchSize });
+    return jobs.map(({ id, retryCount, data }) => ({ ...(JSON.parse(data.task) as Task), id, retryCount }));
+  }
+
+  /** Says that their worker is alive. */
+  async touch(ids: string[]): Promise<void> {
+    if (ids.length > 0) await this.#boss.touch(QUEUE, ids);
+  }
+
+  /** As new jobs, since a retry would count against their documents. */
+  giveBack(jobs: readonly Job[]): Promise<void> {
+    return this.database.transaction(async (query) => {
+      for (const job of jobs) if (await this.finish(job, query)) await this.#send(job, query);
+    });
+  }
+
+  /** False if the job is gone. Whoever finishes it first wins, even a worker that was given up for dead. */
+  async finish({ id }: Job, query: Query = this.database.query): Promise<boolean> {
+    return (await this.#boss.deleteJob(QUEUE, id, { db: asBossDb(query) })).affected > 0;
+  }
+
+  async isEmpty(): Promise<boolean> {
+    return (await this.database.query(`select from ${OPEN_JOBS} limit 1`)).length === 0;
+  }
+
+  /** False if the source has a job already. */
+  async #send(task: Task, query: Query = this.database.query): Promise<boolean> {
+    const options = { singletonKey: digest(task.document.source), db: asBossDb(query) };
+    return (await this.#boss.send(QUEUE, dataOf(task), options)) !== null;
+  }
+
+  async #withdrawUnless(source: string, data: Partial<JobData>): Promise<void> {
+    await this.database.query(
+      `delete from ${OPEN_JOBS} and coalesce(singleton_key, '') = $1 and not data @> $2`,
+      [digest(source), JSON.stringify(data)],
+    );
+  }
+}
+
+function dataOf({ document, goal, refresh }: Task): JobData {
+  return { hash: document.hash, task: JSON.stringify({ document, goal, refresh }) };
+}

@@ -1,0 +1,28 @@
+import { storeOver } from "../../store/open-store.js";
+import { PostgresBackend } from "../../store/postgres/postgres-backend.js";
+import { checkExtractOptions, type ExtractOptions } from "../extract-options.js";
+import type { ExtractResult } from "../extract-result.js";
+import { Extraction } from "../extraction.js";
+import { withQueue } from "./document-queue.js";
+
+/** Does all that `extract` does, but leaves to the workers the documents that need a model. `queued` counts those. */
+export async function enqueueDocuments(
+  url: string,
+  paths: readonly string[],
+  options: Pick<ExtractOptions, "goal" | "refresh" | "format" | "signal" | "onEvent">,
+): Promise<ExtractResult & { readonly queued: number }> {
+  checkExtractOptions(paths, options);
+  const { goal, refresh } = options;
+  return withQueue(url, { supervise: false }, async (queue) => {
+    let queued = 0;
+    const extraction = new Extraction(storeOver(new PostgresBackend(queue.database)), options, {
+      async add(document) {
+        await queue.add({ document, goal, refresh });
+        queued++;
+      },
+      withdraw: (document) => queue.withdrawOutdated(document),
+    });
+    const result = await extraction.run(paths);
+    return { ...result, queued };
+  });
+}
