@@ -1,3 +1,4 @@
+import { Console } from "node:console";
 import { finished } from "node:stream/promises";
 import type { Command } from "commander";
 import { DynamicOutput } from "../capabilities/dynamic-output/dynamic-output.js";
@@ -23,7 +24,7 @@ export function define(command: Command): void {
 
 async function serve({ store: location, verifier, goal: guidance }: Options): Promise<void> {
   // Standard output carries the protocol, and a verifier that logs would break it.
-  globalThis.console = new console.Console(process.stderr);
+  globalThis.console = new Console(process.stderr);
   const verifiers = await loadVerifiers(verifier);
   await withStore(location, async (store) => {
     const server = await serveMcp([new DynamicOutput({ store, verifiers, guidance, record: true })], {

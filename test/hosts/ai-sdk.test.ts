@@ -1,4 +1,3 @@
-import { createAnthropic } from "@ai-sdk/anthropic";
 import { generateText, isStepCount, streamText, tool as sdkTool, ToolLoopAgent } from "ai";
 import { tool, ToolSearch } from "gedanken";
 import { answerOf, withCapabilities } from "gedanken/ai-sdk";
@@ -6,7 +5,18 @@ import { scriptedModel } from "gedanken/testing";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { anthropicServer } from "../support/anthropic-server.js";
-import { ADA, answer, author, BORN, call, CLAUDE, dynamic, NAME_AND_BORN, PROMPT, requiresName } from "./hosts.js";
+import {
+  ADA,
+  answer,
+  author,
+  BORN,
+  call,
+  CLAUDE,
+  dynamic,
+  NAME_AND_BORN,
+  PROMPT,
+  requiresName,
+} from "./hosts.js";
 
 const clock = sdkTool({ inputSchema: z.object({}), execute: () => "noon" });
 const namesIn = ({ tools }) => tools.map(({ name }) => name);
@@ -21,7 +31,8 @@ test("your tools, instructions, active tools and prepareStep keep working", asyn
     instructions: "Be brief.",
     tools: { clock, hidden: clock },
     activeTools: ["clock"],
-    prepareStep: ({ stepNumber }) => (stepNumber === 2 ? { instructions: "Hurry.", runtimeContext: { a: 1 } } : {}),
+    prepareStep: ({ stepNumber }) =>
+      stepNumber === 2 ? { instructions: "Hurry.", runtimeContext: { a: 1 } } : {},
   });
 
   expect((await answerOf(result)).output).toEqual(ADA);
@@ -42,22 +53,35 @@ test("your stop condition ends the loop, and then there is no answer", async () 
   await expect(answerOf(result)).rejects.toMatchObject({ code: "no_answer" });
 });
 
-test.each([generateText, streamText])("where the model allows it, the tools follow the run (%#)", async (start) => {
-  const weather = tool({ name: "get.weather", description: "The weather in a city.", execute: () => "Rain" });
-  const model = scriptedModel([
-    call("search_tools", { query: "weather in a city" }),
-    (request) => call(namesIn(request).find((name) => name.includes("weather")), {}),
-    author(NAME_AND_BORN),
-    answer(ADA),
-  ]);
-  const capabilities = [dynamic(), new ToolSearch({ tools: [weather] })];
+test.each([generateText, streamText])(
+  "where the model allows it, the tools follow the run (%#)",
+  async (start) => {
+    const weather = tool({
+      name: "get.weather",
+      description: "The weather in a city.",
+      execute: () => "Rain",
+    });
+    const model = scriptedModel([
+      call("search_tools", { query: "weather in a city" }),
+      (request) =>
+        call(
+          namesIn(request).find((name) => name.includes("weather")),
+          {},
+        ),
+      author(NAME_AND_BORN),
+      answer(ADA),
+    ]);
+    const capabilities = [dynamic(), new ToolSearch({ tools: [weather] })];
 
-  await answerOf(await start(await withCapabilities(capabilities, { model, prompt: PROMPT })));
+    await answerOf(await start(await withCapabilities(capabilities, { model, prompt: PROMPT })));
 
-  expect(model.requests[2].results[0].value).toBe("Rain");
-  const shown = model.requests.map(({ tools }) => tools.find(({ name }) => name === "final_result").inputSchema);
-  expect(shown.map(({ properties }) => properties.data.required)).toEqual([...Array(3), ["name", "born"]]);
-});
+    expect(model.requests[2].results[0].value).toBe("Rain");
+    const shown = model.requests.map(
+      ({ tools }) => tools.find(({ name }) => name === "final_result").inputSchema,
+    );
+    expect(shown.map(({ properties }) => properties.data.required)).toEqual([...Array(3), ["name", "born"]]);
+  },
+);
 
 test("generateText and the stream themselves fail when the retries are spent", async () => {
   const options = () =>
@@ -68,7 +92,9 @@ test("generateText and the stream themselves fail when the retries are spent", a
   const spent = { code: "attempts_exhausted" };
 
   await expect(generateText(await options())).rejects.toMatchObject(spent);
-  await expect(streamText(await options()).textStream.pipeTo(new WritableStream())).rejects.toMatchObject(spent);
+  await expect(streamText(await options()).textStream.pipeTo(new WritableStream())).rejects.toMatchObject(
+    spent,
+  );
   await expect(answerOf(streamText(await options()))).rejects.toMatchObject(spent);
 });
 
@@ -88,7 +114,7 @@ test("one ToolLoopAgent serves calls side by side", async () => {
 
 test("a conversation goes on over several calls with a model that binds its thinking", async () => {
   const { refusals } = await anthropicServer(["Hm.", author(NAME_AND_BORN), answer(ADA), answer(ADA)]);
-  const [capabilities, model] = [[dynamic()], createAnthropic()(CLAUDE)];
+  const [capabilities, model] = [[dynamic()], claude()];
   const messages = [{ role: "user", content: PROMPT }];
 
   const first = await generateText(await withCapabilities(capabilities, { model, messages }));

@@ -6,7 +6,7 @@ import { Agent, DynamicOutput } from "gedanken";
 import { answerOf, withCapabilities } from "gedanken/ai-sdk";
 import { startRun } from "gedanken/anthropic";
 import { serveMcp } from "gedanken/mcp";
-import { expect, onTestFinished } from "vitest";
+import { assert, onTestFinished } from "vitest";
 import { anthropicServer } from "../support/anthropic-server.js";
 import { temporaryFolder } from "../support/temporary-folder.js";
 
@@ -36,7 +36,7 @@ export const requiresName = {
 
 export const dynamic = (options = {}) => new DynamicOutput({ directory: temporaryFolder(), ...options });
 
-const model = () => createAnthropic()(CLAUDE);
+export const model = () => createAnthropic({ baseURL: `${process.env.ANTHROPIC_BASE_URL}/v1` })(CLAUDE);
 export const params = { model: CLAUDE, max_tokens: 1000, messages: [{ role: "user", content: PROMPT }] };
 const agent = (capabilities) => new Agent({ model: `anthropic:${CLAUDE}`, capabilities });
 const loopAgent = (capabilities) =>
@@ -94,7 +94,7 @@ export const HOSTS = {
       async (capabilities, replies) => {
         const { requests, refusals } = await anthropicServer(replies);
         const outcome = await loop(capabilities).catch((error) => ({ error }));
-        expect(refusals).toEqual([]);
+        assert.deepEqual(refusals, []);
         const told = requests.slice(1).map(({ messages }) => {
           const { content } = messages.at(-1);
           const [last] = typeof content === "string" ? [{ text: content }] : content.slice(-1);

@@ -21,7 +21,7 @@ export async function aiSdk() {
       activeTools: ["weather"],
       stopWhen: [isStepCount(5), hasToolCall("weather"), ({ steps }) => steps.length > 3],
       prepareStep: ({ stepNumber }) => ({ temperature: stepNumber }),
-      onStepEnd: (step) => void step.text,
+      onStepEnd: (step) => console.log(step.text),
     }),
   );
   const city: string | undefined = result.staticToolCalls[0]?.input.city;
@@ -37,7 +37,7 @@ export async function aiSdk() {
     stopWhen: isStepCount(5),
     prepareStep: ({ stepNumber }) => ({ temperature: stepNumber }),
   });
-  await generateText({ ...options, onStepEnd: (step) => void step.text });
+  await generateText({ ...options, onStepEnd: (step) => console.log(step.text) });
   const agent = new ToolLoopAgent({
     model,
     tools,
