@@ -1,0 +1,15 @@
+import { describe } from "vitest";
+import { gateContract } from "./contract/gate.js";
+import { racesContract } from "./contract/races.js";
+import { recordsContract } from "./contract/records.js";
+import { rollbackContract } from "./contract/rollback.js";
+import { versionsContract } from "./contract/versions.js";
+
+/** The tests that every back end passes. `makeLocation` gives an empty store's folder or URL, and may be async. */
+export function storeContract(makeLocation) {
+  describe("versions", () => versionsContract(makeLocation));
+  describe("records", () => recordsContract(makeLocation));
+  describe("the gate", () => gateContract(makeLocation));
+  describe("rollback", () => rollbackContract(makeLocation));
+  describe("races", () => racesContract(makeLocation));
+}
