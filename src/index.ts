@@ -38,6 +38,18 @@ export { checkCompatibility, type Compatibility } from "./evolution/check-compat
 export { diffSchemas } from "./evolution/diff-schemas.js";
 export type { Migration, MigrationStep } from "./evolution/migration.js";
 export type { SchemaChange } from "./evolution/schema-change.js";
+export type { DocumentFailure } from "./extract/document.js";
+export { extract } from "./extract/extract.js";
+export type { ExtractOptions } from "./extract/extract-options.js";
+export type {
+  ExtractedType,
+  ExtractEvent,
+  ExtractProgress,
+  ExtractResult,
+  ExtractUsage,
+  StopReason,
+} from "./extract/extract-result.js";
+export type { InputFormat } from "./extract/read/formats.js";
 export type { Message } from "./models/history.js";
 export type { Model, ModelSettings } from "./models/model-client.js";
 export { GedankenError } from "./schema/gedanken-error.js";
