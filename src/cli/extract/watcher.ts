@@ -1,0 +1,77 @@
+import { sep } from "node:path";
+import type { ExtractEvent, ExtractProgress } from "../../extract/extract-result.js";
+import { label } from "../../store/versions.js";
+import { count, oneLine, paint, progress } from "../print.js";
+import { ProgressLine } from "./progress-line.js";
+
+const REDRAW_MS = 100;
+const PLAIN_LINE_MS = 2000;
+const CLEAR_LINE = "\r\u001b[K";
+
+export type VersionEvent = Extract<ExtractEvent, { kind: "version" }>;
+
+/** Shows a run on standard error: above a progress bar on a terminal, and as plain lines anywhere else. */
+export class Watcher {
+  readonly versions: VersionEvent[] = [];
+  readonly #isTerminal = process.stderr.isTTY && process.env.TERM !== "dumb";
+  readonly #line = new ProgressLine();
+  #latest: ExtractProgress | undefined;
+  #shownAt = this.#isTerminal ? 0 : Date.now();
+
+  show(event: ExtractEvent): void {
+    switch (event.kind) {
+      case "progress":
+        this.#latest = event;
+        this.#line.note(event);
+        if (Date.now() - this.#shownAt >= (this.#isTerminal ? REDRAW_MS : PLAIN_LINE_MS)) this.#draw();
+        return;
+      case "version": {
+        this.versions.push(event);
+        const title = `${event.awaitingReview ? "held" : "new"} ${label(event)}`;
+        return this.#report(event.awaitingReview ? "yellow" : "green", title, event.source, event.reason);
+      }
+      case "failure":
+        return this.#report("red", "failed", event.source, event.reason);
+      case "note":
+        return this.#report("yellow", "note", event.source, event.message);
+      case "slowed":
+        return this.say(`Rate limited: slowing to ${count(event.concurrency, "request")} at a time.`);
+    }
+  }
+
+  say(text: string): void {
+    progress(this.#isTerminal ? CLEAR_LINE + text : text);
+    if (this.#isTerminal) this.#draw();
+  }
+
+  tellWhatIsKept(): void {
+    const recorded = this.#latest?.recorded ?? 0;
+    if (recorded > 0)
+      this.say(
+        `Recorded ${count(recorded, "document")} before this error. The same command carries on from there.`,
+      );
+  }
+
+  close(): void {
+    if (this.#isTerminal) process.stderr.write(CLEAR_LINE);
+  }
+
+  #report(colour: "green" | "yellow" | "red", title: string, source: string, text: string): void {
+    const from = paint("dim", `(${shortSource(source)})`, process.stderr);
+    this.say(`${paint(colour, title, process.stderr)} ${from}: ${oneLine(text, 600)}`);
+  }
+
+  #draw(): void {
+    if (this.#latest === undefined) return;
+    this.#shownAt = Date.now();
+    if (this.#isTerminal)
+      process.stderr.write(CLEAR_LINE + this.#line.withBar(this.#latest, process.stderr.columns || 80));
+    else progress(this.#line.plain(this.#latest));
+  }
+}
+
+/** Without the working folder, where the source starts with it. */
+export function shortSource(source: string): string {
+  const here = `${process.cwd().replaceAll(sep, "/")}/`;
+  return oneLine(source.startsWith(here) ? source.slice(here.length) : source);
+}
