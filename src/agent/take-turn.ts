@@ -49,7 +49,7 @@ export function runInSession(turn: Turn, id: string, prompt: string): Promise<Ru
 
 export function resumeSession(
   turn: Turn,
-  { session: id, decisions = {}, prompt }: ResumeOptions,
+  { session: id, decisions, prompt }: ResumeOptions,
 ): Promise<RunResult> {
   const { agent, signal } = turn;
   return turn.sessions.hold(id, signal, async ({ pause, ...session }, save) => {

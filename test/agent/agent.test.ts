@@ -14,7 +14,10 @@ const forever = () => scriptedModel(() => call("add", { a: 1, b: 1 }));
 
 describe("the loop", () => {
   test("runs calls, shows their results and ends in text", async () => {
-    const model = scriptedModel([call("add", { a: 1, b: 2 }), ({ results }) => `It is ${results[0].value}.`]);
+    const model = scriptedModel([
+      call("add", { a: 1, b: 2 }),
+      ({ results }) => `It is ${JSON.stringify(results[0].value)}.`,
+    ]);
 
     const result = await new Agent({ model, instructions: "Be brief.", tools: [add] }).run("1 + 2?");
 

@@ -6,9 +6,9 @@ import { answer, call, decide, refundTool, together } from "./script.js";
 
 const ask = tool({ name: "ask" });
 
-async function pauseOn(reply, { then = ["Done."], tools = [], ...options } = {}) {
+async function pauseOn(reply, { later = ["Done."], tools = [], ...options } = {}) {
   const { refund, paid } = refundTool();
-  const model = scriptedModel([reply, ...then]);
+  const model = scriptedModel([reply, ...later]);
   const agent = new Agent({ model, tools: [refund, ask, ...tools], ...options });
   const paused = await agent.run("Go.", { session: "s" });
   return { agent, paused, paid, model, lastResults: () => model.requests.at(-1).results };
@@ -170,8 +170,8 @@ describe("an approved call", () => {
   });
 
   test("runs once when the run fails after it, and the session remembers its result", async () => {
-    const then = [() => Promise.reject(new Error("down")), "It was paid."];
-    const { agent, paused, paid, lastResults } = await pauseOn(call("refund", { amount: 5 }), { then });
+    const later = [() => Promise.reject(new Error("down")), "It was paid."];
+    const { agent, paused, paid, lastResults } = await pauseOn(call("refund", { amount: 5 }), { later });
 
     await expect(agent.resume(decide(paused, { approved: true }))).rejects.toThrow("down");
 
@@ -238,7 +238,7 @@ test.each([
   const reply = together(call("refund", { amount: 5 }), answer("refunded"));
   const { agent, paused } = await pauseOn(reply, {
     outputType: z.string(),
-    then: [answer("second thoughts")],
+    later: [answer("second thoughts")],
   });
 
   expect(await agent.resume(decide(paused, decision))).toMatchObject({ output });
@@ -257,7 +257,7 @@ test.each([
   const note = tool({ name: "note", execute: (_input, { context }) => (context.noted = true) });
   const { agent, paused } = await pauseOn(together(call("note"), call("ask")), {
     tools: [note],
-    then: [last],
+    later: [last],
   });
   const saved = async () => (await agent.sessions.read("s")).context;
 

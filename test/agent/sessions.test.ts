@@ -90,13 +90,9 @@ describe("context", () => {
     const given = { list: [], colour: "red" };
 
     await agent.run("Go.", { session: "s", context: given });
-    await agent.run("Go.", { session: "s", context: { colour: "blue" } }).catch(() => {});
+    await agent.run("Go.", { session: "s", context: { colour: "blue" } });
 
-    expect((await agent.sessions.read("s")).context).toMatchObject({
-      list: { 0: 1 },
-      colour: "blue",
-      count: expect.any(Number),
-    });
+    expect((await agent.sessions.read("s")).context).toEqual({ list: [1, 1], colour: "blue", count: 2 });
     expect(given).toEqual({ list: [], colour: "red" });
   });
 
@@ -111,8 +107,8 @@ describe("context", () => {
     expect(await agent.sessions.read("s")).toEqual(before);
   });
 
-  const loop = [];
-  loop.push(loop);
+  const loop = {};
+  loop.self = loop;
   test.each([[new Map()], [new Date(0)], [() => {}], [Infinity], [1n], [loop]])(
     "that holds %o is refused rather than garbled",
     async (value) => {

@@ -39,11 +39,11 @@ test("a stream tells the whole run, and ends in the result that run() gives", as
   expect(new Set(events.map(({ kind }) => kind))).toEqual(new Set(kinds));
   expect(heardStreamed).toEqual(events);
   expect(ofKind(events, "text").map(({ text }) => text)).toEqual(["I need a type fo", "r this."]);
-  expect(ofKind(events, "partial_output").map(({ output }) => output.name)).toEqual([
-    "Augusta Ada King".slice(0, 0),
-    "Augusta Ada King",
-    "Augusta Ada King, Countess of Lo",
-    person.name,
+  expect(ofKind(events, "partial_output").map(({ output }) => output)).toEqual([
+    {},
+    { name: "Augusta Ada Kin" },
+    { name: "Augusta Ada King, Countess of L" },
+    person,
   ]);
   expect(events.at(-1).result).toMatchObject({ ...result, outputType: { source: result.outputType.source } });
 });
@@ -104,7 +104,7 @@ test("partial JSON is always a beginning of the whole, and ends as the whole", (
       : typeof part === "object" && part !== null
         ? Object.keys(part).every((key) => Object.hasOwn(whole, key) && begins(part[key], whole[key]))
         : part === whole;
-  const value = fc.jsonValue({ stringUnit: fc.constantFrom(...'a"\\\n\u0001{}[],:😀') });
+  const value = fc.jsonValue({ stringUnit: fc.constantFrom(...Array.from('a"\\\n\u0001{}[],:😀')) });
 
   fc.assert(
     fc.property(value, fc.integer({ min: 1, max: 9 }), fc.constantFrom(0, 2), (data, size, indent) => {

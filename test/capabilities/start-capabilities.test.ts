@@ -71,7 +71,7 @@ test("nothing goes live while another capability sends the model back to work", 
 
 test("a result says when its version awaits review", async () => {
   const output = new DynamicOutput({ directory: temporaryFolder() });
-  await output.store.configure({ review: true });
+  await output.store.configure({ review: "always" });
 
   const result = await new Agent({
     model: scriptedModel([author, answer({}, "note")]),

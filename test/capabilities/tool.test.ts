@@ -15,14 +15,14 @@ test.each([
 ])(
   "a %s input is checked, and JSON in a string is decoded only where a string is not wanted",
   async (_, input) => {
-    const { parse } = tool({ name: "t", input });
+    const checked = tool({ name: "t", input });
 
-    expect(await parse({ tags: '["a"]', note: '["b"]' })).toEqual({
+    expect(await checked.parse({ tags: '["a"]', note: '["b"]' })).toEqual({
       ok: true,
       value: { tags: ["a"], note: '["b"]' },
     });
-    expect(await parse({ tags: [1] })).toMatchObject({ ok: false, issues: [{ path: "/tags/0" }] });
-    for (const other of [null, [], 7]) expect(await parse(other)).toMatchObject({ ok: false });
+    expect(await checked.parse({ tags: [1] })).toMatchObject({ ok: false, issues: [{ path: "/tags/0" }] });
+    for (const other of [null, [], 7]) expect(await checked.parse(other)).toMatchObject({ ok: false });
   },
 );
 
@@ -86,7 +86,7 @@ test("a toolset shares its options with each tool that does not have its own", (
 
 test("wire names are safe, distinct, and unchanged where they can be", () => {
   const name = fc.string({
-    unit: fc.constantFrom(..."a1_-./ é😀"),
+    unit: fc.constantFrom(...Array.from("a1_-./ é😀")),
     minLength: 1,
     maxLength: 90,
     size: "max",
