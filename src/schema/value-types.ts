@@ -1,4 +1,6 @@
 import { referenced } from "./definitions.js";
+import { full } from "./full-schema.js";
+import { acceptsAll } from "./keywords.js";
 import { isList } from "./json.js";
 import type { JsonSchema, SchemaObject } from "./json-schema.js";
 
@@ -39,7 +41,7 @@ export function possibleTypesIn(root: SchemaObject): (schema: JsonSchema) => Typ
     if (typeof schema === "boolean") return schema ? ANY_TYPE : 0;
     let types = known.get(schema);
     if (types !== undefined) return types;
-    types = schema.not === true || JSON.stringify(schema.not) === "{}" ? 0 : declaredTypes(schema);
+    types = acceptsAll(full(schema).not ?? false) ? 0 : declaredTypes(schema);
     if (schema.const !== undefined) types &= typeOf(schema.const);
     if (schema.enum) types &= unite(schema.enum, typeOf);
     if (schema.$ref !== undefined) types &= possibleTypes(referenced(root, schema.$ref));

@@ -1,14 +1,14 @@
 import { definitionRef } from "../definitions.js";
 import { invalidSchema } from "../invalid-schema.js";
 import type { Issue } from "../issue.js";
-import { isObject } from "../json.js";
+import { canonicalJson, isObject } from "../json.js";
 import type { SchemaObject } from "../json-schema.js";
 import { ASSERTIONS } from "../keywords.js";
 import { childPointer, parsePointer } from "../pointer.js";
 import { mapSubschemas } from "../subschemas.js";
-import { dialectNamed, DRAFT_2020, isBefore, isTooNew } from "./dialect.js";
+import { dialectNamed, DRAFT_2020, isBefore, isStrayAnnotation, isTooNew } from "./dialect.js";
 import { indexDocument, type DocumentIndex, type Place } from "./index-document.js";
-import { REFERENCE_KEYWORDS, resolveReference } from "./resolve-reference.js";
+import { REFERENCE_KEYWORDS, referenceCycle, resolveReference } from "./resolve-reference.js";
 import { conjoin, respell } from "./respell.js";
 
 export interface ConvertedDocument {
@@ -81,7 +81,8 @@ class Conversion {
     );
 
     const schema = { ...(document.$schema === undefined ? {} : { $schema: DRAFT_2020 }), ...root };
-    if ($defs.length > 0) Object.assign(schema, { $defs: Object.fromEntries($defs) });
+    if ($defs.length > 0 || canonicalJson(document.$defs) === "{}")
+      Object.assign(schema, { $defs: Object.fromEntries($defs) });
     this.#origins.set(schema, this.#origins.get(root) ?? "");
     return { schema, origins: this.#origins, ignored: this.#ignored };
   }
@@ -116,6 +117,7 @@ class Conversion {
     let target: Place | undefined;
     while ((target = this.#bareTarget(chain.at(-1) ?? "")) && !chain.includes(target.pointer))
       chain.push(target.pointer);
+    if (target) this.#issues.push(referenceCycle(`${chain.at(-1)}/$ref`));
     // With a description of its own, the root would put that on every field that refers to the definition.
     const isDescribed = chain
       .slice(0, -1)
@@ -185,8 +187,9 @@ class Conversion {
     return definitionRef(this.#names.get(pointer) ?? "");
   }
 
-  #isConsumed({ pointer }: Place, keyword: string, value: unknown): boolean {
+  #isConsumed({ pointer, dialect }: Place, keyword: string, value: unknown): boolean {
     if (keyword === "$defs" || keyword === "definitions") return isObject(value);
+    if (isStrayAnnotation(keyword, value, dialect)) return true;
     if (keyword === "id") return typeof value === "string";
     return (
       CONSUMED.has(keyword) ||

@@ -33,6 +33,18 @@ const FIRST_DRAFT = new Map(
   }),
 );
 
+const LATER_ANNOTATIONS = new Map(
+  Object.entries({
+    examples: { since: 6, type: "array" },
+    $comment: { since: 7, type: "string" },
+    contentEncoding: { since: 7, type: "string" },
+    contentMediaType: { since: 7, type: "string" },
+    readOnly: { since: 7, type: "boolean" },
+    writeOnly: { since: 7, type: "boolean" },
+    deprecated: { since: 2019, type: "boolean" },
+  }),
+);
+
 export function dialectNamed(uri: unknown): Dialect | undefined {
   const path =
     typeof uri === "string" ? /^https?:\/\/json-schema\.org\/([^#]*)#?$/.exec(uri)?.[1] : undefined;
@@ -46,4 +58,14 @@ export function isBefore(dialect: Dialect, draft: number): boolean {
 /** A keyword of a later draft is an annotation in this one. */
 export function isTooNew(keyword: string, dialect: Dialect): boolean {
   return isBefore(dialect, FIRST_DRAFT.get(keyword) ?? 0);
+}
+
+/** Before a draft defined an annotation, schemas were free to use its name otherwise, as in `"deprecated": "use x"`. */
+export function isStrayAnnotation(keyword: string, value: unknown, dialect: Dialect): boolean {
+  const later = LATER_ANNOTATIONS.get(keyword);
+  return (
+    later !== undefined &&
+    isBefore(dialect, later.since) &&
+    (Array.isArray(value) ? "array" : typeof value) !== later.type
+  );
 }

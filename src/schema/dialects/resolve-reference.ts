@@ -35,6 +35,12 @@ export function resolveReference(index: DocumentIndex, from: Place, keyword: str
   return rivals.find(({ base }) => base === root.base) ?? { code: "unsupported_keyword", path, message };
 }
 
+export function referenceCycle(path: string): Issue {
+  const message =
+    "This reference leads back to itself without going into a property or an item, so no value could ever be judged. Put the recursion under properties or items.";
+  return { code: "reference_cycle", path, message };
+}
+
 function find(index: DocumentIndex, resource: Place, fragment: string): Place | undefined {
   if (fragment !== "" && !fragment.startsWith("/")) return index.named.get(`${resource.base}#${fragment}`);
   let { schema, pointer } = resource;

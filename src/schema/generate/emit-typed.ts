@@ -1,11 +1,11 @@
 import type { FullSchema } from "../full-schema.js";
 import { TYPE_KEYWORDS } from "../keywords.js";
 import { ANY_TYPE, type Types, TYPES } from "../value-types.js";
-import { call, list, method, sequence } from "./code.js";
+import { call, method, sequence } from "./code.js";
 import { emitArray } from "./emit-array.js";
 import { emitObject } from "./emit-object.js";
 import { emitNumber, emitString } from "./emit-scalars.js";
-import { type Emitted, nullable, plain, type Scope, unionType } from "./emitted.js";
+import { type Emitted, plain, type Scope, unionOf } from "./emitted.js";
 import { FORMATS } from "./formats.js";
 
 type Constrained = keyof typeof TYPE_KEYWORDS;
@@ -36,13 +36,7 @@ export function emitTyped(schema: FullSchema, types: Types, scope: Scope): Emitt
   if (types & TYPES.boolean) members.push(plain(call("z.boolean"), "boolean"));
   if (types & TYPES.array) members.push(emitArray(schema, scope));
   if (types & TYPES.object) members.push(emitObject(schema, scope));
-  const [first] = members;
-  if (first === undefined) return { ...plain(call("z.null"), "null"), values: [null] };
-  const union =
-    members.length === 1
-      ? first
-      : { code: call("z.union", list(members.map(({ code }) => code))), type: () => unionType(members) };
-  return types & TYPES.null ? nullable(union) : union;
+  return unionOf(members, (types & TYPES.null) !== 0);
 }
 
 function constrainedTypes(schema: FullSchema, types: Types): Constrained[] {

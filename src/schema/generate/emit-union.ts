@@ -1,7 +1,7 @@
 import type { JsonSchema } from "../json-schema.js";
 import { type Types, TYPES } from "../value-types.js";
 import { call, type Code, list, literal } from "./code.js";
-import { type Emitted, NEVER, nullable, type Scope, type Setting, unionType } from "./emitted.js";
+import { type Emitted, NULL, type Scope, type Setting, unionOf, unionType } from "./emitted.js";
 
 interface Branch extends Emitted {
   readonly types: Types;
@@ -18,13 +18,10 @@ export function emitUnion(
     return types === 0 ? [] : [{ ...scope.emit(schema, setting), types }];
   });
   const takingNull = all.filter(({ types }) => types & TYPES.null);
-  const isNullable = all.length > 1 && takingNull.length === 1 && takingNull[0]?.code.flat === "z.null()";
+  const isNullable = takingNull.length === 1 && takingNull[0]?.code === NULL.code;
   const branches = isNullable ? all.filter((branch) => branch !== takingNull[0]) : all;
-
-  const [first = NEVER] = branches;
-  const union =
-    branches.length < 2 ? first : { code: unionCode(keyword, branches), type: () => unionType(branches) };
-  return isNullable ? nullable(union) : union;
+  if (branches.length < 2) return unionOf(branches, isNullable);
+  return unionOf([{ code: unionCode(keyword, branches), type: () => unionType(branches) }], isNullable);
 }
 
 function unionCode(keyword: "anyOf" | "oneOf", branches: readonly Branch[]): Code {

@@ -2,8 +2,8 @@ import type { FullSchema } from "../full-schema.js";
 import { canonicalJson, isList, isObject } from "../json.js";
 import type { SchemaObject } from "../json-schema.js";
 import { isWithin, typeOf, type Types } from "../value-types.js";
-import { call, joined, list, literal } from "./code.js";
-import { type Emitted, NEVER, nullable, plain, type Scope, unionType } from "./emitted.js";
+import { call, joined, literal } from "./code.js";
+import { type Emitted, type Scope, unionOf } from "./emitted.js";
 
 /** The expression for `enum` and `const`. */
 export function emitValues(schema: FullSchema, types: Types, scope: Scope): Emitted {
@@ -18,13 +18,7 @@ export function emitValues(schema: FullSchema, types: Types, scope: Scope): Emit
     .filter((value) => isList(value) || isObject(value))
     .map((value) => scope.emit(schemaOf(value)));
   if (scalars.length > 0) members.unshift(emitScalars(scalars, schema.enum !== undefined));
-  const [first] = members;
-  if (first === undefined) return values.length === 0 ? NEVER : { ...plain(call("z.null"), "null"), values };
-  const union =
-    members.length === 1
-      ? first
-      : { code: call("z.union", list(members.map(({ code }) => code))), type: () => unionType(members) };
-  return values.includes(null) ? nullable(union) : union;
+  return unionOf(members, values.includes(null));
 }
 
 function emitScalars(values: readonly unknown[], isEnum: boolean): Emitted {

@@ -1,6 +1,6 @@
 import type { JsonSchema, SchemaObject } from "../json-schema.js";
 import type { Types } from "../value-types.js";
-import { call, type Code, joined, method, sequence, word } from "./code.js";
+import { call, type Code, joined, list, method, sequence, word } from "./code.js";
 import type { HelperName } from "./helpers.js";
 
 /** The Zod expression for one subschema. */
@@ -39,6 +39,7 @@ export interface Scope {
 
 export const UNKNOWN = plain(call("z.unknown"), "unknown");
 export const NEVER = plain(call("z.never"), "never");
+export const NULL: Emitted = { ...plain(call("z.null"), "null"), values: [null] };
 
 export function plain(code: Code, type: string): Emitted {
   return { code, type: () => word(type) };
@@ -53,12 +54,22 @@ export function checked(emitted: Emitted, checks: readonly Code[]): Emitted {
   return checks.reduce((result, check) => chained(result, "check", check), emitted);
 }
 
-export function nullable({ code, type, values }: Emitted): Emitted {
+function nullable({ code, type, values }: Emitted): Emitted {
   return {
     code: method(code, "nullable"),
     type: () => sequence(type(), " | null"),
     values: values && [...values, null],
   };
+}
+
+/** A plain union, of one member or more, that also takes null if asked to. */
+export function unionOf(members: readonly Emitted[], takesNull: boolean): Emitted {
+  const [first] = members;
+  if (first === undefined) return takesNull ? NULL : NEVER;
+  const options = list(members.map(({ code }) => code));
+  const union =
+    members.length === 1 ? first : { code: call("z.union", options), type: () => unionType(members) };
+  return takesNull ? nullable(union) : union;
 }
 
 export function unionType(members: readonly Emitted[]): Code {

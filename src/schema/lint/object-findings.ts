@@ -1,5 +1,6 @@
 import { inPlaceSubschemas, referenced } from "../definitions.js";
 import { full, type FullSchema } from "../full-schema.js";
+import { lowerUnevaluated } from "../generate/lower-unevaluated.js";
 import type { Issue } from "../issue.js";
 import type { JsonSchema, SchemaObject } from "../json-schema.js";
 import { acceptsAll } from "../keywords.js";
@@ -31,7 +32,8 @@ export function objectFindings(
     warn("no_description", "", "The type has no description. Say what kind of document it is for.");
 
   for (const [schema, path] of used) {
-    errors.push(...forbiddenNames(schema, path));
+    if ((possibleTypes(schema) & TYPES.object) === 0) continue;
+    errors.push(...forbiddenNames(lowerUnevaluated(schema, root), path));
     // A part of a larger schema may rightly leave types, names and closing to the rest.
     if (parts.has(schema)) continue;
     for (const [name, field] of Object.entries(schema.properties ?? {})) {
@@ -84,7 +86,7 @@ function forbiddenNames(schema: FullSchema, path: string): Issue[] {
   return (unmatched ?? []).map(([name, at]) => ({
     code: "required_forbidden",
     path: at,
-    message: `${JSON.stringify(name)} is required, but additionalProperties forbids it, so no object can pass. ${declareIt(name, schema)}`,
+    message: `${JSON.stringify(name)} is required, but the object is closed and does not declare it, so no object can pass. ${declareIt(name, schema)}`,
   }));
 }
 

@@ -1,5 +1,6 @@
 import { inPlaceSubschemas, referenced } from "../definitions.js";
 import type { ConvertedDocument } from "../dialects/convert-document.js";
+import { referenceCycle } from "../dialects/resolve-reference.js";
 import { full } from "../full-schema.js";
 import type { Issue } from "../issue.js";
 import { isObject } from "../json.js";
@@ -44,13 +45,7 @@ function expansionIssue(
   const count = (schema: JsonSchema, from: JsonSchema): number => {
     const known = typeof schema === "boolean" ? 0 : counts.get(schema);
     if (known === "open") {
-      const message =
-        "This reference leads back to itself without going into a property or an item, so no value could ever be judged. Put the recursion under properties or items.";
-      issue ??= {
-        code: "reference_cycle",
-        path: `${origins.get(from) ?? ""}${full(from).$ref === undefined ? "" : "/$ref"}`,
-        message,
-      };
+      issue ??= referenceCycle(`${origins.get(from) ?? ""}${full(from).$ref === undefined ? "" : "/$ref"}`);
       return 0;
     }
     if (known !== undefined) return known;
