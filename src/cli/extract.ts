@@ -1,13 +1,11 @@
 import { constants } from "node:os";
 import { type Command, Option } from "commander";
 import { extract } from "../extract/extract.js";
-import { DEFAULT_CONCURRENCY } from "../extract/extract-options.js";
-import type { ExtractResult } from "../extract/extract-result.js";
+import { DEFAULT_CONCURRENCY, type ExtractOptions } from "../extract/extract-options.js";
 import { INPUT_FORMATS, type InputFormat } from "../extract/read/formats.js";
 import { STANDARD_INPUT } from "../extract/read/find-inputs.js";
 import { GedankenError } from "../schema/gedanken-error.js";
-import { enqueue } from "./extract/enqueue.js";
-import { summarize } from "./extract/summarize.js";
+import { type Outcome, summarize } from "./extract/summarize.js";
 import { Watcher } from "./extract/watcher.js";
 import { loadVerifiers } from "./load-verifiers.js";
 import {
@@ -52,6 +50,7 @@ export function define(command: Command): void {
     .option("--refresh", "also extract documents whose record was never asked for a field added since")
     .addOption(
       new Option("--queue", "queue the documents in Postgres, for `gedanken worker` to extract").conflicts([
+        "model",
         "verifier",
         "concurrency",
         "maxRequests",
@@ -70,19 +69,19 @@ async function run(given: readonly string[], options: Options): Promise<void> {
       "Name the files or folders to extract, as in `gedanken extract inbox`.",
     );
   const inputs = given.length > 0 ? given : [STANDARD_INPUT];
-  if (options.queue) return enqueue(inputs, options);
 
   const verifiers = await loadVerifiers(options.verifier);
   const watcher = new Watcher();
   const { signal, release } = catchSignals(watcher);
-  let result: ExtractResult;
+  let result: Outcome;
   try {
-    result = await extract(inputs, {
+    const settings = {
       ...options,
       verifiers,
       signal,
       onEvent: (event) => watcher.show(event),
-    });
+    };
+    result = await (options.queue ? enqueue(inputs, settings) : extract(inputs, settings));
   } catch (error) {
     watcher.tellWhatIsKept();
     throw error;
@@ -93,13 +92,18 @@ async function run(given: readonly string[], options: Options): Promise<void> {
     if (inputs.includes(STANDARD_INPUT)) process.stdin.destroy();
   }
 
-  const { recorded, skipped, failed, stopped } = result;
-  if (options.json) printJson({ recorded, skipped, failed, stopped });
+  const { recorded, skipped, failed, stopped, queued } = result;
+  if (options.json) printJson({ recorded, skipped, failed, stopped, queued });
   const summary = summarize(result, { versions: watcher.versions, store: options.store });
   if (options.json) process.stderr.write(`${summary}\n`);
   else print(summary);
   if (signal.aborted) process.exitCode = signal.reason as number;
   else if (failed.length > 0 || stopped) process.exitCode = 1;
+}
+
+async function enqueue(inputs: readonly string[], options: ExtractOptions & StoreOptions): Promise<Outcome> {
+  const { enqueueDocuments } = await import("../extract/queue/enqueue.js");
+  return enqueueDocuments(options.store, inputs, options);
 }
 
 /** The first Ctrl-C stops the run in good order, with the exit status as the signal's reason. The second kills it. */

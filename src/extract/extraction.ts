@@ -23,11 +23,19 @@ import { findInputs, type Input } from "./read/find-inputs.js";
 import { readInput } from "./read/read-input.js";
 import { TypeTally } from "./type-tally.js";
 
+/** Takes the documents that need a model, for workers elsewhere. */
+interface Queue {
+  add(document: Document): Promise<void>;
+  /** The document needs no work, so neither does an older content of its source that still waits. */
+  withdraw(document: Document): Promise<void>;
+}
+
 /** One call of `extract`. It reads documents one at a time, and hands those that need work to the pool. */
 export class Extraction {
   readonly #store: Store;
   readonly #core: StoreCore;
   readonly #options: ExtractOptions;
+  readonly #queue: Queue | undefined;
   readonly #budget: Budget;
   readonly #pool: Pool;
   readonly #models: ModelClient;
@@ -38,11 +46,12 @@ export class Extraction {
   readonly #announced = new Set<string>();
   #total: number | undefined;
 
-  constructor(store: Store, options: ExtractOptions) {
+  constructor(store: Store, options: ExtractOptions, queue?: Queue) {
     const { model = "offline", concurrency = DEFAULT_CONCURRENCY } = options;
     this.#store = store;
     this.#core = coreOf(store);
     this.#options = options;
+    this.#queue = queue;
     this.#budget = new Budget(options);
     this.#pool = new Pool(concurrency, this.#budget);
     this.#files = new FollowedFiles(this.#core);
@@ -110,8 +119,10 @@ export class Extraction {
     if (isFailure(document)) return this.#pool.start(() => this.#fail(document), { isFree: true });
     const wanted = { hash: document.hash, refresh: this.#options.refresh };
     const record = await this.#files.recordAt(document);
-    if (record !== undefined && (await isUpToDate(this.#core, record, wanted)))
+    if (record !== undefined && (await isUpToDate(this.#core, record, wanted))) {
+      await this.#queue?.withdraw(document);
       return this.#count("skipped", record);
+    }
     const row = await this.#files.earlierRow(document);
     if (row !== undefined && (await isUpToDate(this.#core, row, wanted)))
       return this.#pool.start((signal) => this.#move(document, row, signal), { isFree: true });
@@ -119,6 +130,7 @@ export class Extraction {
   }
 
   async #move(document: Document, row: EarlierRow, signal: AbortSignal): Promise<void> {
+    await this.#queue?.withdraw(document);
     try {
       await recordDocument(this.#core, { ...row, source: document.source, refresh: this.#options.refresh });
     } catch (error) {
@@ -133,6 +145,7 @@ export class Extraction {
   }
 
   async #extract(document: Document, signal: AbortSignal): Promise<void> {
+    if (this.#queue !== undefined) return this.#queue.add(document);
     const { goal, verifiers, refresh } = this.#options;
     const { source } = document;
     let isNew = false;

@@ -3,9 +3,9 @@ import type { StoreCore } from "../store/core.js";
 import { clearFailure, noteFailure, openFailures } from "../store/failures.js";
 import type { DocumentFailure } from "./document.js";
 
-/** One document can be too long for a model or upset a server. This many in a row point at the model's id or address. */
+/** One document can be too long for a model or upset a server. This many in a row point at the model itself. */
 const MAX_IN_A_ROW = 10;
-const PROVIDER_FAULTS = new Set(["models_failed", "request_refused"]);
+const MODEL_FAULTS = new Set(["models_failed", "request_refused", "limit_exceeded"]);
 
 /** The failures of a run, kept in the store for the report. */
 export class FailureLog {
@@ -24,18 +24,18 @@ export class FailureLog {
     this.#earlier = new Map((await openFailures(this.#core)).map(({ source, reason }) => [source, reason]));
   }
 
-  /** Throws once it is plain that the provider fails every document. */
+  /** Throws once it is plain that the model fails every document. */
   async add({ source, reason }: DocumentFailure, code = ""): Promise<void> {
     this.failures.push({ source, reason });
     this.sources.add(source);
     // Those that failed before don't count, or a few hopeless ones would bar the way to all that follow.
-    const isSign = PROVIDER_FAULTS.has(code) && !this.#earlier.has(source);
+    const isSign = MODEL_FAULTS.has(code) && !this.#earlier.has(source);
     const isHopeless = isSign && ++this.#inARow >= MAX_IN_A_ROW;
     if (this.#earlier.get(source) !== reason) await noteFailure(this.#core, { source, reason });
     if (isHopeless)
       throw new GedankenError(
         code,
-        `${MAX_IN_A_ROW} documents in a row failed at the provider. The last: ${reason}`,
+        `${MAX_IN_A_ROW} documents in a row failed at the model. The last: ${reason}`,
       );
   }
 

@@ -10,9 +10,12 @@ const STOPS: Record<StopReason, string> = {
   aborted: "Stopped on request.",
 };
 
+/** `queued` is there with --queue. */
+export type Outcome = ExtractResult & { readonly queued?: number };
+
 /** The closing words of a run: its types and their changes, its failures, its counts, and what to do next. */
 export function summarize(
-  result: ExtractResult,
+  result: Outcome,
   { versions, store }: { versions: readonly VersionEvent[]; store: string },
 ): string {
   const sections = [
@@ -37,7 +40,7 @@ function typeTable(types: readonly ExtractedType[], versions: readonly VersionEv
   return [table([["TYPE", "VERSION", "DOCUMENTS", "NEW VERSIONS"], ...rows])];
 }
 
-function failureList({ failed }: ExtractResult): string[] {
+function failureList({ failed }: Outcome): string[] {
   if (failed.length === 0) return [];
   const lines = failed
     .slice(0, MAX_FAILURES)
@@ -47,12 +50,22 @@ function failureList({ failed }: ExtractResult): string[] {
   return ["Failed:", ...lines];
 }
 
-function countLines({ recorded, skipped, failed, moved, retired, stopped, usage }: ExtractResult): string[] {
+function countLines({
+  recorded,
+  skipped,
+  failed,
+  moved,
+  retired,
+  stopped,
+  queued,
+  usage,
+}: Outcome): string[] {
   const tokens = usage.inputTokens + usage.outputTokens;
   const cost = count(usage.requests, "model request") + (tokens > 0 ? `, ${count(tokens, "token")}` : "");
   const number = (value: number): string => value.toLocaleString("en");
   return [
     `${number(recorded)} recorded, ${number(skipped)} skipped, ${number(failed.length)} failed (${cost}).`,
+    ...(queued === undefined ? [] : [`Queued ${count(queued, "document")} for \`gedanken worker\`.`]),
     ...(moved > 0 ? [`${count(moved, "row")} had only moved, and cost no request.`] : []),
     ...(retired > 0
       ? [`Retired ${count(retired, "record")} of rows that are no longer in their place.`]
@@ -61,7 +74,7 @@ function countLines({ recorded, skipped, failed, moved, retired, stopped, usage 
   ];
 }
 
-function nextSteps({ types }: ExtractResult, store: string): string[] {
+function nextSteps({ types }: Outcome, store: string): string[] {
   // A URL may hold a password.
   const where = store === DEFAULT_LOCATION ? "" : ` --store ${isPostgresUrl(store) ? "URL" : oneLine(store)}`;
   const outdated = types.reduce((sum, type) => sum + type.outdated, 0);

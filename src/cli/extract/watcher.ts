@@ -57,8 +57,8 @@ export class Watcher {
   }
 
   #report(colour: "green" | "yellow" | "red", title: string, source: string, text: string): void {
-    const from = paint("dim", `(${shortSource(source)})`, process.stderr);
-    this.say(`${paint(colour, title, process.stderr)} ${from}: ${oneLine(text, 600)}`);
+    const from = paint("dim", shortSource(source), process.stderr);
+    this.say(`${paint(colour, title, process.stderr)}  ${from}\n  ${oneLine(text, 600)}`);
   }
 
   #draw(): void {
