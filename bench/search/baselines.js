@@ -34,7 +34,7 @@ export function tunedMiniSearch(tools) {
         );
       return known.get(chunk);
     },
-    searchOptions: { boost: { name: 1, description: 1, schemas: 0.7 } },
+    searchOptions: { boost: { name: 2, description: 1, schemas: 0.7 } },
   });
   index.addAll(
     tools.map(({ name, description, inputSchema, outputSchema }) => ({

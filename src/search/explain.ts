@@ -1,31 +1,35 @@
-import { placeOf } from "./inverted-index.js";
-import type { ToolPart } from "./search-result.js";
+import type { InvertedIndex } from "./inverted-index.js";
+import { PARTS } from "./indexed-tool.js";
+import type { SearchCandidate, ToolPart } from "./search-result.js";
 import type { WeighedQuery } from "./weigh-query.js";
 
-export interface Explanation {
+interface Explanation extends Pick<SearchCandidate, "matchedFields" | "evidence"> {
   readonly words: number;
   readonly phrases: number;
-  readonly matchedFields: { readonly [Part in ToolPart]?: readonly string[] };
   /** The terms that the tool holds, each with its share of the query's weight. */
   readonly shares: ReadonlyMap<string, number>;
 }
 
-/** Takes one tool's score apart. `parts` says which part of a tool each field of the index is. */
-export function explain(query: WeighedQuery, tool: number, parts: readonly ToolPart[]): Explanation {
+/** Takes one tool's score apart. */
+export function explain(query: WeighedQuery, index: InvertedIndex, tool: number): Explanation {
   const matchedFields: { [Part in ToolPart]?: string[] } = {};
   const shares = new Map<string, number>();
-  let [words, phrases] = [0, 0];
-  for (const { kind, text, term, weight, postings } of query.clues) {
-    const at = placeOf(postings, tool);
-    if (at < 0) continue;
-    if (kind === "phrase") {
-      phrases += weight * postings.impacts[at]!;
+  let words = 0;
+  let phrases = 0;
+  for (const { id, weight, word } of query.clues) {
+    const found = index.find(id, tool);
+    if (found === undefined) continue;
+    if (word === undefined) {
+      phrases += weight * found.impact;
       continue;
     }
-    words += weight * postings.impacts[at]!;
-    shares.set(term, weight / query.weight);
-    const holders = parts.filter((_, field) => postings.fields[at]! & (1 << field));
-    for (const part of new Set(holders)) (matchedFields[part] ??= []).push(text);
+    words += weight * found.impact;
+    shares.set(word.term, weight / query.weight);
+    for (const [part, fields] of PARTS) {
+      if (found.fields & fields) (matchedFields[part] ??= []).push(word.text);
+    }
   }
-  return { words, phrases, matchedFields, shares };
+  // A long query gathers score by chance, yet seldom has all its words in one tool. The root lies between the two.
+  const evidence = (words + phrases) / Math.sqrt(Math.max(1, query.weight));
+  return { words, phrases, matchedFields, shares, evidence };
 }

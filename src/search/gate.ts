@@ -2,20 +2,21 @@ import type { SearchSignal } from "./search-result.js";
 import { isGeneric, isUnspaced } from "./terms.js";
 import type { GateLevel } from "./tuning.js";
 
-/** The terms of a tool's name, and of each of its output fields. */
+/** The distinct terms of a tool's name, and of each of its output fields. */
 export interface Identifiers {
   readonly name: readonly string[];
   readonly outputFields: readonly (readonly string[])[];
 }
 
 /** What one tool has in common with a query. */
-export interface Overlap extends Identifiers {
+interface Overlap {
+  readonly identifiers: Identifiers;
   /** The terms that both hold, each with its share of the query's weight. */
   readonly shares: ReadonlyMap<string, number>;
   readonly evidence: number;
 }
 
-export interface Ruling {
+interface Ruling {
   readonly threshold: number;
   readonly signal: SearchSignal | null;
 }
@@ -40,7 +41,7 @@ export function gate(overlaps: readonly Overlap[], level: GateLevel, catalogSize
 }
 
 function signalOf(overlap: Overlap, share: number, threshold: number): SearchSignal | null {
-  const { name, outputFields, evidence } = overlap;
+  const { name, outputFields } = overlap.identifiers;
   const holds = (terms: readonly string[]) =>
     terms.length > 0 && terms.every((term) => overlap.shares.has(term));
   const isAskedFor = (terms: readonly string[]) => holds(specific(terms)) && shareOf(terms, overlap) >= share;
@@ -49,7 +50,7 @@ function signalOf(overlap: Overlap, share: number, threshold: number): SearchSig
 
   if (isAskedFor(name) || isSpeltOut || shareOf(specific(name), overlap) >= MOST) return "identifier";
   if (outputFields.some(isAskedFor)) return "output_field";
-  return evidence >= threshold && !restsOnOneWord(overlap) ? "evidence" : null;
+  return overlap.evidence >= threshold && !restsOnOneWord(overlap) ? "evidence" : null;
 }
 
 /** In a small catalog every word is rare, so no threshold can tell a stray word from a telling one. */
@@ -59,11 +60,13 @@ function restsOnOneWord(overlap: Overlap): boolean {
   if (word === undefined) return true;
   if (others.length > 0 || isUnspaced(word)) return false;
   const share = shareOf(shared, overlap);
-  return overlap.name.includes(word) ? shared.length === 1 && share <= LONE_NAME_WORD : share < MOST;
+  return overlap.identifiers.name.includes(word)
+    ? shared.length === 1 && share <= LONE_NAME_WORD
+    : share < MOST;
 }
 
 function shareOf(terms: readonly string[], { shares }: Overlap): number {
-  return [...new Set(terms)].reduce((sum, term) => sum + (shares.get(term) ?? 0), 0);
+  return terms.reduce((sum, term) => sum + (shares.get(term) ?? 0), 0);
 }
 
 function specific(terms: readonly string[]): string[] {

@@ -11,29 +11,37 @@ export interface IndexedTool {
   readonly outputSchema?: object;
 }
 
+/** The fields of the index, in the order of `documentOf`. An output field says what a tool is for, as a summary does. */
+const FIELDS = [
+  { part: "name", weight: "nameWeight" },
+  { part: "description", weight: "summaryWeight" },
+  { part: "description", weight: "detailWeight" },
+  { part: "input", weight: "schemaWeight" },
+  { part: "output", weight: "summaryWeight" },
+  { part: "output", weight: "schemaWeight" },
+] as const;
+
 const SENTENCE_END = /[.!?]\s|[。\n]/;
 
-/** The fields of `documentOf`, in its order. */
-export function fieldsOf(tuning: Tuning): (Field & { readonly part: ToolPart })[] {
-  return [
-    { part: "name", weight: tuning.nameWeight, numbers: true },
-    { part: "description", weight: tuning.summaryWeight, numbers: false },
-    { part: "description", weight: tuning.detailWeight, numbers: false },
-    { part: "input", weight: tuning.schemaWeight, numbers: false },
-    { part: "output", weight: tuning.summaryWeight, numbers: false },
-    { part: "output", weight: tuning.schemaWeight, numbers: false },
-  ];
+/** Each part of a tool, with a bit set for each of its fields. */
+export const PARTS = new Map<ToolPart, number>();
+FIELDS.forEach(({ part }, field) => PARTS.set(part, (PARTS.get(part) ?? 0) | (1 << field)));
+
+export function fieldsOf(tuning: Tuning): Field[] {
+  // A number in a name tells tools apart. Elsewhere it is an example, which a query's numbers match only by chance.
+  return FIELDS.map(({ part, weight }) => ({ weight: tuning[weight], numbers: part === "name" }));
 }
 
 export function documentOf({ name, description, inputSchema, outputSchema }: IndexedTool): Document {
   const text = description?.trim() ?? "";
   const cut = SENTENCE_END.exec(text)?.index ?? text.length;
-  const [input, output] = [schemaText(inputSchema), schemaText(outputSchema)];
+  const input = schemaText(inputSchema);
+  const output = schemaText(outputSchema);
   return [
     [name],
     [text.slice(0, cut)],
     [text.slice(cut)],
-    [...input.fields, ...input.prose],
+    input.fields.concat(input.prose),
     output.fields,
     output.prose,
   ];

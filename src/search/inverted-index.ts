@@ -1,4 +1,7 @@
-import { chunksOf, isGeneric, isNumber, termsOf } from "./terms.js";
+import { type PostingLists, PostingsBuilder } from "./postings.js";
+import { isGeneric } from "./terms.js";
+import type { Tuning } from "./tuning.js";
+import { Vocabulary } from "./vocabulary.js";
 
 export interface Field {
   readonly weight: number;
@@ -9,145 +12,130 @@ export interface Field {
 /** For each field, its texts. A phrase never spans two of them. */
 export type Document = readonly (readonly string[])[];
 
-export interface Postings {
-  /** In rising order. The lists below run in step with it. */
-  readonly documents: number[];
-  /** The term's weighted, saturated frequency. */
-  readonly impacts: number[];
-  /** A bit for each field that holds the term. */
-  readonly fields: number[];
-}
-
-interface Entry extends Postings {
-  readonly term: string;
-  readonly isNumber: boolean;
-  /** The phrases that begin with this term, by their second term. */
-  next?: Map<string, Entry>;
-}
-
 /** A generic word counts as if at least this share of the documents held it. */
 const GENERIC_SHARE = 0.1;
+/** Documents that hold no word are imagined beside the real ones, or the only tool of a catalog would have no rare word. */
+const IMAGINED_DOCUMENTS = 10;
+const END_OF_TEXT = -1;
 
-/** BM25F, with all that does not depend on the query worked out in advance. */
+/** BM25F over words and pairs of neighbouring words, each of which has an id. */
 export class InvertedIndex {
-  readonly size: number;
-  readonly #entries = new Map<string, Entry>();
+  readonly vocabulary = new Vocabulary();
+  readonly #size: number;
+  readonly #phrases = new Map<number, number>();
+  readonly #lists: PostingLists;
+  readonly #scores: Float64Array;
 
   constructor(
     documents: readonly Document[],
     fields: readonly Field[],
-    { saturation, lengthPenalty }: { saturation: number; lengthPenalty: number },
+    { saturation, lengthPenalty }: Tuning,
   ) {
-    this.size = documents.length;
-    const phrases: Entry[] = [];
-    const read = this.#reader();
-    const analysed = documents.map((texts) =>
-      fields.map((field, at) => (texts[at] ?? []).map((text) => read(text, field))),
-    );
-    const usualLengths = fields.map((_, at) => meanOfPositive(analysed.map((texts) => lengthOf(texts[at]!))));
+    this.#size = documents.length;
+    this.#scores = new Float64Array(documents.length);
+    const { words, spans } = this.#read(documents, fields);
+    const usualLengths = fields.map((_, field) => meanLength(spans.filter((span) => span.field === field)));
 
-    analysed.forEach((texts, document) => {
-      fields.forEach((field, at) => {
-        const relativeLength = lengthOf(texts[at]!) / usualLengths[at]!;
-        const weight = field.weight / (1 - lengthPenalty + lengthPenalty * relativeLength);
-        for (const text of texts[at]!) {
-          let previous: Entry | undefined;
-          for (const entry of text) {
-            post(entry, document, weight, 1 << at);
-            if (previous) post(phraseEntry(previous, entry.term, phrases), document, weight, 1 << at);
-            previous = entry;
-          }
+    const builder = new PostingsBuilder(this.vocabulary.size + 2 * words.length);
+    for (const { document, field, start, end, length } of spans) {
+      const weight =
+        fields[field]!.weight / (1 - lengthPenalty + (lengthPenalty * length) / usualLengths[field]!);
+      for (let at = start; at < end; at++) {
+        const word = words[at]!;
+        if (word === END_OF_TEXT) continue;
+        builder.add(word, document, field, weight);
+        const next = words[at + 1]!;
+        if (next !== END_OF_TEXT) builder.add(this.#addPhrase(word, next), document, field, weight);
+      }
+    }
+    this.#lists = builder.finish(this.vocabulary.size + this.#phrases.size, saturation);
+  }
+
+  /** The id of a term that some document holds. */
+  wordId(term: string): number | undefined {
+    const id = this.vocabulary.idOf(term);
+    return id !== undefined && this.#holders(id) > 0 ? id : undefined;
+  }
+
+  phraseId(first: number, second: number): number | undefined {
+    return this.#phrases.get(first * this.vocabulary.size + second);
+  }
+
+  /** Inverse document frequency, on a scale where what a single document holds, or none, has 1. */
+  rarity(id: number | undefined, term?: string): number {
+    const least = term !== undefined && isGeneric(term) ? 1 + this.#size * GENERIC_SHARE : 1;
+    const idf = (holders: number) => Math.log((this.#size + IMAGINED_DOCUMENTS + 1) / (holders + 0.5));
+    return idf(Math.max(least, id === undefined ? 0 : this.#holders(id))) / idf(1);
+  }
+
+  /** The documents that score highest, best first. Of two that tie, the earlier comes first. */
+  best(clues: readonly { id: number; weight: number }[], count: number): number[] {
+    const { starts, documents, impacts } = this.#lists;
+    const scores = this.#scores.fill(0);
+    for (const { id, weight } of clues) {
+      for (let at = starts[id]!, end = starts[id + 1]!; at < end; at++)
+        scores[documents[at]!]! += weight * impacts[at]!;
+    }
+    return highest(scores, count);
+  }
+
+  /** What a document holds of a word or phrase: its impact, and a bit for each field. */
+  find(id: number, document: number): { impact: number; fields: number } | undefined {
+    const { starts, documents, impacts, fields } = this.#lists;
+    let low = starts[id]!;
+    let high = starts[id + 1]! - 1;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (documents[middle]! < document) low = middle + 1;
+      else high = middle;
+    }
+    return documents[low] === document ? { impact: impacts[low]!, fields: fields[low]! } : undefined;
+  }
+
+  /** Every word in one list, and the stretch of it that each field fills. */
+  #read(documents: readonly Document[], fields: readonly Field[]) {
+    const words: number[] = [];
+    const spans: { document: number; field: number; start: number; end: number; length: number }[] = [];
+    documents.forEach((textsByField, document) => {
+      textsByField.forEach((texts, field) => {
+        const start = words.length;
+        for (const text of texts) {
+          this.vocabulary.read(text, words, fields[field]!);
+          words.push(END_OF_TEXT);
         }
+        const length = words.length - start - texts.length;
+        if (length > 0) spans.push({ document, field, start, end: words.length, length });
       });
     });
-    for (const { impacts } of [...this.#entries.values(), ...phrases]) {
-      impacts.forEach((count, at) => (impacts[at] = (count * (saturation + 1)) / (count + saturation)));
-    }
+    return { words, spans };
   }
 
-  word(term: string): Postings | undefined {
-    const entry = this.#entries.get(term);
-    return entry?.documents.length ? entry : undefined;
+  #addPhrase(first: number, second: number): number {
+    const key = first * this.vocabulary.size + second;
+    let id = this.#phrases.get(key);
+    if (id === undefined) this.#phrases.set(key, (id = this.vocabulary.size + this.#phrases.size));
+    return id;
   }
 
-  phrase(first: string, second: string): Postings | undefined {
-    return this.#entries.get(first)?.next?.get(second);
-  }
-
-  /** A word's inverse document frequency, on a scale where a word of a single document has 1. */
-  rarityOf(term: string): number {
-    const rarity = this.rarity(this.word(term)?.documents.length ?? 0);
-    return isGeneric(term) ? Math.min(rarity, this.rarity(1 + this.size * GENERIC_SHARE)) : rarity;
-  }
-
-  rarity(holders: number): number {
-    const size = this.size + 10;
-    const idf = (count: number) => Math.log((size + 1) / (count + 0.5));
-    return idf(Math.max(1, holders)) / idf(1);
-  }
-
-  /** Catalogs repeat their words, so each is analysed once. */
-  #reader(): (text: string, field: Field) => Entry[] {
-    const known = new Map<string, Entry[]>();
-    return (text, { numbers }) => {
-      const entries: Entry[] = [];
-      for (const chunk of chunksOf(text)) {
-        let found = known.get(chunk);
-        if (!found) known.set(chunk, (found = termsOf(chunk).map((term) => this.#entry(term))));
-        for (const entry of found) if (numbers || !entry.isNumber) entries.push(entry);
-      }
-      return entries;
-    };
-  }
-
-  #entry(term: string): Entry {
-    let entry = this.#entries.get(term);
-    if (!entry) this.#entries.set(term, (entry = newEntry(term)));
-    return entry;
+  #holders(id: number): number {
+    return this.#lists.starts[id + 1]! - this.#lists.starts[id]!;
   }
 }
 
-/** Where a document is in the postings, or -1. */
-export function placeOf({ documents }: Postings, document: number): number {
-  let [low, high] = [0, documents.length - 1];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (documents[middle]! < document) low = middle + 1;
-    else high = middle;
+function meanLength(spans: readonly { length: number }[]): number {
+  return spans.reduce((sum, { length }) => sum + length, 0) / spans.length;
+}
+
+function highest(scores: Float64Array, count: number): number[] {
+  const best: number[] = [];
+  let floor = 0;
+  for (let place = 0; place < scores.length; place++) {
+    const score = scores[place]!;
+    if (score <= floor) continue;
+    let at = Math.min(best.length, count - 1);
+    for (; at > 0 && scores[best[at - 1]!]! < score; at--) best[at] = best[at - 1]!;
+    best[at] = place;
+    if (best.length === count) floor = scores[best[count - 1]!]!;
   }
-  return documents[low] === document ? low : -1;
-}
-
-function newEntry(term: string): Entry {
-  return { term, isNumber: isNumber(term), documents: [], impacts: [], fields: [], next: undefined };
-}
-
-function phraseEntry(first: Entry, second: string, all: Entry[]): Entry {
-  let entry = (first.next ??= new Map<string, Entry>()).get(second);
-  if (!entry) {
-    first.next.set(second, (entry = newEntry(second)));
-    all.push(entry);
-  }
-  return entry;
-}
-
-function post({ documents, impacts, fields }: Postings, document: number, weight: number, bit: number): void {
-  const last = documents.length - 1;
-  if (last >= 0 && documents[last] === document) {
-    impacts[last]! += weight;
-    fields[last]! |= bit;
-  } else {
-    documents.push(document);
-    impacts.push(weight);
-    fields.push(bit);
-  }
-}
-
-function lengthOf(texts: readonly (readonly unknown[])[]): number {
-  return texts.reduce((sum, text) => sum + text.length, 0);
-}
-
-function meanOfPositive(values: readonly number[]): number {
-  const positive = values.filter((value) => value > 0);
-  return positive.reduce((sum, value) => sum + value, 0) / positive.length;
+  return best;
 }

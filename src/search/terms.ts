@@ -43,7 +43,7 @@ export function termsOf(text: string): string[] {
 
 /** What `credit_note`, `creditNote` and `Credit note` have in common. */
 export function nameKey(name: string): string {
-  return chunksOf(fold(name)).join("").toLowerCase();
+  return (/[^ -~]/.test(name) ? fold(name) : name).replace(/[^\p{L}\p{N}\p{M}]+/gu, "").toLowerCase();
 }
 
 export function isGeneric(term: string): boolean {

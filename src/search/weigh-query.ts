@@ -1,15 +1,13 @@
-import type { InvertedIndex, Postings } from "./inverted-index.js";
+import type { InvertedIndex } from "./inverted-index.js";
 import { chunksOf, isGeneric, isNumber, isUnspaced, termOf, wordsOf } from "./terms.js";
 import type { Tuning } from "./tuning.js";
 
 /** A word or phrase of the query that the catalog holds. */
 export interface Clue {
-  readonly kind: "word" | "phrase";
-  /** As the query has it, but for case. */
-  readonly text: string;
-  readonly term: string;
+  readonly id: number;
   readonly weight: number;
-  readonly postings: Postings;
+  /** Absent from a phrase. */
+  readonly word?: { readonly text: string; readonly term: string };
 }
 
 export interface WeighedQuery {
@@ -21,76 +19,92 @@ export interface WeighedQuery {
 interface Word {
   readonly text: string;
   readonly term: string;
+  readonly id: number | undefined;
+  /** It looks like a value to pass to a tool, and so says less about which tool. */
   readonly isArgument: boolean;
 }
 
 const QUOTED = /(?<![\p{L}\p{N}])(['"“‘`][^"“”`\n]{1,200}?['"”’`])(?![\p{L}\p{N}])/u;
+const CODE_OR_ADDRESS = /\d|:\/\/|@/;
+const CAPITALISED = /^\p{Lu}\p{Ll}/u;
 /** A word that no tool has is rarer than any that one has, and speaks against them all. */
 const UNKNOWN_WEIGHT = 1.2;
 /** In text without spaces, many terms straddle two words or are mere particles, so most unknown ones are noise. */
 const UNKNOWN_UNSPACED_WEIGHT = 0.25;
 
 export function weighQuery(query: string, index: InvertedIndex, tuning: Tuning): WeighedQuery {
-  const words = readWords(query);
-  const clues: Clue[] = [];
+  const words = readWords(query, index);
+  const clues = new Map<number, Clue>();
   let total = 0;
-  const uses = groupByTerm(words);
-  for (const [term, same] of uses) {
-    const postings = index.word(term);
+  for (const uses of groupByTerm(words)) {
+    const word = uses[0]!;
+    const { id, term } = word;
     const weight =
-      index.rarityOf(term) *
-      (same.every(({ isArgument }) => isArgument) ? tuning.argumentWeight : 1) *
-      (1 + tuning.repeatWeight * Math.log(same.length));
-    if (postings) clues.push({ kind: "word", text: same[0]!.text, term, weight, postings });
-    if (postings) total += weight;
-    else if (!isNumber(term)) total += weight * (isUnspaced(term) ? UNKNOWN_UNSPACED_WEIGHT : UNKNOWN_WEIGHT);
-  }
-
-  const seen = new Set<Postings>();
-  for (const [at, second] of words.slice(1).entries()) {
-    const first = words[at]!;
-    const text = `${first.text} ${second.text}`;
-    const phrase = index.phrase(first.term, second.term);
-    if (phrase && !seen.has(phrase)) {
-      seen.add(phrase);
-      const weight = index.rarity(phrase.documents.length) * tuning.phraseWeight;
-      clues.push({ kind: "phrase", text, term: `${first.term} ${second.term}`, weight, postings: phrase });
-    }
-    // "board game" finds `boardgame`.
-    const term = termOf(first.text + second.text) ?? "";
-    const joined = uses.has(term) || isGeneric(term) ? undefined : index.word(term);
-    if (joined && !seen.has(joined)) {
-      seen.add(joined);
-      clues.push({ kind: "word", text, term, weight: index.rarityOf(term), postings: joined });
+      index.rarity(id, term) *
+      (uses.every(({ isArgument }) => isArgument) ? tuning.argumentWeight : 1) *
+      (1 + tuning.repeatWeight * Math.log(uses.length));
+    if (id !== undefined) {
+      clues.set(id, { id, weight, word });
+      total += weight;
+    } else if (!isNumber(term)) {
+      total += weight * (isUnspaced(term) ? UNKNOWN_UNSPACED_WEIGHT : UNKNOWN_WEIGHT);
     }
   }
-  return { clues, weight: total };
+  for (let at = 1; at < words.length; at++) {
+    const [first, second] = [words[at - 1]!, words[at]!];
+    for (const clue of [phraseClue(first, second, index, tuning), compoundClue(first, second, index)]) {
+      if (clue && !clues.has(clue.id)) clues.set(clue.id, clue);
+    }
+  }
+  return { clues: [...clues.values()], weight: total };
 }
 
-function readWords(query: string): Word[] {
+function phraseClue(first: Word, second: Word, index: InvertedIndex, tuning: Tuning): Clue | undefined {
+  const id =
+    first.id === undefined || second.id === undefined ? undefined : index.phraseId(first.id, second.id);
+  return id === undefined
+    ? undefined
+    : { id, weight: index.rarity(id) * tuning.phraseWeight, word: undefined };
+}
+
+/** "board game" finds `boardgame`. */
+function compoundClue(first: Word, second: Word, index: InvertedIndex): Clue | undefined {
+  const term =
+    index.vocabulary.knownTerm(first.text + second.text) ??
+    index.vocabulary.knownTerm(first.text + second.term);
+  if (term === undefined || isGeneric(term)) return undefined;
+  const id = index.wordId(term);
+  return id === undefined
+    ? undefined
+    : { id, weight: index.rarity(id), word: { text: `${first.text} ${second.text}`, term } };
+}
+
+function readWords(query: string, index: InvertedIndex): Word[] {
   const words: Word[] = [];
   let opensSentence = true;
   // A split on a capturing group leaves what it captured at the odd places.
   for (const [at, part] of query.split(QUOTED).entries()) {
     for (const token of part.match(/\S+/g) ?? []) {
       const isArgument =
-        at % 2 === 1 || /\d|:\/\/|@/.test(token) || (!opensSentence && /^\p{Lu}\p{Ll}/u.test(token));
+        at % 2 === 1 || CODE_OR_ADDRESS.test(token) || (!opensSentence && CAPITALISED.test(token));
       opensSentence = /[.!?]$/.test(token);
-      for (const text of chunksOf(token).flatMap(wordsOf)) {
-        const term = termOf(text);
-        if (term !== undefined) words.push({ text, term, isArgument });
+      for (const chunk of chunksOf(token)) {
+        for (const text of wordsOf(chunk)) {
+          const term = index.vocabulary.knownTerm(text) ?? termOf(text);
+          if (term !== undefined) words.push({ text, term, id: index.wordId(term), isArgument });
+        }
       }
     }
   }
   return words;
 }
 
-function groupByTerm(words: readonly Word[]): Map<string, Word[]> {
+function groupByTerm(words: readonly Word[]): Iterable<Word[]> {
   const groups = new Map<string, Word[]>();
   for (const word of words) {
     const group = groups.get(word.term);
     if (group) group.push(word);
     else groups.set(word.term, [word]);
   }
-  return groups;
+  return groups.values();
 }

@@ -1,0 +1,51 @@
+import { chunksOf, isNumber, termOf, wordsOf } from "./terms.js";
+
+/** Numbers the terms of a catalog. Catalogs repeat their words, so each is analysed once. */
+export class Vocabulary {
+  readonly #ids = new Map<string, number>();
+  readonly #byId: { term: string; isNumber: boolean }[] = [];
+  readonly #chunks = new Map<string, number[]>();
+  readonly #terms = new Map<string, string>();
+
+  get size(): number {
+    return this.#ids.size;
+  }
+
+  idOf(term: string): number | undefined {
+    return this.#ids.get(term);
+  }
+
+  /** The term for a word that the catalog has in just this form. */
+  knownTerm(word: string): string | undefined {
+    return this.#terms.get(word);
+  }
+
+  /** Appends the ids of a text's terms to `into`. */
+  read(text: string, into: number[], { numbers }: { numbers: boolean }): void {
+    for (const chunk of chunksOf(text)) {
+      for (const id of this.#chunks.get(chunk) ?? this.#learn(chunk)) {
+        if (numbers || !this.#byId[id]!.isNumber) into.push(id);
+      }
+    }
+  }
+
+  /** The terms of a text that has been read. */
+  termsOf(text: string): string[] {
+    const ids: number[] = [];
+    this.read(text, ids, { numbers: true });
+    return ids.map((id) => this.#byId[id]!.term);
+  }
+
+  #learn(chunk: string): number[] {
+    const ids: number[] = [];
+    for (const word of wordsOf(chunk)) {
+      const term = this.#terms.get(word) ?? termOf(word);
+      if (term === undefined) continue;
+      this.#terms.set(word, term);
+      if (!this.#ids.has(term)) this.#ids.set(term, this.#byId.push({ term, isNumber: isNumber(term) }) - 1);
+      ids.push(this.#ids.get(term)!);
+    }
+    this.#chunks.set(chunk, ids);
+    return ids;
+  }
+}
