@@ -79,7 +79,7 @@ async function run(given: readonly string[], options: Options): Promise<void> {
       ...options,
       verifiers,
       signal,
-      onEvent: (event) => watcher.show(event),
+      onEvent: watcher.show.bind(watcher),
     };
     result = await (options.queue ? enqueue(inputs, settings) : extract(inputs, settings));
   } catch (error) {

@@ -26,6 +26,11 @@ export function findHeader(rows: readonly Row[]): Header | undefined {
     throw unreadable(
       `Lines ${header.line} and ${first.line} both look like headers, as with a row of groups or units. Keep one row of column names.`,
     );
+  const above = rows[index - 1];
+  if (above !== undefined && first !== undefined && isColumnName(above) && isWords(first))
+    throw unreadable(
+      `Line ${above.line} may be a title, or the header of one column whose values hold the delimiter. Remove the title, or put quotes around the values.`,
+    );
   return { index, line: header.line, labels: header.cells, names: nameColumns(header.cells) };
 }
 
@@ -64,6 +69,10 @@ function isSecondHeader(header: Row, first: Row, others: readonly Row[]): boolea
     (cell) => cell === "" || /^[([].*[)\]]$/.test(cell) || (figures.includes(cell) && cell.length <= 6),
   );
   return unnamed.length > 0 || isUnits;
+}
+
+function isColumnName({ cells }: Row): boolean {
+  return cells.length === 1 && /^[\p{L}_]+$/u.test(cells[0] ?? "");
 }
 
 function isWords({ cells }: Row): boolean {

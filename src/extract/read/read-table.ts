@@ -73,8 +73,7 @@ function faultOf(row: Row, { labels, line }: Header): string | undefined {
   if (cells.length > 1 && labels.every((label, column) => cells[column] === label))
     return "repeats the header. Remove it.";
   const [first = "", ...others] = cells.filter((cell) => cell !== "");
-  const hasGaps = labels.some((label, column) => label !== "" && cells[column] === "");
-  if (hasGaps && TOTAL.test(first) && !others.some((cell) => /\p{L}/u.test(cell)))
+  if (others.length > 0 && TOTAL.test(first) && !others.some((cell) => /\p{L}/u.test(cell)))
     return "looks like a row of totals, not a document. Remove it.";
   return undefined;
 }

@@ -1,0 +1,144 @@
+// Throughput: 3,200 documents, 16 at a time, through the real Anthropic client against a loopback server that answers
+// after 100 ms. It is the whole `gedanken extract` process that is timed, from an empty store, so start-up and the
+// race to author the first type count. The ideal is 160 documents a second.
+// Scale: the same command on the `offline` model, with 10,000 lines of JSON and then 100,000, each into an empty store.
+// Peak memory is the process's largest resident set. The run after that finds everything recorded.
+import { deepStrictEqual } from "node:assert";
+import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { round } from "./measure.js";
+
+const CLI = fileURLToPath(new URL("cli/main.js", import.meta.resolve("gedanken")));
+const LATENCY_MS = 100;
+const CONCURRENCY = 16;
+const REPORT_MEMORY = `process.on("exit", () => require("node:fs").writeFileSync("peak", String(process.resourceUsage().maxRSS)));`;
+const SCHEMA = {
+  type: "object",
+  description: "An order.",
+  properties: {
+    order_id: { type: "string" },
+    placed: { type: "string", format: "date" },
+    customer: { type: "string" },
+    quantity: { type: "integer" },
+    total: { type: "number" },
+    paid: { type: "boolean" },
+  },
+  required: ["order_id"],
+  additionalProperties: false,
+};
+
+export default async function measure() {
+  return { throughput: await throughput(3200), scale: await scale(10_000, 100_000) };
+}
+
+async function throughput(documents) {
+  let requests = 0;
+  const server = createServer((request, response) => {
+    void Promise.all([text(request), sleep(LATENCY_MS)]).then(([body]) =>
+      response
+        .setHeader("content-type", "application/json")
+        .end(JSON.stringify(answer(JSON.parse(body), ++requests))),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const env = {
+    ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.address().port}`,
+    ANTHROPIC_API_KEY: "loopback",
+  };
+  const args = ["--model", "anthropic:claude-sonnet-4-6", "--concurrency", String(CONCURRENCY)];
+  try {
+    const { seconds } = await withOrders(documents, (folder) =>
+      extract(folder, { recorded: documents }, args, env),
+    );
+    const perSecond = documents / seconds;
+    return {
+      documents,
+      requests,
+      perSecond: round(perSecond),
+      shareOfIdeal: round(perSecond / ((CONCURRENCY * 1000) / LATENCY_MS)),
+    };
+  } finally {
+    server.close();
+  }
+}
+
+async function scale(...sizes) {
+  const runs = [];
+  for (const documents of sizes) {
+    await withOrders(documents, async (folder) => {
+      const { seconds, peakMb } = await extract(folder, { recorded: documents });
+      const again = await extract(folder, { skipped: documents });
+      runs.push({
+        documents,
+        seconds: round(seconds),
+        peakMb: round(peakMb),
+        secondsAgain: round(again.seconds),
+      });
+    });
+  }
+  const [small, large] = runs;
+  return {
+    runs,
+    timeRatio: round(large.seconds / small.seconds),
+    memoryRatio: round(large.peakMb / small.peakMb),
+  };
+}
+
+/** Authors the type unless it is on offer, and answers with the order in the prompt. */
+function answer({ model, messages, tools }, number) {
+  const data = JSON.parse(/^\{.*\}$/m.exec(messages[0].content.at(-1).text)[0]);
+  const calls = [{ name: "final_result", input: { name: "order", data } }];
+  if (!JSON.stringify(tools).includes("order_id"))
+    calls.unshift({
+      name: "author_output_schema",
+      input: { name: "order", json_schema: SCHEMA, reason: "The first order." },
+    });
+  return {
+    id: `msg_${number}`,
+    type: "message",
+    role: "assistant",
+    model,
+    content: calls.map((call, index) => ({ type: "tool_use", id: `toolu_${number}_${index}`, ...call })),
+    stop_reason: "tool_use",
+    usage: { input_tokens: 1000, output_tokens: 50 },
+  };
+}
+
+async function withOrders(count, work) {
+  const folder = mkdtempSync(join(tmpdir(), "gedanken-bench-"));
+  const orders = Array.from({ length: count }, (_, index) => ({
+    order_id: `A-${index}`,
+    placed: new Date(Date.UTC(2026, 0, 1 + (index % 365))).toISOString().slice(0, 10),
+    customer: `Customer ${index % 977}`,
+    quantity: 1 + (index % 9),
+    total: (index % 5000) + 0.25,
+    paid: index % 3 > 0,
+  }));
+  writeFileSync(join(folder, "orders.jsonl"), orders.map((order) => `${JSON.stringify(order)}\n`).join(""));
+  writeFileSync(join(folder, "report-memory.cjs"), REPORT_MEMORY);
+  try {
+    return await work(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+async function extract(folder, expected, args = [], env = {}) {
+  const start = performance.now();
+  const { stdout } = await promisify(execFile)(
+    process.execPath,
+    ["--require", "./report-memory.cjs", CLI, "extract", "orders.jsonl", "--json", ...args],
+    { cwd: folder, env: { ...process.env, ...env } },
+  );
+  const seconds = (performance.now() - start) / 1000;
+  deepStrictEqual(JSON.parse(stdout), { recorded: 0, skipped: 0, failed: [], ...expected });
+  return { seconds, peakMb: Number(readFileSync(join(folder, "peak"), "utf8")) / 1024 };
+}
