@@ -19,8 +19,8 @@ export function addedFieldsRemover({
   const everyName = fieldNames(newer);
 
   function pruner(before: Outline, after: Outline | undefined): Prune {
-    // A place that the newer schema lacks was moved here, and its fields are declared under another path.
-    const names = after ? new Set(after.fields) : everyName;
+    // An object that the newer schema lacks was moved or unwrapped here, and its fields are declared under another path.
+    const names = after && !after.types.includes("array") ? new Set(after.fields) : everyName;
     const plans = new Map<string, Prune | "remove" | "keep">();
     const plan = (key: string) => {
       const child = before.child(key);

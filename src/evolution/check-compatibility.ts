@@ -5,6 +5,7 @@ import { toDraft2020 } from "../schema/to-draft-2020.js";
 import { accepts } from "./rules/accepts.js";
 import { Budget } from "./rules/budget.js";
 import { declaredKeys } from "./rules/declared-keys.js";
+import type { Reading } from "./rules/format-rule.js";
 import type { Rule } from "./rules/rule.js";
 import { Rules } from "./rules/rules.js";
 import { SchemaRules } from "./rules/schema-rules.js";
@@ -32,6 +33,11 @@ export interface CompatibilityOptions {
   readonly keys?: "all" | "declared";
 }
 
+interface Direction {
+  readonly writer: SchemaRules;
+  readonly reader: SchemaRules;
+}
+
 /**
  * Compares two JSON Schemas of any supported draft. "compatible" is proved, "incompatible" comes with a value that
  * shows it, and all else is "unknown", a schema that cannot be read included. Only a wrong option throws.
@@ -44,42 +50,75 @@ export function checkCompatibility(
   if (keys !== "all" && keys !== "declared")
     throw new GedankenError("invalid_option", `keys is "all" or "declared", not ${showValue(keys)}.`);
   const rules = new Rules(new Budget(MAX_STEPS));
-  const [before, after] = [read(rules, older, "older"), read(rules, newer, "newer")];
-  if ("verdict" in before) return { backward: before, forward: before };
-  if ("verdict" in after) return { backward: after, forward: after };
-
   const solver = new Solver(rules);
-  const judge = (writer: SchemaRules, reader: SchemaRules): CompatibilityVerdict => {
+  const readings: [older: SchemaRules, newer: SchemaRules][] = [];
+  try {
+    const [before, after] = [read(rules, older, "older", "module"), read(rules, newer, "newer", "module")];
+    readings.push([before, after]);
+    if (before.disputedFormat ?? after.disputedFormat)
+      readings.push([read(rules, older, "older", "ajv"), read(rules, newer, "newer", "ajv")]);
+  } catch (error) {
+    const unknown = { verdict: "unknown", reason: messageOf(error) } as const;
+    return { backward: unknown, forward: unknown };
+  }
+  const judge = (directions: readonly Direction[]): CompatibilityVerdict => {
     try {
-      const conditions = [writer.ruleFor(writer.root), reader.ruleFor(reader.root).not];
-      const declared = [true, false].map((inAnyBranch) => declaredKeys(writer, { inAnyBranch }));
-      return rules.budget.apart(MAX_STEPS, () =>
-        findWitness(rules, solver, conditions, keys === "declared" ? declared : []),
-      );
+      return rules.budget.apart(MAX_STEPS, () => judgeDirection(solver, directions, keys));
     } catch (error) {
       return { verdict: "unknown", reason: reasonFor(error) };
     }
   };
-  return { backward: judge(before, after), forward: judge(after, before) };
+  return {
+    backward: judge(readings.map(([writer, reader]) => ({ writer, reader }))),
+    forward: judge(readings.map(([reader, writer]) => ({ writer, reader }))),
+  };
 }
 
-function read(rules: Rules, schema: unknown, role: string): SchemaRules | CompatibilityVerdict {
+function read(rules: Rules, schema: unknown, role: string, reading: Reading): SchemaRules {
   try {
-    const document = new SchemaRules(rules, toDraft2020(schema), role);
+    const document = new SchemaRules(rules, toDraft2020(schema), role, reading);
     document.ruleFor(document.root);
     return document;
   } catch (error) {
-    return { verdict: "unknown", reason: `the ${role} schema cannot be read: ${reasonFor(error)}` };
+    throw new Error(`the ${role} schema cannot be read: ${reasonFor(error)}`, { cause: error });
   }
+}
+
+/** A verdict must hold in each reading of the formats, so that it is true for every consumer. */
+function judgeDirection(
+  solver: Solver,
+  readings: readonly Direction[],
+  keys: CompatibilityOptions["keys"],
+): CompatibilityVerdict {
+  const search = (chosen: readonly Direction[]) =>
+    findWitness(
+      solver,
+      chosen.flatMap(({ writer, reader }) => [writer.ruleFor(writer.root), reader.ruleFor(reader.root).not]),
+      keys === "declared"
+        ? [true, false].flatMap((inAnyBranch) =>
+            chosen.map(({ writer }) => declaredKeys(writer, { inAnyBranch })),
+          )
+        : [],
+    );
+  const inBoth = search(readings);
+  if (readings.length === 1 || inBoth.verdict !== "compatible") return inBoth;
+  if (readings.every((reading) => search([reading]).verdict === "compatible")) return inBoth;
+  const [format] = readings.flatMap(
+    ({ writer, reader }) => reader.disputedFormat ?? writer.disputedFormat ?? [],
+  );
+  return {
+    verdict: "unknown",
+    reason: `it depends on a format that only some validators enforce, such as ${showValue(format)}`,
+  };
 }
 
 /** The further conditions are costly and seldom matter, so each joins the search only when it has to. */
 function findWitness(
-  rules: Rules,
   solver: Solver,
   conditions: readonly Rule[],
   further: readonly Rule[],
 ): CompatibilityVerdict {
+  const { rules } = solver;
   const outcome = solver.find(rules.and(conditions));
   if (outcome.is === "none") return { verdict: "compatible" };
   if (
@@ -88,7 +127,7 @@ function findWitness(
   )
     return { verdict: "incompatible", witness: JSON.parse(JSON.stringify(outcome.value)) as JsonValue };
   const [next, ...rest] = further;
-  if (next !== undefined) return findWitness(rules, solver, [...conditions, next], rest);
+  if (next !== undefined) return findWitness(solver, [...conditions, next], rest);
   return {
     verdict: "unknown",
     reason: outcome.is === "unknown" ? outcome.reason : "the value that was found did not pass validation",

@@ -3,17 +3,22 @@ import { isList } from "../schema/json.js";
 import type { SchemaObject } from "../schema/json-schema.js";
 import { parsePointer, toPointer } from "../schema/pointer.js";
 import { type DataPath, EVERY_ITEM, pathAfter, pathBefore, startsWith } from "./data-path.js";
+import { Judge } from "./diff/judge.js";
 import type { Migration, MigrationStep } from "./migration.js";
 import { Outline } from "./outline.js";
 import { parseStep, stepIssues } from "./parse-step.js";
+import { Budget } from "./rules/budget.js";
+import { Rules } from "./rules/rules.js";
+import { SchemaRules } from "./rules/schema-rules.js";
 import { showValue } from "./show-value.js";
 
-const MAX_STEPS = 500;
+const MAX_STEPS = 200;
 const MAX_FIELDS_LISTED = 20;
 
 interface Setting {
   readonly older: Outline;
   readonly newer: Outline;
+  readonly newSchema: SchemaObject;
   readonly earlier: Migration;
   readonly later: Migration;
 }
@@ -33,7 +38,13 @@ export function checkMigration(
   const migration = steps.map(parseStep);
   const [older, newer] = [new Outline(schemas.older), new Outline(schemas.newer)];
   const issues = migration.flatMap((step, index) => {
-    const setting = { older, newer, earlier: migration.slice(0, index), later: migration.slice(index + 1) };
+    const setting = {
+      older,
+      newer,
+      newSchema: schemas.newer,
+      earlier: migration.slice(0, index),
+      later: migration.slice(index + 1),
+    };
     const issue = sourceIssue(step, setting) ?? targetIssue(step, setting);
     return issue ? [{ ...issue, path: `/${index}${issue.path}` }] : [];
   });
@@ -62,18 +73,51 @@ function sourceIssue(step: MigrationStep, setting: Setting): Issue | undefined {
   };
 }
 
-function targetIssue(step: MigrationStep, { newer, later }: Setting): Issue | undefined {
+function targetIssue(step: MigrationStep, setting: Setting): Issue | undefined {
+  const { newer, later } = setting;
   if (step.op === "remove") return undefined;
   const [key, pointer] = step.op === "move" ? ["/to", step.to] : ["/path", step.path];
   const path = pathAfter(parsePointer(pointer), later);
   if (path === undefined) return undefined;
   const target = newer.at(path);
-  const isTakenApart = later.some((next) => next.op === "move" && startsWith(parsePointer(next.from), path));
+  // Where a later step works on the same value, this one leaves it only half done.
+  const isUnfinished = later.some((next, index) => {
+    const at = pathAfter(parsePointer(pointer), later.slice(0, index)) ?? [];
+    const read = parsePointer(next.op === "move" ? next.from : next.path);
+    return startsWith(read, at) && (next.op !== "move" || read.length > at.length);
+  });
+  if (isUnfinished) return undefined;
   if (target === undefined)
-    return isTakenApart
-      ? undefined
-      : { code: "unknown_path", path: key, message: `The new schema has no ${missing(newer, path)}` };
-  return undefined;
+    return { code: "unknown_path", path: key, message: `The new schema has no ${missing(newer, path)}` };
+  return resultIssue(step, target, { at: toPointer(path) || "the root", schema: setting.newSchema });
+}
+
+/** What a step makes must be something that the new schema can take. */
+function resultIssue(
+  step: MigrationStep,
+  { types, schemas }: Outline,
+  { at, schema }: { at: string; schema: SchemaObject },
+): Issue | undefined {
+  const made = step.op === "convert" ? step.to : step.op === "wrap" ? "array" : undefined;
+  const asNumber = (type: string) => (type === "integer" ? "number" : type);
+  if (made !== undefined && types.length > 0 && !types.map(asNumber).includes(asNumber(made)))
+    return {
+      code: "wrong_type",
+      path: "",
+      message: `This makes ${at} of type ${made}, but the new schema wants ${types.join(" or ")}.`,
+    };
+
+  const values = step.op === "default" ? [step.value] : step.op === "map" ? Object.values(step.values) : [];
+  if (values.length === 0 || schemas.length === 0) return undefined;
+  const judge = new Judge(new Rules(new Budget(Infinity)));
+  const rule = judge.rules.or(schemas.map(new SchemaRules(judge.rules, schema, "newer").ruleFor));
+  const misfit = values.find((value) => judge.accepts(rule.not, value));
+  if (misfit === undefined) return undefined;
+  return {
+    code: "wrong_value",
+    path: step.op === "map" ? "/values" : "/value",
+    message: `The new schema does not accept ${showValue(misfit)} at ${at}.`,
+  };
 }
 
 function isMadeBy(steps: Migration, path: DataPath): boolean {

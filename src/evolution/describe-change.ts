@@ -3,7 +3,7 @@ import { showValue } from "./show-value.js";
 
 /** A change as one line, for people and models. */
 export function describeChange(change: SchemaChange): string {
-  return `${showPath(change.path)}: ${summarize(change)}`;
+  return `${showPath(change.path)}: ${summarize(change)}${change.within === undefined ? "" : `, ${change.within}`}`;
 }
 
 function summarize(change: SchemaChange): string {

@@ -1,7 +1,7 @@
 import { GedankenError, messageOf } from "../schema/gedanken-error.js";
 import { canonicalJson } from "../schema/json.js";
 import { toDraft2020 } from "../schema/to-draft-2020.js";
-import { Comparison } from "./diff/comparison.js";
+import { Comparison, wordingLast } from "./diff/comparison.js";
 import { Budget, OutOfBudget } from "./rules/budget.js";
 import { Rules } from "./rules/rules.js";
 import { SchemaRules } from "./rules/schema-rules.js";
@@ -12,7 +12,7 @@ const MAX_STEPS = 5_000_000;
 
 /**
  * What changed between two JSON Schemas of any supported draft. Two spellings of one meaning give no change, and a
- * change of meaning always gives one. Throws `invalid_schema` for a schema that cannot be read.
+ * change of meaning always gives one. Changes of wording come last. Throws `invalid_schema` for a schema that cannot be read.
  */
 export function diffSchemas(older: unknown, newer: unknown): SchemaChange[] {
   const rules = new Rules(new Budget(MAX_STEPS));
@@ -21,7 +21,7 @@ export function diffSchemas(older: unknown, newer: unknown): SchemaChange[] {
     new SchemaRules(rules, toDraft2020(newer), "newer"),
   ];
   try {
-    return new Comparison(before, after).compare([before.root], [after.root]);
+    return wordingLast(new Comparison(before, after).compare([before.root], [after.root]));
   } catch (error) {
     if (!(error instanceof OutOfBudget || error instanceof RangeError))
       throw new GedankenError("invalid_schema", `The schemas cannot be compared: ${messageOf(error)}.`, {

@@ -1,27 +1,31 @@
+import { referenced } from "../schema/definitions.js";
+import type { FullSchema } from "../schema/full-schema.js";
 import { isList, isObject } from "../schema/json.js";
 import type { SchemaObject } from "../schema/json-schema.js";
-import { parsePointer } from "../schema/pointer.js";
 import { type DataPath, EVERY_ITEM } from "./data-path.js";
 import { getField } from "./own-field.js";
 
 /** All that a 2020-12 schema declares at one place in the data, in any branch of any union. */
 export class Outline {
+  /** The subschemas that lead to this place. None means that anything can be here. */
+  readonly schemas: readonly unknown[];
   readonly #root: SchemaObject;
-  readonly #parts = new Set<SchemaObject>();
+  readonly #parts = new Set<FullSchema>();
 
   constructor(root: SchemaObject, schemas: readonly unknown[] = [root]) {
     this.#root = root;
+    this.schemas = schemas;
     const queue = [...schemas];
     for (const schema of queue) {
       if (!isObject(schema) || this.#parts.has(schema)) continue;
       this.#parts.add(schema);
-      const { $ref, allOf, anyOf, oneOf, dependentSchemas } = schema as SchemaObject;
-      if ($ref !== undefined) queue.push(resolveRef(root, $ref));
+      const { $ref, allOf, anyOf, oneOf, dependentSchemas } = schema as FullSchema;
+      if ($ref !== undefined) queue.push(referenced(root, $ref));
       queue.push(
         ...[allOf, anyOf, oneOf].flat(),
         schema.then,
         schema.else,
-        ...Object.values((dependentSchemas ?? {}) as Record<string, unknown>),
+        ...Object.values(dependentSchemas ?? {}),
       );
     }
   }
@@ -42,7 +46,9 @@ export class Outline {
       value === null ? "null" : isList(value) ? "array" : typeof value,
     );
     const stated = this.#all((part) => [part.type ?? []].flat());
-    return [...new Set(stated.length > 0 ? stated : listed)];
+    return [
+      ...new Set([...stated, ...listed.filter((type) => type !== "number" || !stated.includes("integer"))]),
+    ];
   }
 
   get isClosed(): boolean {
@@ -66,28 +72,17 @@ export class Outline {
     return path.reduce<Outline | undefined>((outline, key) => outline?.child(key), this);
   }
 
-  #all<T>(read: (part: SchemaObject) => readonly T[]): T[] {
+  #all<T>(read: (part: FullSchema) => readonly T[]): T[] {
     return [...this.#parts].flatMap(read);
   }
 }
 
-function resolveRef(root: SchemaObject, ref: string): unknown {
-  return parsePointer(decodeURIComponent(ref)).reduce<unknown>(
-    (parent, key) => (isObject(parent) ? getField(parent, key) : undefined),
-    root,
-  );
-}
-
-function childrenOf(part: SchemaObject, key: string): unknown[] {
+function childrenOf(part: FullSchema, key: string): unknown[] {
   const named = getField(part.properties ?? {}, key) ?? (part.required?.includes(key) ? true : undefined);
   if (named !== undefined) return named === false ? [] : [named];
   if (key === EVERY_ITEM) return [...(part.prefixItems ?? []), part.items].filter(Boolean);
   const item = /^\d+$/.test(key) && (part.prefixItems?.[Number(key)] ?? part.items);
-  const others = [
-    item,
-    part.additionalProperties,
-    ...Object.values((part.patternProperties ?? {}) as Record<string, unknown>),
-  ];
+  const others = [item, part.additionalProperties, ...Object.values(part.patternProperties ?? {})];
   // `additionalProperties: {}` is one more way to leave an object open, and declares nothing.
   return others.filter((schema) => isObject(schema) && Object.keys(schema).length > 0);
 }

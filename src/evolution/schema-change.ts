@@ -2,9 +2,13 @@ import type { JsonValue } from "../schema/json.js";
 
 /**
  * One difference between two schemas. `path` points into the data that it concerns, with `*` for every item of a list
- * or value of a dictionary. `before`, `after`, `type` and `variant` are text for people, whose wording may change.
+ * or value of a dictionary. `before`, `after`, `type`, `variant` and `within` are text for people, whose wording may change.
  */
-export type SchemaChange = { readonly path: string } & (
+export type SchemaChange = {
+  readonly path: string;
+  /** The variant or condition that the change is confined to. */
+  readonly within?: string;
+} & (
   | { readonly kind: "field_added" | "field_removed"; readonly required: boolean; readonly type: string }
   /** A guess, from a field that went and a like one that came. `from` is the old path. */
   | { readonly kind: "field_renamed"; readonly from: string }

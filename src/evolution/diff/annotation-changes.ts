@@ -1,19 +1,17 @@
+import type { FullSchema } from "../../schema/full-schema.js";
+import { FORMATS } from "../../schema/generate/formats.js";
 import { canonicalJson } from "../../schema/json.js";
 import { ANNOTATIONS } from "../../schema/keywords.js";
-import { formatRule } from "../rules/format-rule.js";
-import type { Keywords } from "../rules/read-keywords.js";
-import type { Rules } from "../rules/rules.js";
 import type { SchemaChange } from "../schema-change.js";
 import { showAll } from "./wording.js";
 
 export function annotationChanges(
-  rules: Rules,
-  older: readonly Keywords[],
-  newer: readonly Keywords[],
+  older: readonly FullSchema[],
+  newer: readonly FullSchema[],
 ): SchemaChange[] {
   // A format that nothing checks is only a note.
-  const isNote = (part: Keywords, keyword: string) =>
-    keyword in part && (keyword !== "format" || formatRule(rules, part.format ?? "") === undefined);
+  const isNote = (part: FullSchema, keyword: string) =>
+    keyword in part && (keyword !== "format" || !FORMATS.has(part.format ?? ""));
   return [...ANNOTATIONS, "format"].flatMap((keyword) => {
     const [before = [], after = []] = [older, newer].map((parts) =>
       [

@@ -5,26 +5,18 @@ import { itemSchemas, prefixLength } from "../rules/child-schemas.js";
 import { ARRAY, OBJECT } from "../rules/kinds.js";
 import type { Rule } from "../rules/rule.js";
 import type { SchemaChange } from "../schema-change.js";
+import { conditionalChanges } from "./conditional-changes.js";
 import { type Descend, fieldChanges } from "./fields.js";
 import type { Judge } from "./judge.js";
 import type { Variant } from "./place.js";
 import { contrast, termsOf } from "./wording.js";
 
 /** The keywords that are compared whole, in groups that only have a meaning together. */
-const CONDITIONS = [["not"], ["if", "then", "else"]];
-const OBJECT_RULES = [
-  ["minProperties"],
-  ["maxProperties"],
-  ["propertyNames"],
-  ["dependentRequired", "dependentSchemas"],
-  ...CONDITIONS,
-];
-const ARRAY_RULES = [
-  ["minItems"],
-  ["maxItems"],
-  ["uniqueItems"],
+const WHOLE_KEYWORDS = [
+  ...["minProperties", "maxProperties", "propertyNames", "minItems", "maxItems", "uniqueItems", "not"].map(
+    (keyword) => [keyword],
+  ),
   ["contains", "minContains", "maxContains"],
-  ...CONDITIONS,
 ];
 
 export function objectChanges(
@@ -52,10 +44,7 @@ export function objectChanges(
       );
     changes.push(...descend(EVERY_ITEM, matched(older), matched(newer)));
   }
-  return [
-    ...changes,
-    ...OBJECT_RULES.flatMap((keywords) => ruleChanges(judge, [older, newer], keywords, OBJECT)),
-  ];
+  return [...changes, ...otherChanges(judge, [older, newer], OBJECT, descend)];
 }
 
 export function arrayChanges(judge: Judge, older: Variant, newer: Variant, descend: Descend): SchemaChange[] {
@@ -67,28 +56,38 @@ export function arrayChanges(judge: Judge, older: Variant, newer: Variant, desce
   const items = Array.from({ length: length + 1 }, (_, index) =>
     descend(index < length ? String(index) : EVERY_ITEM, at(older, index), at(newer, index)),
   );
-  return [
-    ...ARRAY_RULES.flatMap((keywords) => ruleChanges(judge, [older, newer], keywords, ARRAY)),
-    ...items.flat(),
-  ];
+  return [...otherChanges(judge, [older, newer], ARRAY, descend), ...items.flat()];
 }
 
-function ruleChanges(
+function otherChanges(
   judge: Judge,
   [older, newer]: [Variant, Variant],
-  keywords: readonly string[],
-  kinds: number,
+  kind: number,
+  descend: Descend,
 ): SchemaChange[] {
   const { rules } = judge;
-  const ruleOf = ({ document, parts }: Variant): Rule =>
-    rules.and([
-      rules.kind(kinds),
-      ...parts.flatMap((part) =>
-        keywords.filter((keyword) => keyword in part).map((keyword) => document.keywordRule(part, keyword)),
-      ),
-    ]);
-  const kind = judge.relate(ruleOf(older), ruleOf(newer));
-  return kind === "same"
-    ? []
-    : [{ kind, path: "", ...contrast(termsOf(older.parts, keywords), termsOf(newer.parts, keywords)) }];
+  function compare(
+    rulesOf: (variant: Variant) => Rule[],
+    termsFor: (variant: Variant) => string[],
+  ): SchemaChange[] {
+    const ruleOf = (variant: Variant) => rules.and([rules.kind(kind), ...rulesOf(variant)]);
+    const relation = judge.relate(ruleOf(older), ruleOf(newer));
+    return relation === "same"
+      ? []
+      : [{ kind: relation, path: "", ...contrast(termsFor(older), termsFor(newer)) }];
+  }
+  const byKeyword = WHOLE_KEYWORDS.flatMap((keywords) =>
+    compare(
+      ({ document, parts }) =>
+        parts.flatMap((part) =>
+          keywords.filter((keyword) => keyword in part).map((keyword) => document.keywordRule(part, keyword)),
+        ),
+      ({ parts }) => termsOf(parts, keywords),
+    ),
+  );
+  const byUnion = compare(
+    ({ document, unions }) => unions.map((union) => rules.or(union.map(document.ruleFor))),
+    ({ unions }) => unions.map((union) => `union ${JSON.stringify(union)}`),
+  );
+  return [...byKeyword, ...byUnion, ...conditionalChanges(judge, [older, newer], kind, descend)];
 }

@@ -7,9 +7,9 @@ import { overlap, pairUp } from "./pair-up.js";
 import { type Place, placeOf, type Variant } from "./place.js";
 import { nameKinds } from "./wording.js";
 
-/** Gives the changes between two children, with paths that start at their parent. */
+/** Gives the changes between two children, with paths that start at their parent. With no key, they apply in place. */
 export type Descend = (
-  key: string,
+  key: string | undefined,
   older: readonly JsonSchema[],
   newer: readonly JsonSchema[],
 ) => SchemaChange[];
@@ -45,7 +45,8 @@ export function fieldChanges(judge: Judge, older: Variant, newer: Variant, desce
       oldNames.has(name) && before.place.rule.some !== 0,
       newNames.has(name) && after.place.rule.some !== 0,
     ];
-    if (wasThere === isThere) kept.push([before, after]);
+    if (wasThere === isThere || !(isDescribed(older, name) || isDescribed(newer, name)))
+      kept.push([before, after]);
     else if (wasThere) gone.push(before);
     else come.push(after);
   }
@@ -79,6 +80,11 @@ export function fieldChanges(judge: Judge, older: Variant, newer: Variant, desce
     ]),
     ...kept.flatMap(within),
   ];
+}
+
+/** A name that is only in `required` makes a field required, and does not add one. */
+function isDescribed({ parts }: Variant, name: string): boolean {
+  return parts.some(({ properties = {} }) => Object.hasOwn(properties, name));
 }
 
 function fieldOf({ document, parts }: Variant, name: string): Field {

@@ -5,7 +5,7 @@ import { showValue } from "../show-value.js";
 import { fieldNames } from "./fields.js";
 import { pairUp, type Pairing, overlap } from "./pair-up.js";
 import { placeOf, type Variant } from "./place.js";
-import { nameKinds, showAll } from "./wording.js";
+import { nameKinds } from "./wording.js";
 
 /** Finds, for the object or list variants of a union, which new one each old one has become. */
 export function matchVariants(
@@ -32,10 +32,11 @@ export function matchVariants(
 export function nameVariant(variant: Variant, kind: number): string {
   if (kind !== OBJECT) return `array of ${nameKinds(itemKinds(variant))}`;
   const { tags, names, required } = traitsOf(variant);
-  if (tags.size > 0) return [...tags].map(([name, value]) => `${showValue(name)} is ${value}`).join(", ");
-  return names.length > 0
-    ? `object with ${showAll((required.length > 0 ? required : names).slice(0, 5))}`
-    : "object";
+  const marks =
+    tags.size > 0
+      ? [...tags].map(([name, value]) => `${showValue(name)}: ${value}`)
+      : (required.length > 0 ? required : names).map((name) => showValue(name));
+  return marks.length > 0 ? `object with ${marks.slice(0, 5).join(", ")}` : "object";
 }
 
 function traitsOf(variant: Variant) {

@@ -1,16 +1,17 @@
 import { referenced } from "../../schema/definitions.js";
+import type { FullSchema } from "../../schema/full-schema.js";
 import type { JsonSchema } from "../../schema/json-schema.js";
-import { type Keywords, readKeywords } from "../rules/read-keywords.js";
+import { readKeywords } from "../rules/read-keywords.js";
 import type { Rule } from "../rules/rule.js";
 import type { SchemaRules } from "../rules/schema-rules.js";
 
-/** Unions that multiply past this are compared whole, and not branch by branch. */
-const MAX_VARIANTS = 300;
+/** Unions side by side multiply. Past this many variants, the further ones are compared whole. */
+const MAX_VARIANTS = 64;
 
 /** One branch of each union, together with all that holds beside them. */
 export interface Variant {
   readonly document: SchemaRules;
-  readonly parts: readonly Keywords[];
+  readonly parts: readonly FullSchema[];
   /** The unions that were not split. */
   readonly unions: readonly (readonly JsonSchema[])[];
   readonly rule: Rule;
@@ -18,28 +19,30 @@ export interface Variant {
 
 /** What a schema says of one place in the data, with references followed and unions split. */
 export interface Place {
+  readonly document: SchemaRules;
   readonly rule: Rule;
   /** The subschemas that hold in every variant. */
-  readonly parts: readonly Keywords[];
+  readonly parts: readonly FullSchema[];
   readonly variants: readonly Variant[];
 }
 
 export function placeOf(document: SchemaRules, schemas: readonly JsonSchema[]): Place {
   const whole = narrow({ document, parts: [], unions: [], rule: document.rules.anything }, schemas);
-  const variants: Variant[] = [];
-  const waiting = [whole];
-  for (let variant = waiting.pop(); variant !== undefined; variant = waiting.pop()) {
-    const [union, ...unions] = variant.unions;
-    const base = { ...variant, unions };
-    if (variant.rule.some === 0) continue;
-    if (
-      union === undefined ||
-      (variant !== whole && variants.length + waiting.length + union.length > MAX_VARIANTS)
-    )
-      variants.push(variant);
-    else waiting.push(...union.map((branch) => narrow(base, [branch])).reverse());
+  let variants = [whole];
+  for (let isFirst = true; variants.some(({ unions }) => unions.length > 0); isFirst = false) {
+    const count = variants.reduce((sum, { unions }) => sum + (unions[0]?.length ?? 1), 0);
+    if (!isFirst && count > Math.max(MAX_VARIANTS, 2 * (whole.unions[0]?.length ?? 0))) break;
+    variants = variants.flatMap((variant) => {
+      const [union, ...unions] = variant.unions;
+      return union?.map((branch) => narrow({ ...variant, unions }, [branch])) ?? variant;
+    });
   }
-  return { rule: whole.rule, parts: whole.parts, variants };
+  return {
+    document,
+    rule: whole.rule,
+    parts: whole.parts,
+    variants: variants.filter(({ rule }) => rule.some !== 0),
+  };
 }
 
 function narrow(variant: Variant, schemas: readonly JsonSchema[]): Variant {

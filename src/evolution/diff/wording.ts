@@ -1,5 +1,5 @@
+import type { FullSchema } from "../../schema/full-schema.js";
 import { ANY_KIND, INTEGER, NUMBER, TYPE_KINDS } from "../rules/kinds.js";
-import type { Keywords } from "../rules/read-keywords.js";
 import { showValue } from "../show-value.js";
 
 export function nameKinds(kinds: number): string {
@@ -12,7 +12,7 @@ export function nameKinds(kinds: number): string {
 }
 
 /** Each of these keywords that the parts state, such as `maxLength 40`. */
-export function termsOf(parts: readonly Keywords[], keywords: readonly string[]): string[] {
+export function termsOf(parts: readonly FullSchema[], keywords: readonly string[]): string[] {
   return keywords.flatMap((keyword) =>
     parts.filter((part) => keyword in part).map((part) => `${keyword} ${JSON.stringify(part[keyword])}`),
   );

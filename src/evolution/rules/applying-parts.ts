@@ -1,6 +1,7 @@
 import { referenced } from "../../schema/definitions.js";
+import type { FullSchema } from "../../schema/full-schema.js";
 import type { JsonSchema } from "../../schema/json-schema.js";
-import { type Keywords, readKeywords } from "./read-keywords.js";
+import { readKeywords } from "./read-keywords.js";
 import type { Rule } from "./rule.js";
 import type { SchemaRules } from "./schema-rules.js";
 
@@ -16,7 +17,7 @@ interface Task {
   /** The kinds of value that the rule is about. A branch that takes none of them is passed over. */
   readonly kinds: number;
   /** The rule for a value to which these subschemas apply. More of them must never make it stricter. */
-  readonly build: (parts: readonly Keywords[]) => Rule;
+  readonly build: (parts: readonly FullSchema[]) => Rule;
   /** Takes every branch to apply, which gives a simpler rule that accepts more. */
   readonly takesAll?: boolean;
 }
@@ -25,7 +26,7 @@ interface Task {
 export function byApplyingParts(document: SchemaRules, schemas: readonly JsonSchema[], task: Task): Rule {
   const { rules } = document;
 
-  function extend(known: readonly Keywords[], added: Branch["schemas"], waiting: readonly Branch[]): Rule {
+  function extend(known: readonly FullSchema[], added: Branch["schemas"], waiting: readonly Branch[]): Rule {
     const parts = new Set(known);
     const branches = [...waiting];
     const queue = [...added];
@@ -55,7 +56,7 @@ export function byApplyingParts(document: SchemaRules, schemas: readonly JsonSch
   return extend([], schemas, []);
 }
 
-function branchesOf({ rules, ruleFor }: SchemaRules, part: Keywords): Branch[] {
+function branchesOf({ rules, ruleFor }: SchemaRules, part: FullSchema): Branch[] {
   const branches: Branch[] = [...(part.anyOf ?? []), ...(part.oneOf ?? [])].map((schema) => ({
     condition: ruleFor(schema),
     schemas: [schema],

@@ -1,10 +1,10 @@
+import type { FullSchema } from "../../schema/full-schema.js";
 import type { JsonSchema } from "../../schema/json-schema.js";
 import { getField } from "../own-field.js";
-import type { Keywords } from "./read-keywords.js";
 import type { Rules } from "./rules.js";
 
 /** The subschemas that these parts, which all apply to one object, hold its field to. */
-export function fieldSchemas(rules: Rules, parts: readonly Keywords[], name: string): JsonSchema[] {
+export function fieldSchemas(rules: Rules, parts: readonly FullSchema[], name: string): JsonSchema[] {
   return parts.flatMap<JsonSchema>(({ properties = {}, patternProperties = {}, additionalProperties }) => {
     const matching = Object.entries(patternProperties).filter(([source]) =>
       rules.compilePattern(source).test(name),
@@ -14,16 +14,16 @@ export function fieldSchemas(rules: Rules, parts: readonly Keywords[], name: str
   });
 }
 
-export function itemSchemas(parts: readonly Keywords[], index: number): JsonSchema[] {
+export function itemSchemas(parts: readonly FullSchema[], index: number): JsonSchema[] {
   return parts.flatMap<JsonSchema>(({ prefixItems, items }) => prefixItems?.[index] ?? items ?? []);
 }
 
 /** The index from which on `items` applies in every part. */
-export function prefixLength(parts: readonly Keywords[]): number {
+export function prefixLength(parts: readonly FullSchema[]): number {
   return Math.max(0, ...parts.map((part) => part.prefixItems?.length ?? 0));
 }
 
 /** The values that `const` and `enum` name. */
-export function listedValues(parts: readonly Keywords[]): unknown[] {
+export function listedValues(parts: readonly FullSchema[]): unknown[] {
   return parts.flatMap((part) => ("const" in part ? [part.const] : (part.enum ?? [])));
 }

@@ -1,9 +1,9 @@
+import type { FullSchema } from "../../schema/full-schema.js";
 import { isObject } from "../../schema/json.js";
 import type { JsonSchema } from "../../schema/json-schema.js";
 import { byApplyingParts } from "./applying-parts.js";
 import { fieldSchemas, itemSchemas, listedValues, prefixLength } from "./child-schemas.js";
 import { ARRAY, OBJECT } from "./kinds.js";
-import type { Keywords } from "./read-keywords.js";
 import type { Rule } from "./rule.js";
 import type { SchemaRules } from "./schema-rules.js";
 
@@ -27,7 +27,7 @@ export function declaredKeys(document: SchemaRules, { inAnyBranch }: { inAnyBran
     );
   }
 
-  function build(parts: readonly Keywords[]): Rule {
+  function build(parts: readonly FullSchema[]): Rule {
     const listed = listedValues(parts);
     return rules.or([
       rules.and([...fieldRules(parts), ...itemRules(parts)]),
@@ -35,7 +35,7 @@ export function declaredKeys(document: SchemaRules, { inAnyBranch }: { inAnyBran
     ]);
   }
 
-  function fieldRules(parts: readonly Keywords[]): Rule[] {
+  function fieldRules(parts: readonly FullSchema[]): Rule[] {
     const names = [...new Set(parts.flatMap(namesIn))];
     const patterns = parts.flatMap((part) => Object.entries(part.patternProperties ?? {}));
     const hasNamedFields = parts.some((part) => Object.keys(part.properties ?? {}).length > 0);
@@ -54,7 +54,7 @@ export function declaredKeys(document: SchemaRules, { inAnyBranch }: { inAnyBran
     ];
   }
 
-  function itemRules(parts: readonly Keywords[]): Rule[] {
+  function itemRules(parts: readonly FullSchema[]): Rule[] {
     const from = prefixLength(parts);
     const inside = (index: number) =>
       declaredBy([
@@ -76,7 +76,7 @@ function namesIn({
   dependentRequired = {},
   dependentSchemas = {},
   propertyNames,
-}: Keywords): string[] {
+}: FullSchema): string[] {
   const listed = isObject(propertyNames) && Array.isArray(propertyNames.enum) ? propertyNames.enum : [];
   return [
     ...[properties, dependentRequired, dependentSchemas].flatMap((named) => Object.keys(named)),

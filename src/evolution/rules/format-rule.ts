@@ -1,16 +1,51 @@
 import { fullFormats } from "ajv-formats/dist/formats.js";
-import { getField } from "../own-field.js";
+import { compileSchema } from "../../schema/compile-schema.js";
+import { FORMATS } from "../../schema/generate/formats.js";
+import { NUMBER, STRING } from "./kinds.js";
 import type { Rule } from "./rule.js";
 import type { Rules } from "./rules.js";
-import { STRING } from "./kinds.js";
 
-export function formatRule(rules: Rules, name: string): Rule | undefined {
-  const format = getField<unknown>(fullFormats, name) as { type?: string; validate?: unknown } | undefined;
-  if (typeof format !== "object" && typeof format !== "function") return undefined;
-  if (format.type === "number") return undefined;
-  const check = (format.validate ?? format) as RegExp | ((text: string) => boolean);
-  return rules.implies(
-    rules.kind(STRING),
-    rules.format(name, (text) => (check instanceof RegExp ? check.test(text) : check(text))),
-  );
+/** Whose list of formats is enforced: that of gedanken's modules, or that of the validator most consumers use. */
+export type Reading = "module" | "ajv";
+
+const ONLY_IN_MODULES = new Set(["iri", "iri-reference", "idn-email", "idn-hostname"]);
+const ONLY_IN_AJV = new Set([
+  "url",
+  "byte",
+  "iso-time",
+  "iso-date-time",
+  "json-pointer-uri-fragment",
+  "int32",
+  "int64",
+]);
+const validators = new Map<string, ReturnType<typeof compileSchema>>();
+
+export function isDisputed(format: string): boolean {
+  return ONLY_IN_MODULES.has(format) || ONLY_IN_AJV.has(format);
+}
+
+/** Gives `undefined` for a format that is only an annotation. */
+export function formatRule(rules: Rules, format: string, reading: Reading): Rule | undefined {
+  const ofText = (test: (text: string) => boolean) =>
+    rules.implies(rules.kind(STRING), rules.format(format, test));
+  if (reading === "module" || !isDisputed(format))
+    return FORMATS.has(format) ? ofText((text) => isInFormat(text, format)) : undefined;
+  if (ONLY_IN_MODULES.has(format)) return undefined;
+  if (format !== "int32" && format !== "int64") return ofText((text) => isInAjvFormat(text, format));
+  const range = format === "int32" ? [rules.above(-(2 ** 31), true), rules.above(2 ** 31, true).not] : [];
+  return rules.implies(rules.kind(NUMBER), rules.and([rules.multiple(1), ...range]));
+}
+
+/** A module is the one judge of a format, so one is made, the first time that a text has to be tried. */
+function isInFormat(text: string, format: string): boolean {
+  const validate = validators.get(format) ?? compileSchema({ type: "string", format });
+  validators.set(format, validate);
+  return validate(text).ok;
+}
+
+function isInAjvFormat(text: string, format: string): boolean {
+  type Check = RegExp | ((text: string) => boolean);
+  const definition = fullFormats[format as keyof typeof fullFormats] as Check | { validate: Check };
+  const check = "validate" in definition ? definition.validate : definition;
+  return check instanceof RegExp ? check.test(text) : check(text);
 }

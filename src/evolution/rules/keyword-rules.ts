@@ -1,15 +1,14 @@
-import { formatRule } from "./format-rule.js";
+import type { FullSchema } from "../../schema/full-schema.js";
 import { ARRAY, NUMBER, OBJECT, STRING, TYPE_KINDS } from "./kinds.js";
-import type { Keywords } from "./read-keywords.js";
 import type { Rule } from "./rule.js";
 import type { Rules } from "./rules.js";
 
 type RuleFor = (subschema: unknown) => Rule;
 
-/** The rule that one keyword states, or `undefined` for an annotation. `$ref` and `unevaluated*` need the whole document. */
+/** The rule that one keyword states, or `undefined` for an annotation. `SchemaRules` has those that need the whole document. */
 export function keywordRule(
   rules: Rules,
-  schema: Keywords,
+  schema: FullSchema,
   keyword: string,
   ruleFor: RuleFor,
 ): Rule | undefined {
@@ -60,8 +59,6 @@ export function keywordRule(
       return rules.minLength(limit + 1).not;
     case "pattern":
       return when(STRING, rules.pattern(schema.pattern ?? ""));
-    case "format":
-      return formatRule(rules, schema.format ?? "");
 
     case "minItems":
       return when(ARRAY, rules.minItems(limit));
@@ -111,7 +108,7 @@ export function keywordRule(
 }
 
 /** The keys that `properties` and `patternProperties` cover. */
-export function namedKeys(rules: Rules, { properties = {}, patternProperties = {} }: Keywords): Rule {
+export function namedKeys(rules: Rules, { properties = {}, patternProperties = {} }: FullSchema): Rule {
   return rules.or([
     rules.among(Object.keys(properties)),
     ...Object.keys(patternProperties).map((source) => rules.pattern(source)),

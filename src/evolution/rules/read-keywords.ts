@@ -1,22 +1,7 @@
+import type { FullSchema } from "../../schema/full-schema.js";
 import { isList, isObject } from "../../schema/json.js";
-import type { JsonSchema, SchemaObject } from "../../schema/json-schema.js";
 import { showValue } from "../show-value.js";
 import { TYPE_KINDS } from "./kinds.js";
-
-type Named<T> = Readonly<Record<string, T>>;
-type Each<Names extends string, T> = { readonly [Name in Names]?: T };
-
-/** A 2020-12 schema whose keywords are known to be well formed. */
-export type Keywords = SchemaObject &
-  Each<"minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf", number> &
-  Each<`${"min" | "max"}${"Length" | "Items" | "Contains" | "Properties"}`, number> &
-  Each<
-    "not" | "if" | "then" | "else" | "contains" | "propertyNames" | `unevaluated${"Items" | "Properties"}`,
-    JsonSchema
-  > &
-  Each<"patternProperties" | "dependentSchemas", Named<JsonSchema>> &
-  Each<"dependentRequired", Named<readonly string[]>> &
-  Each<"pattern", string>;
 
 const isText = (value: unknown) => typeof value === "string";
 const isNames = (value: unknown) => isList(value) && value.every(isText);
@@ -39,7 +24,7 @@ const SHAPES = new Map(
 );
 
 /** Checks the keywords of one subschema, and not those of its children. A proof must not guess what a slip means. */
-export function readKeywords(schema: unknown): Keywords {
+export function readKeywords(schema: unknown): FullSchema {
   if (!isObject(schema)) throw new TypeError(`${showValue(schema)} stands where a schema should`);
   for (const keyword of Object.keys(schema)) {
     if (SHAPES.get(keyword)?.(schema[keyword]) === false)

@@ -1,5 +1,6 @@
 import { isList, isObject } from "../../schema/json.js";
 import { Pattern } from "../strings/pattern.js";
+import { splitLookaheads } from "../strings/split-lookaheads.js";
 import type { Budget } from "./budget.js";
 import { ANY_KIND, ARRAY, INTEGER, kindOf, NULL, NUMBER, OBJECT, STRING } from "./kinds.js";
 import type { Formula, Rule, Scalar } from "./rule.js";
@@ -101,7 +102,13 @@ export class Rules {
   }
 
   pattern(source: string): Rule {
-    return this.#make(`/${source}`, { op: "pattern", pattern: this.compilePattern(source) }, STRING);
+    const pattern = this.compilePattern(source);
+    // The pieces of a pattern in the older syntax might be read in the newer one, and mean something else.
+    const parts = pattern.regExp.unicode ? splitLookaheads(source) : undefined;
+    if (parts === undefined) return this.#make(`/${source}`, { op: "pattern", pattern }, STRING);
+    return this.and(
+      parts.map((part) => (part.isNegated ? this.pattern(part.source).not : this.pattern(part.source))),
+    );
   }
 
   format(name: string, test: (text: string) => boolean): Rule {

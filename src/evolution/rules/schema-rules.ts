@@ -1,7 +1,9 @@
 import { referenced } from "../../schema/definitions.js";
+import type { FullSchema } from "../../schema/full-schema.js";
 import type { JsonSchema, SchemaObject } from "../../schema/json-schema.js";
+import { formatRule, isDisputed, type Reading } from "./format-rule.js";
 import { keywordRule } from "./keyword-rules.js";
-import { type Keywords, readKeywords } from "./read-keywords.js";
+import { readKeywords } from "./read-keywords.js";
 import type { Rule } from "./rule.js";
 import type { Rules } from "./rules.js";
 import { unevaluatedRule } from "./unevaluated-rule.js";
@@ -10,6 +12,9 @@ import { unevaluatedRule } from "./unevaluated-rule.js";
 export class SchemaRules {
   readonly rules: Rules;
   readonly root: SchemaObject;
+  /** The first format met that one reading enforces and the other does not. */
+  disputedFormat: string | undefined;
+  readonly #reading: Reading;
   readonly #compiled = new Map<unknown, Rule>();
   readonly #underway = new Set<unknown>();
   readonly #ids = new Map<unknown, string>();
@@ -17,10 +22,11 @@ export class SchemaRules {
   readonly #shallow = new Map<string, { id: number; refs: readonly string[] }>();
 
   /** `documentId` tells this document from the others that share `rules`. */
-  constructor(rules: Rules, root: SchemaObject, documentId: string) {
+  constructor(rules: Rules, root: SchemaObject, documentId: string, reading: Reading = "module") {
     this.rules = rules;
     this.root = root;
-    this.#documentId = documentId;
+    this.#documentId = `${documentId} ${reading}`;
+    this.#reading = reading;
   }
 
   readonly ruleFor = (schema: unknown): Rule => {
@@ -39,8 +45,12 @@ export class SchemaRules {
     return rule;
   };
 
-  keywordRule(schema: Keywords, keyword: string): Rule {
+  keywordRule(schema: FullSchema, keyword: string): Rule {
     if (keyword === "$ref") return this.#refRule(schema.$ref ?? "#");
+    if (keyword === "format" && schema.format !== undefined) {
+      if (isDisputed(schema.format)) this.disputedFormat ??= schema.format;
+      return formatRule(this.rules, schema.format, this.#reading) ?? this.rules.anything;
+    }
     if (keyword === "unevaluatedProperties" || keyword === "unevaluatedItems")
       return this.rules.lazy(`${keyword} ${this.idOf(schema)}`, () => unevaluatedRule(this, schema, keyword));
     return keywordRule(this.rules, schema, keyword, this.ruleFor) ?? this.rules.anything;
@@ -82,7 +92,7 @@ export class SchemaRules {
       if (typeof schema === "boolean") return this.ruleFor(schema);
       const keywords = readKeywords(schema);
       const stated = Object.keys(keywords).map((keyword) =>
-        keyword.startsWith("unevaluated")
+        keyword === "format" || keyword.startsWith("unevaluated")
           ? this.keywordRule(keywords, keyword)
           : keywordRule(rules, keywords, keyword, ruleFor),
       );

@@ -1,24 +1,24 @@
+import type { FullSchema } from "../../schema/full-schema.js";
 import { byApplyingParts } from "./applying-parts.js";
 import { prefixLength } from "./child-schemas.js";
 import { namedKeys } from "./keyword-rules.js";
 import { ARRAY, OBJECT } from "./kinds.js";
-import type { Keywords } from "./read-keywords.js";
 import type { Rule } from "./rule.js";
 import type { SchemaRules } from "./schema-rules.js";
 
 export function unevaluatedRule(
   document: SchemaRules,
-  schema: Keywords,
+  schema: FullSchema,
   keyword: "unevaluatedProperties" | "unevaluatedItems",
 ): Rule {
   const { rules, ruleFor } = document;
   const misfit = ruleFor(schema[keyword]).not;
   const isForFields = keyword === "unevaluatedProperties";
-  const coversTheRest = (part: Keywords) =>
+  const coversTheRest = (part: FullSchema) =>
     (isForFields ? part.additionalProperties : part.items) !== undefined ||
     (part !== schema && part[keyword] !== undefined);
 
-  function build(parts: readonly Keywords[]): Rule {
+  function build(parts: readonly FullSchema[]): Rule {
     if (parts.some(coversTheRest)) return rules.anything;
     if (isForFields)
       return rules.someField(rules.or(parts.map((part) => namedKeys(rules, part))).not, misfit).not;

@@ -1,6 +1,6 @@
 import { showValue } from "../show-value.js";
 import type { Automaton } from "../strings/automaton.js";
-import { FORMAT_SHAPES } from "../strings/format-shapes.js";
+import { FORMAT_SHAPES, WIDER_FORMATS } from "../strings/format-shapes.js";
 import { searchText, type TextGoal } from "../strings/search-text.js";
 import { found, NONE, type Outcome, type Problem, sizeRange, unknown } from "./outcome.js";
 
@@ -12,7 +12,8 @@ const STOCK = ["a", "", "b", "1", "A", " ", "-", "aA1!", "%", "(", "é", "a b", 
 export function findString(problem: Problem): Outcome {
   const { holding, failing, rules, fits } = problem;
   const [minLength, maxLength] = sizeRange(problem, "length");
-  if (minLength > maxLength) return NONE;
+  const wider = holding("format").map(({ name }) => WIDER_FORMATS.get(name));
+  if (minLength > maxLength || failing("format").some(({ name }) => wider.includes(name))) return NONE;
   const shapes = holding("format").flatMap(({ name }) => FORMAT_SHAPES.get(name) ?? []);
   const plain = minLength <= MAX_WITNESS_LENGTH ? plainTexts(problem, minLength) : [];
   for (const text of shapes.length > 0 ? shapes.map(({ sample }) => sample) : plain)

@@ -23,7 +23,7 @@ interface Lead {
  * that the atoms allow, and splits into cases only on a choice which that value fails.
  */
 export class Solver {
-  readonly #rules: Rules;
+  readonly rules: Rules;
   readonly #outcomes = new Map<Rule, Outcome>();
   /** The searches under way, and whether an inner one has relied on each. */
   readonly #underway = new Map<Rule, boolean>();
@@ -31,7 +31,7 @@ export class Solver {
   readonly #provisional: Rule[] = [];
 
   constructor(rules: Rules) {
-    this.#rules = rules;
+    this.rules = rules;
   }
 
   /** Throws `OutOfBudget`, after which the solver can still be used. */
@@ -59,7 +59,7 @@ export class Solver {
   };
 
   #findOfKind(rule: Rule, kind: number): Outcome {
-    const { budget } = this.#rules;
+    const { budget } = this.rules;
     if (kind === NULL || kind === BOOLEAN)
       return firstFit(kind === NULL ? [null] : [false, true], (value) => accepts(rule, value, budget));
     const lead = this.#follow(new Assumptions(kind, budget).with([rule]), kind);
@@ -88,7 +88,7 @@ export class Solver {
   #follow(assumptions: Assumptions | undefined, kind: number): Lead | undefined {
     if (assumptions === undefined) return undefined;
     const { facts, choices } = assumptions;
-    const rules = this.#rules;
+    const rules = this.rules;
     const meets = (list: readonly Rule[], value: JsonValue) =>
       list.every((rule) => accepts(rule, value, rules.budget));
     const problem: Problem = {

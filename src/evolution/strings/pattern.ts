@@ -1,4 +1,5 @@
 import { createContext, Script } from "node:vm";
+import { compilePattern } from "../../schema/pattern.js";
 import { type Budget, OutOfBudget } from "../rules/budget.js";
 import { showValue } from "../show-value.js";
 import { Automaton } from "./automaton.js";
@@ -12,7 +13,7 @@ let guardedContext: object | undefined;
 /** A schema's regular expression, which cannot hang whoever tests it. */
 export class Pattern {
   readonly source: string;
-  readonly #regExp: RegExp;
+  readonly regExp: RegExp;
   readonly #budget: Budget;
   readonly #results = new Map<string, boolean>();
   #automaton: Automaton | undefined;
@@ -20,15 +21,11 @@ export class Pattern {
   constructor(source: string, budget: Budget) {
     this.source = source;
     this.#budget = budget;
-    try {
-      this.#regExp = new RegExp(source, "u");
-    } catch {
-      this.#regExp = new RegExp(source);
-    }
+    this.regExp = compilePattern(source);
   }
 
   get automaton(): Automaton {
-    return (this.#automaton ??= new Automaton(this.#regExp, this.#budget));
+    return (this.#automaton ??= new Automaton(this.regExp, this.#budget));
   }
 
   test(text: string): boolean {
@@ -47,7 +44,7 @@ export class Pattern {
     guardedContext ??= createContext({});
     try {
       return (
-        GUARDED_TEST.runInContext(Object.assign(guardedContext, { regExp: this.#regExp, text }), {
+        GUARDED_TEST.runInContext(Object.assign(guardedContext, { regExp: this.regExp, text }), {
           timeout: TIMEOUT_MS,
         }) === true
       );
