@@ -8,8 +8,7 @@ import { schemaPairs, UNIVERSE } from "./schema-pairs.js";
 
 // For a longer hunt: SOUNDNESS_RUNS=50000 SOUNDNESS_SEED=2 npx vitest run test/evolution/soundness
 const settings = { numRuns: Number(process.env.SOUNDNESS_RUNS ?? 700), seed: Number(process.env.SOUNDNESS_SEED ?? 1) };
-// Without allErrors, Ajv skips the keywords after a prefixItems that is longer than the list.
-const ajv = addFormats(new Ajv2020({ strict: false, validateSchema: false, allErrors: true, code: { optimize: false } }));
+const ajv = addFormats(new Ajv2020({ strict: false, validateSchema: false, code: { optimize: false } }));
 // Its tracking for unevaluatedProperties, which these schemas do not use, can throw in a oneOf.
 ajv.opts.unevaluated = false;
 

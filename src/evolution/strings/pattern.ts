@@ -1,14 +1,11 @@
-import { createContext, Script } from "node:vm";
 import { compilePattern } from "../../schema/pattern.js";
+import { withinTime } from "../../schema/within-time.js";
 import { type Budget, OutOfBudget } from "../rules/budget.js";
 import { showValue } from "../show-value.js";
 import { Automaton } from "./automaton.js";
 
-const TIMEOUT_MS = 1000;
 /** What a guarded match costs, in steps of the budget. */
-const GUARDED_STEPS = 2000;
-const GUARDED_TEST = new Script("regExp.test(text)");
-let guardedContext: object | undefined;
+const GUARDED_STEPS = 5000;
 
 /** A schema's regular expression, which cannot hang whoever tests it. */
 export class Pattern {
@@ -41,15 +38,8 @@ export class Pattern {
 
   #testGuarded(text: string): boolean {
     this.#budget.spend(GUARDED_STEPS);
-    guardedContext ??= createContext({});
-    try {
-      return (
-        GUARDED_TEST.runInContext(Object.assign(guardedContext, { regExp: this.regExp, text }), {
-          timeout: TIMEOUT_MS,
-        }) === true
-      );
-    } catch {
-      throw new OutOfBudget(`the pattern ${showValue(this.source)} takes too long to match`);
-    }
+    const result = withinTime(() => this.regExp.test(text));
+    if (result === undefined) throw new OutOfBudget(`the pattern ${showValue(this.source)} takes too long to match`);
+    return result;
   }
 }
