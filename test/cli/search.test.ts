@@ -26,8 +26,20 @@ test("it searches the store's active types, and says why each is a hit or is not
   }
   const search = async (...words) => (await gedanken(["search", ...words, "--store", folder])).stdout;
 
-  expect(await search("root", "cause", "of", "an", "outage")).toMatchInlineSnapshot();
-  expect(await search("Veterinary visit report")).toMatchInlineSnapshot();
+  expect(await search("root", "cause", "of", "an", "outage")).toMatchInlineSnapshot(`
+    "1 hit in 3 active types.
+
+    NAME             SCORE  HIT  WHY              MATCHED
+    incident_report  4.17   yes  a field matches  output: root, cause; description: outage
+    "
+  `);
+  expect(await search("Veterinary visit report")).toMatchInlineSnapshot(`
+    "No route: nothing fits in 3 active types.
+
+    NAME             SCORE  HIT  WHY                    MATCHED
+    incident_report  1.46   no   too few telling words  name: report
+    "
+  `);
   expect(await search("recipe")).toBe("No route: nothing fits in 3 active types.\n");
 });
 

@@ -69,7 +69,18 @@ test("a discovery outlasts a call with wrong arguments and a later search", asyn
 test("no route is said plainly, with one invitation to rephrase", async () => {
   const { results, requests } = await run([search("Veterinary visit report"), search("animal doctor")]);
 
-  expect(results.map(({ value }) => value)).toMatchInlineSnapshot();
+  expect(results.map(({ value }) => value)).toMatchInlineSnapshot(`
+    [
+      {
+        "message": "No tool matches this query. You may search once more, in other words: name the action and what it acts on.",
+        "tools": [],
+      },
+      {
+        "message": "No tool matches this query either. Do not search for this again: go on without such a tool, or say that there is none.",
+        "tools": [],
+      },
+    ]
+  `);
   expect(namesOf(requests[2])).toEqual(["search_tools"]);
 });
 
