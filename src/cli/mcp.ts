@@ -27,7 +27,7 @@ async function serve({ store: location, verifier, goal: guidance }: Options): Pr
   globalThis.console = new Console(process.stderr);
   const verifiers = await loadVerifiers(verifier);
   await withStore(location, async (store) => {
-    const server = await serveMcp([new DynamicOutput({ store, verifiers, guidance, record: true })], {
+    const server = await serveMcp([new DynamicOutput({ store, verifiers, guidance })], {
       onError: (error) => progress(`error: ${plain(messageOf(error))}`),
     });
     if (process.stdin.isTTY) progress("Waiting for an MCP client on standard input. Press Ctrl+C to stop.");

@@ -3,11 +3,13 @@ import type { CallResult } from "../capabilities/call-outcome.js";
 import type { Answer, Capability, CapabilityEvent } from "../capabilities/capability.js";
 import {
   type Call,
+  type CallScope,
   type Engine,
   startCapabilities,
   type StartOptions,
 } from "../capabilities/start-capabilities.js";
-import type { Context } from "../capabilities/tool-contract.js";
+import type { Context, ToolDefinition } from "../capabilities/tool-contract.js";
+import { schemaFitter } from "../models/schema-fitter.js";
 import { GedankenError } from "../schema/gedanken-error.js";
 
 /** What every host takes beside its capabilities. */
@@ -32,35 +34,52 @@ const IN_TEXT: Answer = { output: undefined, outputType: undefined, awaitingRevi
 /** One run inside a loop that is not ours. Such loops catch what a tool throws, so the run remembers it. */
 export class HostedRun {
   readonly engine: Engine;
-  readonly #scope: Parameters<Engine["run"]>[1];
+  readonly #scope: CallScope;
+  readonly #stop: AbortController;
   readonly #running = new Set<Promise<unknown>>();
   #failure: { readonly error: unknown } | undefined;
   #endedInText = false;
 
   static async start(capabilities: readonly Capability[], setting: Setting): Promise<HostedRun> {
-    const { context = {}, signal = new AbortController().signal, onEvent, model, ...rest } = setting;
+    const { context = {}, signal: given, onEvent, model, ...rest } = setting;
+    const stop = new AbortController();
+    const signal = given ? AbortSignal.any([given, stop.signal]) : stop.signal;
     const emit = (event: CapabilityEvent) => onEvent?.(event);
     const engine = await startCapabilities(capabilities, { ...rest, context, signal, emit });
-    return new HostedRun(engine, { context, signal, model });
+    return new HostedRun(engine, { context, signal, model }, stop);
   }
 
-  private constructor(engine: Engine, scope: Parameters<Engine["run"]>[1]) {
+  private constructor(engine: Engine, scope: CallScope, stop: AbortController) {
     this.engine = engine;
     this.#scope = scope;
+    this.#stop = stop;
+  }
+
+  /** The tools as they are now, in a form that the model's provider takes. */
+  definitions(): ToolDefinition[] {
+    const fit = schemaFitter(this.#scope.model ?? "");
+    return this.engine.definitions().map((tool) => ({ ...tool, inputSchema: fit(tool.inputSchema) }));
   }
 
   get done(): boolean {
     return this.#endedInText || this.engine.answer() !== undefined;
   }
 
-  /** Runs one call. Hosts start a reply's calls side by side, so one that hands in the answer waits for the rest. */
-  async call(call: Call, signal = this.#scope.signal): Promise<CallResult> {
+  /**
+   * Runs one call. Hosts start a reply's calls side by side, so one that hands in the answer waits for the rest.
+   * Some hosts give their signal only to calls, so this one aborts the whole run, verifiers included.
+   */
+  async call(call: Call, signal?: AbortSignal | null): Promise<CallResult> {
     if (this.engine.tools().get(call.tool)?.final) {
       await nextTurn();
       await Promise.allSettled(this.#running);
     }
+    const abort = () => this.#stop.abort(signal?.reason);
     const running = this.#guard(async () => {
-      const outcome = await this.engine.run(call, { ...this.#scope, signal });
+      signal?.throwIfAborted();
+      signal?.addEventListener("abort", abort);
+      const outcome = await this.engine.run(call, this.#scope);
+      this.#scope.signal.throwIfAborted();
       if (outcome.kind === "result") return outcome;
       throw new GedankenError(
         "cannot_pause",
@@ -68,7 +87,10 @@ export class HostedRun {
       );
     });
     this.#running.add(running);
-    return running.finally(() => this.#running.delete(running));
+    return running.finally(() => {
+      this.#running.delete(running);
+      signal?.removeEventListener("abort", abort);
+    });
   }
 
   /** The model replied in text alone. Gives the message that sends it back to work, or else ends the run. */

@@ -3,6 +3,9 @@ import type { ModelReply, ModelRequest } from "./model-client.js";
 import { PassingFault } from "./passing-fault.js";
 import type { ResolvedModel } from "./resolve-model.js";
 
+/** Node fires a longer timer at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
 /** Asks a model once. An abort or a time-out ends it at once, even if the model pays no heed to its signal. */
 export async function attempt(model: ResolvedModel, request: ModelRequest): Promise<ModelReply> {
   const { signal, settings } = request;
@@ -17,7 +20,10 @@ export async function attempt(model: ResolvedModel, request: ModelRequest): Prom
   });
   const onAbort = () => stop(signal.reason);
   const onTimeout = () => stop(new PassingFault("timeout", `no whole reply in ${settings.timeoutMs} ms`));
-  const timer = settings.timeoutMs === undefined ? undefined : setTimeout(onTimeout, settings.timeoutMs);
+  const timer =
+    settings.timeoutMs === undefined
+      ? undefined
+      : setTimeout(onTimeout, Math.min(settings.timeoutMs, MAX_TIMER_MS));
   signal.addEventListener("abort", onAbort);
 
   try {

@@ -85,6 +85,13 @@ function baseUrl(variable: string, usual: string): string {
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
     throw new GedankenError("invalid_option", `${variable} is not a URL. Set it to one such as ${usual}.`);
   }
+  const { pathname, username, password } = new URL(url);
+  if (username || password) {
+    throw new GedankenError(
+      "invalid_option",
+      `${variable} holds a user name or a password. Remove it, and send it in the setting \`headers\`.`,
+    );
+  }
   // A gateway's address may have its version in the middle, as in /v1/ACCOUNT/openai or /v1beta/openai.
-  return /\/v\d\w*(\/|$)/.test(new URL(url).pathname) ? url : `${url}/v1`;
+  return /\/v\d\w*(\/|$)/.test(pathname) ? url : `${url}/v1`;
 }

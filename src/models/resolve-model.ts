@@ -72,6 +72,13 @@ async function open(name: string, provider: Provider, id: string): Promise<Langu
       `${name} needs a key. Set ${provider.keys.join(" or ")} in the environment.`,
     );
   }
+  // No header can carry it, and the error from `fetch` would quote it.
+  if (/[^!-~]/.test(key ?? "")) {
+    throw new GedankenError(
+      "missing_key",
+      `${variable} holds a space, a line break or a character that no key has. Copy the key again.`,
+    );
+  }
   return model;
 }
 

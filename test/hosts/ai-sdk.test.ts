@@ -11,7 +11,7 @@ import {
   author,
   BORN,
   call,
-  CLAUDE,
+  model as claude,
   dynamic,
   NAME_AND_BORN,
   PROMPT,
@@ -123,6 +123,20 @@ test("a conversation goes on over several calls with a model that binds its thin
 
   expect(refusals).toEqual([]);
   expect((await answerOf(second)).output).toEqual(ADA);
+});
+
+test("aborting a ToolLoopAgent reaches a verifier, and nothing goes live", async () => {
+  const controller = new AbortController();
+  const check = ({ signal }) => (controller.abort(), { passed: signal.aborted });
+  const output = dynamic({ verifiers: [{ name: "slow", check }] });
+  const model = scriptedModel([author(NAME_AND_BORN), answer(ADA)]);
+  const agent = new ToolLoopAgent({ model, prepareCall: (options) => withCapabilities([output], options) });
+
+  const running = agent.generate({ prompt: PROMPT, abortSignal: controller.signal });
+
+  await expect(running).rejects.toMatchObject({ name: "AbortError" });
+  const [version] = await output.store.list();
+  expect([version.status, version.lastError ?? undefined]).toEqual(["draft", undefined]);
 });
 
 test("a capability's tool that needs approval never runs", async () => {

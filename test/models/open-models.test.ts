@@ -70,6 +70,21 @@ test.each([
   expect(paths).toEqual(Array(4).fill(`/v1/${path}`));
 });
 
+test.each([
+  [{ OLLAMA_API_KEY: "secret\nkey" }, "OLLAMA_API_KEY"],
+  [{ OLLAMA_BASE_URL: "http://me:secret@127.0.0.1" }, "OLLAMA_BASE_URL"],
+])("%j is refused by name, and not quoted", async (variables, name) => {
+  setVariables({
+    OLLAMA_BASE_URL: await loopback((_, response) => sendJson(response, 400, {})),
+    ...variables,
+  });
+
+  const error = await failureOf("ollama:x");
+
+  expect(error.message).toContain(`${name} holds`);
+  expect(inspect(error)).not.toContain("secret");
+});
+
 test("a base URL that is none names its variable", async () => {
   setVariables({ OLLAMA_BASE_URL: "localhost:11434" });
 

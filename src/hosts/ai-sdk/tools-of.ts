@@ -5,7 +5,7 @@ import { REMINDER_TOOL, type ReminderInput } from "./run-middleware.js";
 
 /** The run's tools as they are now, in the AI SDK's form. The SDK checks nothing: arguments are judged when a call runs. */
 export function toolsOf(run: HostedRun, yours: ToolSet = {}): ToolSet {
-  const tools = run.engine.definitions().map(({ name, description, inputSchema }) => {
+  const tools = run.definitions().map(({ name, description, inputSchema }) => {
     if (Object.hasOwn(yours, name)) throw nameTaken(name);
     const tool = dynamicTool({
       description,

@@ -1,6 +1,5 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { BetaToolRunContext } from "@anthropic-ai/sdk/lib/tools/BetaRunnableTool";
-import { ToolError } from "@anthropic-ai/sdk/lib/tools/ToolError";
 import { briefed } from "../briefed.js";
 import { type HostedRun, nameTaken, textOf } from "../hosted-run.js";
 
@@ -37,7 +36,7 @@ export type RunParams<Given> = Writable<Omit<Given, "system" | "messages" | "too
 export function paramsFor<Given extends Params>(run: HostedRun, given: Given): RunParams<Given> {
   const { instructions, briefings } = run.engine;
   const yours = given.tools ?? [];
-  const ours = run.engine.definitions().map(({ name, description, inputSchema }): RunnableTool => {
+  const ours = run.definitions().map(({ name, description, inputSchema }): RunnableTool => {
     if (yours.some((tool) => "name" in tool && tool.name === name)) throw nameTaken(name);
     return {
       name,
@@ -46,8 +45,9 @@ export function paramsFor<Given extends Params>(run: HostedRun, given: Given): R
       parse: (input) => input,
       async run(input, context) {
         const call = { id: context?.toolUse.id ?? name, tool: name, input };
-        const result = await run.call(call, context?.signal ?? undefined);
-        if (result.isError) throw new ToolError(textOf(result));
+        const result = await run.call(call, context?.signal);
+        // Not the SDK's ToolError, so that this file loads where the SDK is not installed.
+        if (result.isError) throw new Error(textOf(result));
         return textOf(result);
       },
     };

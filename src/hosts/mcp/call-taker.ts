@@ -7,7 +7,7 @@ import { type HostedRun, textOf } from "../hosted-run.js";
 interface Connection {
   /** Those that the server's instructions hold. */
   readonly briefings: readonly string[];
-  readonly start: (signal: AbortSignal, sessionState: JsonObject | undefined) => Promise<HostedRun>;
+  readonly start: (sessionState: JsonObject | undefined) => Promise<HostedRun>;
   readonly onError: ((error: unknown) => void) | undefined;
 }
 
@@ -18,21 +18,21 @@ export function callTaker({
   onError,
 }: Connection): (call: Call, signal: AbortSignal) => Promise<CallToolResult> {
   let run: HostedRun | undefined;
-  let stop = new AbortController();
   let sessionState: JsonObject | undefined;
   let told = briefings.join("\n\n");
   let last: Promise<unknown> = Promise.resolve();
 
-  async function runCall(call: Call): Promise<CallToolResult> {
-    const current = (run ??= await start(stop.signal, sessionState));
-    const result = await current.call(call);
+  async function runCall(call: Call, signal: AbortSignal): Promise<CallToolResult> {
+    const current = (run ??= await start(sessionState));
+    const result = await current.call(call, signal);
     const texts = [textOf(result)];
     const briefing = current.engine.briefings.join("\n\n");
     if (current.done) {
       endRun();
     } else if (briefing !== "" && briefing !== told) {
       // There is no prompt to put it ahead of.
-      texts.push(`As things stood before this call:\n${(told = briefing)}`);
+      texts.push(`As things stood before this call:\n${briefing}`);
+      told = briefing;
     }
     return { content: texts.map((text) => ({ type: "text", text })), isError: result.isError };
   }
@@ -40,15 +40,12 @@ export function callTaker({
   function endRun(): void {
     sessionState = run?.engine.state() ?? sessionState;
     run = undefined;
-    stop = new AbortController();
   }
 
   async function take(call: Call, signal: AbortSignal): Promise<CallToolResult> {
     signal.throwIfAborted();
-    const cancel = () => stop.abort(signal.reason);
-    signal.addEventListener("abort", cancel);
     try {
-      return await runCall(call);
+      return await runCall(call, signal);
     } catch (error) {
       endRun();
       signal.throwIfAborted();
@@ -60,9 +57,6 @@ export function callTaker({
       // It is also a refused answer, and the model must learn that its drafts are gone.
       const text = `${messageOf(error)} [${code}]\nThis run is over, and nothing was stored. Tell the user. Your next call begins a new run.`;
       return { content: [{ type: "text", text }], isError: true };
-    } finally {
-      signal.removeEventListener("abort", cancel);
-      if (stop.signal.aborted) endRun();
     }
   }
 

@@ -24,9 +24,11 @@ export async function serveMcp(
   const { version } = createRequire(import.meta.url)("../../../package.json") as { version: string };
   // Some clients never ask for the tools again, so they are fixed.
   const setting = { prompt: undefined, fixedTools: true, record: true, context };
-  const { engine } = await HostedRun.start(capabilities, setting);
+  // This run only describes the server, and finds a store that cannot be read before any client does.
+  const first = await HostedRun.start(capabilities, setting);
+  const { engine } = first;
   const instructions = [engine.instructions, ...engine.briefings].filter(Boolean).join("\n\n");
-  const tools = engine.definitions().map((tool) => ({
+  const tools = first.definitions().map((tool) => ({
     ...tool,
     inputSchema: { ...(tool.inputSchema as object), type: "object" as const },
   }));
@@ -38,10 +40,9 @@ export async function serveMcp(
     const takeCall = callTaker({
       briefings: engine.briefings,
       onError,
-      start: (signal, sessionState) =>
+      start: (sessionState) =>
         HostedRun.start(capabilities, {
           ...setting,
-          signal,
           sessionState,
           onEvent(event) {
             if (event.kind === "schema_authored") mcp.sendResourceListChanged();
