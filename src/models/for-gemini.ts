@@ -43,6 +43,9 @@ function leadsBack(root: SchemaObject, ref: string): boolean {
 function refsIn(schema: JsonSchema | undefined): string[] {
   if (typeof schema !== "object") return [];
   const refs: string[] = [];
-  rewriteSchema({ ...schema, $defs: undefined }, (each) => (each.$ref && refs.push(each.$ref), each));
+  rewriteSchema({ ...schema, $defs: undefined }, (each) => {
+    if (each.$ref !== undefined) refs.push(each.$ref);
+    return each;
+  });
   return refs;
 }

@@ -12,7 +12,7 @@ import { temporaryFolder } from "../support/temporary-folder.js";
 
 export const PROMPT = "Ada Lovelace, born 1815 in London, mathematician.";
 /** It binds its thinking, so the loopback server refuses any change to what came before. */
-export const CLAUDE = "claude-sonnet-5-5";
+const CLAUDE = "claude-sonnet-5-5";
 
 export const call = (tool, input) => ({ calls: [{ tool, input }] });
 export const author = (properties) =>

@@ -65,7 +65,11 @@ export async function withCapabilities<const Options extends Given>(
   const tools = { ...call.tools, ...toolsOf(run, call.tools) };
   const tagged = (runtimeContext = {}) => ({ ...runtimeContext, [RUN]: run });
   const history = briefed(bindsThinking(model) ? withoutThinking(messages) : messages, run.engine.briefings);
-  const isOver = () => (run.throwIfFailed(), run.done);
+  const isOver = () => {
+    // The SDK turns what a tool throws into a result, but lets what a stop condition throws end the call.
+    run.throwIfFailed();
+    return run.done;
+  };
 
   const prepareStep: PrepareStepFunction<ToolSet> = async (step) => {
     if (run.done) throw misuse("The run of these options is over.");
