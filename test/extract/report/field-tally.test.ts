@@ -57,7 +57,7 @@ test("fields are followed into objects, lists and references, and an open object
 });
 
 test("a recursive type is cut off below its top fields, and says so", () => {
-  const branches = Object.fromEntries([..."abcdefghij"].map((key) => [key, { $ref: "#" }]));
+  const branches = Object.fromEntries("abcdefghij".split("").map((key) => [key, { $ref: "#" }]));
   const tally = new FieldTally(object({ ...branches, last: text }));
 
   expect(tally.counts).toHaveLength(200);
