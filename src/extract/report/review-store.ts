@@ -2,7 +2,8 @@ import type { StoreCore } from "../../store/core.js";
 import { openFailures } from "../../store/failures.js";
 import { type Snapshot, takeSnapshot } from "../../store/snapshot.js";
 import type { LogEntry } from "../../store/store.js";
-import { isOvertaken, latestActivated, versionsByName, versionsOf } from "../../store/versions.js";
+import { latestActivated, versionsByName, versionsOf } from "../../store/versions.js";
+import { type HeldAnswers, heldAnswers } from "./held-answers.js";
 import { reviewVersion, type VersionReview } from "./review-version.js";
 import { type RecordSurvey, surveyRecords } from "./survey-records.js";
 
@@ -20,8 +21,8 @@ export interface TypeReview {
   readonly versions: readonly VersionReview[];
   /** The active version, the one that was active last or, of a type that never was, the newest draft. */
   readonly current: VersionReview;
-  /** The drafts that a person is asked to activate, and still can. */
-  readonly awaitingReview: readonly VersionReview[];
+  /** By number: the drafts that a person is asked to activate, and still can. */
+  readonly awaitingReview: ReadonlyMap<number, HeldAnswers>;
   readonly log: readonly LogEntry[];
   readonly records: RecordSurvey;
 }
@@ -41,9 +42,7 @@ export async function reviewStore(core: StoreCore): Promise<StoreReview> {
       name,
       versions,
       current,
-      awaitingReview: versions.filter(
-        ({ version }) => version.awaitingReview && !isOvertaken(snapshot.manifest, version),
-      ),
+      awaitingReview: await heldAnswers(snapshot, name),
       log: log.filter((entry) => entry.name === name),
       records: await surveyRecords(snapshot, current, versions),
     });

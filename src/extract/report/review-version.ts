@@ -46,7 +46,10 @@ async function readVersion(snapshot: Snapshot, version: Version): Promise<Versio
     return {
       version,
       source: await backend.readModule(version).catch(() => undefined),
-      schema: await backend.readSchema(version).then(toDraft2020, () => ({})),
+      schema: await backend
+        .readSchema(version)
+        .then(toDraft2020)
+        .catch(() => ({})),
       isEdited: false,
       error: messageOf(error),
     };

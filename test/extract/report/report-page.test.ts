@@ -156,7 +156,14 @@ describeChromium("the report in a browser", () => {
     await store.configure({ review: "always" });
     const type = await store.author("receipt", object({ shop: text }));
     const actor = { kind: "agent", name: "agent extract (offline)" };
-    await commitRun(coreOf(store), { actor, type, authored: true, deactivations: [], hasSeen: () => true });
+    await commitRun(coreOf(store), {
+      actor,
+      type,
+      authored: true,
+      deactivations: [],
+      hasSeen: () => true,
+      record: { data: { shop: "Corner shop" } },
+    });
 
     const { page, read } = await open(store);
 
@@ -164,6 +171,9 @@ describeChromium("the report in a browser", () => {
       "invoice v2 does not accept 1 record",
       "receipt v1 waits to be activated",
       "1 document gave no record",
+    ]);
+    expect(await read(".request")).toEqual([
+      expect.stringMatching(/1 record kept under it: gedanken activate receipt 1 .*Corner shop/),
     ]);
     for (const link of await page.locator("a").all()) {
       await link.click();

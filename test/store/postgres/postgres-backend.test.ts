@@ -92,6 +92,26 @@ describePostgres("the Postgres back end", () => {
     expect(await dataOf(backend)).toEqual(values);
   });
 
+  test("a document that was retired is missing until it is recorded again", async () => {
+    const backend = open(await cluster.createDatabase());
+    const at = (year) => ({
+      version: 1,
+      source: "a.csv#2",
+      hash: "h",
+      createdAt: `${year}-01-01T00:00:00.000Z`,
+    });
+    await backend.write((writer) => writer.appendRecord("note", { ...at(2001), data: {} }));
+
+    await backend.write((writer) => writer.addSuccessor({ ...at(2002), name: "note" }));
+    expect(await backend.findDocument("a.csv#2")).toEqual({ ...at(2002), name: "note", missing: true });
+
+    await backend.write(async (writer) => {
+      await writer.addSuccessor({ ...at(2003), name: "note" });
+      await writer.appendRecord("note", { ...at(2003), data: {} });
+    });
+    expect(await backend.findDocument("a.csv#2")).toEqual({ ...at(2003), name: "note" });
+  });
+
   test("a write that fails leaves nothing behind", async () => {
     const backend = open(await cluster.createDatabase());
     const failing = backend.write(async (writer) => {

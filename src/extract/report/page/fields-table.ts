@@ -3,6 +3,11 @@ import type { FieldCount, FieldTally } from "../field-tally.js";
 import { html, type Html } from "./html.js";
 import { number, percent } from "./phrases.js";
 
+const NEVER_ASKED = html`<p class="note">
+  Never asked: the record's version had no such field, so its document may still hold one.
+  <code>gedanken extract --refresh</code> asks.
+</p>`;
+
 /** A bar for each field: the records that fill it, those that lacked it, and those never asked for it. */
 export function fieldsTable({ counts, isComplete }: FieldTally): Html {
   return html`<table class="fields">
@@ -19,7 +24,8 @@ export function fieldsTable({ counts, isComplete }: FieldTally): Html {
         ${counts.map(fieldRow)}
       </tbody>
     </table>
-    ${!isComplete && html`<p class="quiet">The type has more fields than these ${counts.length}.</p>`}`;
+    ${counts.some(({ neverAsked }) => neverAsked > 0) && NEVER_ASKED}
+    ${!isComplete && html`<p class="note">The type has more fields than these ${counts.length}.</p>`}`;
 }
 
 function fieldRow({ path, types, filled, lacked, neverAsked }: FieldCount): Html {

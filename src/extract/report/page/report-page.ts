@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { label } from "../../../store/versions.js";
 import type { StoreReview, TypeReview } from "../review-store.js";
+import { findings } from "./findings.js";
 import { html, type Html } from "./html.js";
-import { badge, counted, number, time } from "./phrases.js";
+import { counted, number, time } from "./phrases.js";
 import { STYLE } from "./style.js";
 import { typeSection } from "./type-section.js";
 
@@ -61,42 +61,6 @@ function navigation({ types, failures }: StoreReview): Html {
     ${types.map(({ name, records }) => link(`type-${name}`, html`<code>${name}</code>`, records.total))}
     ${failures.length > 0 && link("failures", "Failures", failures.length)}
   </nav>`;
-}
-
-/** What waits for a person, first. */
-function findings({ types, failures }: StoreReview): Html | false {
-  const finding = (mark: Html, id: string, text: string) =>
-    html`<li>${mark} <a href="#${id}">${text}</a></li>`;
-  const items = types.flatMap(({ name, versions, awaitingReview, current, records }) => [
-    ...versions
-      .filter(({ error }) => error !== undefined)
-      .map(({ version }) => finding(badge("broken", "bad"), version.file, `${version.file} does not load`)),
-    ...awaitingReview.map(({ version }) =>
-      finding(badge("review", "warn"), version.file, `${label(version)} waits to be activated`),
-    ),
-    ...(records.misfits > 0
-      ? [
-          finding(
-            badge("misfit", "bad"),
-            `misfits-${name}`,
-            `${label(current.version)} does not accept ${counted(records.misfits, "record")}`,
-          ),
-        ]
-      : []),
-  ]);
-  if (failures.length > 0)
-    items.push(
-      finding(badge("failed", "bad"), "failures", `${counted(failures.length, "document")} gave no record`),
-    );
-  return (
-    items.length > 0 &&
-    html`<section class="card findings">
-      <h2>Needs a look</h2>
-      <ul>
-        ${items}
-      </ul>
-    </section>`
-  );
 }
 
 function failureSection(failures: StoreReview["failures"]): Html {

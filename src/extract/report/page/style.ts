@@ -52,6 +52,9 @@ main { display: grid; gap: 1.25rem; }
 .good, .added { color: var(--good); }
 .warn { color: var(--warn); }
 .bad, .removed, .problem { color: var(--bad); }
+.note { margin-top: 0.5rem; color: var(--quiet); font-size: 0.82rem; }
+.request { display: grid; gap: 0.5rem; margin-top: 0.6rem; padding: 0.6rem 0.75rem; border: 1px solid var(--lacked); border-radius: 8px; font-size: 0.9rem; }
+.request p code { font-weight: 700; user-select: all; }
 .problem { margin: 0.5rem 0; padding: 0.5rem 0.75rem; border-radius: 8px; font-size: 0.9rem; }
 
 .fields { width: 100%; margin-top: 1rem; border-collapse: collapse; font-variant-numeric: tabular-nums; }
@@ -117,9 +120,10 @@ figcaption small { display: block; }
   .card { padding: 1rem; }
 }
 @media (max-width: 40rem) {
-  .fields tr { display: grid; grid-template-columns: 1fr repeat(3, 3.4rem); align-items: end; }
+  .fields tr { display: grid; grid-template-columns: 1fr repeat(3, 3.6rem); align-items: baseline; }
   .fields tr > :first-child, .fields .count { width: auto; padding: 0.3rem 0 0; white-space: normal; }
   .fields .bar { grid-column: 1 / -1; order: 1; padding: 0 0 0.3rem; }
+  .bar span { order: -1; text-align: left; }
   .swatch { display: block; margin: 0 0 0.2rem auto; }
   .events li { flex-direction: column; margin-top: 0.3rem; }
 }

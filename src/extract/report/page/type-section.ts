@@ -1,10 +1,9 @@
 import { formatIssues } from "../../../schema/issue.js";
-import type { StoredRecord } from "../../../store/backend.js";
 import type { TypeReview } from "../review-store.js";
-import { valueBlock } from "./code-block.js";
 import { fieldsTable } from "./fields-table.js";
 import { html, type Html } from "./html.js";
 import { counted, number } from "./phrases.js";
+import { recordFigure } from "./record-figure.js";
 import { statusBadge, timeline } from "./timeline.js";
 
 export function typeSection(type: TypeReview): Html {
@@ -24,22 +23,13 @@ export function typeSection(type: TypeReview): Html {
     ${
       samples.length > 0 &&
       html`<h3>Newest records</h3>
-        <div class="samples">${samples.map(sample)}</div>`
+        <div class="samples">${samples.map(recordFigure)}</div>`
     }
     ${
       misfit &&
       html`<h3 id="misfits-${name}">One of ${number(misfits)} that ${version} does not accept</h3>
         <p class="problem text">${formatIssues(misfit.issues)}</p>
-        ${sample(misfit)}`
+        ${recordFigure(misfit)}`
     }
   </section>`;
-}
-
-function sample({ data, source, version, model }: StoredRecord): Html {
-  return html`<figure>
-    <figcaption>
-      ${source ?? "No source"} <small>under v${version}${model !== undefined && ` · ${model}`}</small>
-    </figcaption>
-    ${valueBlock(data)}
-  </figure>`;
 }
