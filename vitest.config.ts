@@ -12,7 +12,7 @@ export default defineConfig({
   },
   test: {
     include: ["test/**/*.test.ts"],
-    exclude: ["test/live/**"],
+    exclude: ["test/live/**", "test/package/**"],
     setupFiles: ["test/support/clear-environment.js"],
     // No test is timed; this only ends one that hangs.
     testTimeout: 120_000,

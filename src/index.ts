@@ -51,7 +51,7 @@ export type {
 } from "./extract/extract-result.js";
 export type { InputFormat } from "./extract/read/formats.js";
 export type { Message } from "./models/history.js";
-export type { Model, ModelSettings } from "./models/model-client.js";
+export type { Model, ModelEvent, ModelSettings } from "./models/model-client.js";
 export { GedankenError } from "./schema/gedanken-error.js";
 export { generateModule } from "./schema/generate-module.js";
 export type { Issue, Verdict } from "./schema/issue.js";

@@ -57,5 +57,5 @@ function report(error: unknown): number {
     return FAILED;
   }
   progress(`${label} ${plain(error.message)} ${paint("dim", `[${error.code}]`, process.stderr)}`);
-  return error.code === "invalid_option" ? WRONG_USE : FAILED;
+  return ["invalid_option", "unknown_model"].includes(error.code) ? WRONG_USE : FAILED;
 }

@@ -1,0 +1,96 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { COMMANDS } from "../../src/cli/commands.js";
+import { anthropicServer } from "../support/anthropic-server.js";
+import { gedanken, node, ROOT } from "../support/cli.js";
+import { objectOf, text } from "../support/schemas.js";
+import { answerCall, authorCall, reply } from "../support/store.js";
+import { runProgram, userProject } from "../support/user-project.js";
+
+const read = (file) => readFileSync(join(ROOT, file), "utf8");
+const manual = readdirSync(`${ROOT}docs`).flatMap((file) => (file.endsWith(".md") ? `docs/${file}` : []));
+const pages = ["README.md", ...manual];
+
+/** A block fenced as `ts fragment` is not a whole program. */
+const samples = pages.flatMap((page) =>
+  [...read(page).matchAll(/^```ts\n(.*?)^```/gms)].map(([, source], index) => ({
+    page,
+    number: index + 1,
+    source,
+  })),
+);
+
+test.each(samples)("sample $number of $page runs", async ({ page, source }) => {
+  if (page === "README.md") {
+    await anthropicServer([
+      reply(authorCall("person", objectOf({ born: text })), answerCall("person", { born: "1815" })),
+      reply(authorCall("person", objectOf({ name: text })), answerCall("person", { name: "Ada Lovelace" })),
+    ]);
+  }
+
+  const { status, stderr } = await runProgram(source);
+
+  expect(status, stderr).toBe(0);
+});
+
+test("the samples pass tsc --strict", async () => {
+  const cwd = userProject();
+  const files = samples.map(({ page, number, source }) => {
+    const file = `${page.replace(/\W/g, "-")}-${number}.ts`;
+    writeFileSync(join(cwd, file), `${source}\nexport {};`);
+    return file;
+  });
+  const flags = ["--noEmit", "--strict", "--module", "nodenext", "--skipLibCheck", "--types", "node"];
+
+  expect(await node([`${ROOT}node_modules/typescript/bin/tsc`, ...flags, ...files], { cwd })).toMatchObject({
+    status: 0,
+    stdout: "",
+  });
+});
+
+test.each(pages)("the links of %s lead somewhere", (page) => {
+  const anchorsOf = (file) =>
+    [...read(file).matchAll(/^#+ (.+)$/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)].filter(
+    ([, path, anchor]) => {
+      const target = path === "" ? page : join(dirname(page), path);
+      return !existsSync(join(ROOT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+    },
+  );
+
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test("the README lists every page of the manual", () => {
+  expect(manual.filter((page) => !read("README.md").includes(`](${page})`))).toEqual([]);
+});
+
+test("docs/errors.md lists the codes that the source throws, and no others", () => {
+  const source = readdirSync(`${ROOT}src`, { recursive: true })
+    .filter((file) => file.endsWith(".ts"))
+    .map((file) => read(`src/${file}`))
+    .join("\n");
+  const thrown = [...source.matchAll(/(?:new GedankenError|super)\(\s*"([a-z_]+)"/g)].map(([, code]) => code);
+  const listed = [...read("docs/errors.md").matchAll(/^\| `([a-z_]+)`/gm)].map(([, code]) => code);
+
+  expect([...new Set(thrown)].filter((code) => !listed.includes(code))).toEqual([]);
+  expect(listed.filter((code) => !source.includes(`"${code}"`))).toEqual([]);
+});
+
+test.each(COMMANDS.map(({ name }) => name))("docs/cli.md has every option of %s", async (name) => {
+  const { stdout } = await gedanken([name, "--help"]);
+  const row = read("docs/cli.md")
+    .split("\n")
+    .find((line) => new RegExp(`^\\| \`${name}[ \`]`).test(line));
+  const shared = ["--help", "--store", "--json", "--model", "--verifier"];
+  const options = [...stdout.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)/gm)].map(([, option]) => option);
+
+  expect(options).toContain("--help");
+  expect(options.filter((option) => !shared.includes(option) && !row.includes(option))).toEqual([]);
+});
