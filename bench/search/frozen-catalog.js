@@ -183,17 +183,33 @@ const SUBJECTS = [
 ];
 
 const OPERATIONS = [
-  ["get", "Get one", { id: text("Its identifier.") }],
-  ["list", "List or find every", { filter: text("A search query."), page_size: { type: "integer" } }],
-  ["create", "Create a new", { name: text("Its name."), notes: text("Free text.") }],
-  ["update", "Change an existing", { id: text("Its identifier."), changes: { type: "object" } }],
-  ["delete", "Permanently remove a", { id: text("Its identifier."), reason: text("Kept in the audit log.") }],
-  ["export", "Return a file with each", { format: { enum: ["csv", "json"] } }],
+  { verb: "get", opening: "Get one", properties: { id: text("Its identifier.") } },
+  {
+    verb: "list",
+    opening: "List or find every",
+    properties: { filter: text("A search query."), page_size: { type: "integer" } },
+  },
+  {
+    verb: "create",
+    opening: "Create a new",
+    properties: { name: text("Its name."), notes: text("Free text.") },
+  },
+  {
+    verb: "update",
+    opening: "Change an existing",
+    properties: { id: text("Its identifier."), changes: { type: "object" } },
+  },
+  {
+    verb: "delete",
+    opening: "Permanently remove a",
+    properties: { id: text("Its identifier."), reason: text("Kept in the audit log.") },
+  },
+  { verb: "export", opening: "Return a file with each", properties: { format: { enum: ["csv", "json"] } } },
 ];
 
 const DISTRACTORS = OPERATIONS.flatMap((_, round) =>
   SUBJECTS.map(([system, subject, meaning], place) => {
-    const [verb, opening, properties] = OPERATIONS[(round + place) % OPERATIONS.length];
+    const { verb, opening, properties } = OPERATIONS[(round + place) % OPERATIONS.length];
     return {
       name: `${system}_${verb}_${subject}`,
       description: `${opening} ${subject.replaceAll("_", " ")}: ${meaning}.`,

@@ -3,6 +3,7 @@ import type { IndexedTool } from "./indexed-tool.js";
 import { Retriever } from "./retriever.js";
 import { schemaText } from "./schema-text.js";
 import { isGeneric, isNumber, nameKey, termsOf } from "./terms.js";
+import { TUNING } from "./tuning.js";
 
 interface IndexedType {
   readonly name: string;
@@ -16,11 +17,12 @@ interface TypeIndex {
   nearDuplicate(type: IndexedType): string | undefined;
 }
 
-/**
- * Most of a document is values, which no schema mentions, and a type that is not offered may be authored again.
- * So no weight is asked for: only a whole name, a whole field, or two words.
- */
+/** A document has words in common with every large schema, so size is held against a type more than against a tool. */
+const TYPE_TUNING = { ...TUNING, lengthPenalty: 1, saturation: 3, schemaWeight: 0.2 };
+/** A type that is not offered may be authored again, so no weight is asked for: a whole name or field, or two words. */
 const ANY_SIGNAL = { evidence: 0, growth: 0, share: 0 };
+/** A longer text is a document. Most of one is values, which no schema mentions, so it gets the best that there are. */
+const MAX_QUERY_CHARACTERS = 200;
 /** A document shows its kind at its start. */
 const MAX_CHARACTERS = 20_000;
 /** The frame that a document is shown in. Its words would match the same types every time; the file's name is a clue. */
@@ -31,12 +33,14 @@ const NAME_SHARE = 0.3;
 const MIN_LIKENESS = 0.5;
 
 export function indexTypes(types: readonly IndexedType[]): TypeIndex {
-  const retriever = new Retriever(types.map(typeAsTool));
+  const retriever = new Retriever(types.map(typeAsTool), TYPE_TUNING);
   const byName = new Map(types.map((type) => [type.name, type]));
   return {
     match(text, limit) {
       const query = text.slice(0, MAX_CHARACTERS).replace(FRAME, "$1\n");
-      return retriever.search(query, { limit, level: ANY_SIGNAL }).hits.map(({ name }) => name);
+      const { hits, candidates } = retriever.search(query, { limit, level: ANY_SIGNAL });
+      const isDocument = query !== text || text.length > MAX_QUERY_CHARACTERS;
+      return (isDocument ? candidates : hits).slice(0, limit).map(({ name }) => name);
     },
     nearDuplicate(type) {
       const query = [type.name, ...schemaText(type.jsonSchema).fields].join(" ");

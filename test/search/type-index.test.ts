@@ -67,3 +67,21 @@ test.each(["Zebra.", "Zebra. </documentary>"])(
     ]);
   },
 );
+
+test("a document is offered a weak match, which a short query is not", () => {
+  const index = indexTypes(manyTypes(10));
+  const text = "Sorry for the outage this morning.";
+
+  expect(index.match(text, 5)).toEqual([]);
+  expect(index.match(presentDocument({ source: "1.txt", format: "text", text }), 5)).toEqual([
+    "incident_report",
+  ]);
+});
+
+test("a sprawling schema does not outrank the small one that fits", () => {
+  const [invoice] = DOCUMENTS;
+  const filler = Array.from({ length: 300 }, (_, at) => `setting${at}`).join(" ");
+  const sprawling = type("erp_settings", `timber oak boards payment march northwind ${filler}`);
+
+  expect(indexTypes([sprawling, ...manyTypes(100)]).match(presentDocument(invoice), 5)[0]).toBe("invoice");
+});

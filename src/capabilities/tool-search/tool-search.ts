@@ -1,5 +1,5 @@
 import { GedankenError } from "../../schema/gedanken-error.js";
-import { isList, isObject } from "../../schema/json.js";
+import { isList } from "../../schema/json.js";
 import type { SearchGate } from "../../search/tool-index.js";
 import type { Capability, CapabilityRun, RunInfo } from "../capability.js";
 import { refuseUnknownOptions } from "../refuse-unknown-options.js";
@@ -19,6 +19,9 @@ export interface ToolSearchOptions {
   /** The gate of the built-in index. */
   readonly gate?: SearchGate;
 }
+
+/** Sessions store this, so it cannot change. */
+type Saved = { readonly revealed: readonly string[] };
 
 const INSTRUCTIONS = `You have more tools than you can see. When none that you see fits the task, look for one with ${SEARCH_TOOLS}.`;
 
@@ -44,16 +47,15 @@ export class ToolSearch implements Capability {
   }
 
   start({ fixedTools, state, sessionState }: RunInfo): CapabilityRun {
-    const saved = state ?? sessionState;
-    const names = isObject(saved) && isList(saved.revealed) ? saved.revealed : [];
+    const { revealed: names = [] } = (state ?? sessionState ?? {}) as Partial<Saved>;
     // A tool may have left the catalog since the session was saved.
-    const revealed = new Set(names.flatMap((name) => this.#tools.get(String(name)) ?? []));
+    const revealed = new Set(names.flatMap((name) => this.#tools.get(name) ?? []));
     const search = searchTools({ find: this.#find, revealed, fixedTools });
     const fixed = [search, callTool(revealed)];
     return {
       instructions: INSTRUCTIONS,
       tools: () => (fixedTools ? fixed : [search, ...revealed]),
-      state: () => ({ revealed: [...revealed].map(({ name }) => name) }),
+      state: (): Saved => ({ revealed: [...revealed].map(({ name }) => name) }),
     };
   }
 }
