@@ -45,7 +45,7 @@ export function checkRunOptions(prompt: string, options: RunOptions): void {
 export function checkResumeOptions(options: ResumeOptions): void {
   refuseUnknownOptions(options, RESUME, "A resume");
   expect("session", options.session ?? null, "the id of the paused session", (id) => typeof id === "string");
-  expect("decisions", options.decisions ?? null, "an object with a decision for each pending id", isObject);
+  expect("decisions", options.decisions, "an object with a decision for each pending id", isObject);
   expect("prompt", options.prompt, "a string that is not empty", isText);
   checkRun(options);
 }

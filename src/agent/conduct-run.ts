@@ -6,7 +6,7 @@ import type { RunEvent } from "./run-event.js";
 import type { RunResult } from "./run-result.js";
 import type { SessionKeeper } from "./sessions/session-keeper.js";
 import { resumeSession, runAlone, runInSession } from "./take-turn.js";
-import { abortError } from "./until-aborted.js";
+import { abortError, untilAborted } from "./until-aborted.js";
 
 export type Task =
   | { readonly kind: "run"; readonly prompt: string; readonly options: RunOptions }
@@ -28,10 +28,8 @@ export async function conductRun(agent: AgentSetup, task: Task, reader?: Reader)
   );
   // Each call of a reply may listen to it, and that is no leak.
   setMaxListeners(0, signal);
-  const emit = joinListeners([agent.onEvent, options.onEvent, reader?.onEvent], {
-    signal,
-    fail: (error) => own.abort(error),
-  });
+  const handling: Promise<unknown>[] = [];
+  const emit = joinListeners([agent.onEvent, options.onEvent, reader?.onEvent], { signal, fail: (error) => own.abort(error), handling });
   const sessions = (options.sessions ?? agent.sessions) as SessionKeeper;
   const turn = { agent, sessions, options, signal, emit, caughtUp: reader?.caughtUp };
   try {
@@ -42,6 +40,7 @@ export async function conductRun(agent: AgentSetup, task: Task, reader?: Reader)
         ? runAlone(turn, task.prompt)
         : runInSession(turn, options.session, task.prompt));
     emit?.({ kind: "result", result });
+    if (handling.length > 0) await untilAborted(Promise.all(handling), signal);
     own.signal.throwIfAborted();
     return result;
   } catch (error) {

@@ -2,13 +2,18 @@ import { GedankenError, messageOf } from "../schema/gedanken-error.js";
 import type { SharedOptions } from "./options.js";
 import type { RunEvent } from "./run-event.js";
 
-/**
- * Tells each handler of an event, until `signal` aborts. Undefined if there is no handler.
- * A handler's exception goes to `fail`: thrown in place, it would pass for a fault of the model or a tool.
- */
+interface Listening {
+  readonly signal: AbortSignal;
+  /** Gets a handler's exception. Thrown in place, that would pass for a fault of the model or a tool. */
+  readonly fail: (error: GedankenError) => void;
+  /** Collects the work of async handlers. */
+  readonly handling?: Promise<unknown>[];
+}
+
+/** Tells each handler of an event, until `signal` aborts. Undefined if there is no handler. */
 export function joinListeners(
   given: readonly SharedOptions["onEvent"][],
-  { signal, fail }: { readonly signal: AbortSignal; readonly fail: (error: GedankenError) => void },
+  { signal, fail, handling }: Listening,
 ): ((event: RunEvent) => void) | undefined {
   const handlers = given.filter((handler) => handler !== undefined);
   if (handlers.length === 0) return undefined;
@@ -23,7 +28,10 @@ export function joinListeners(
       if (signal.aborted) return;
       try {
         const returned = handler(event);
-        if (returned instanceof Promise) returned.catch(blame);
+        if (returned instanceof Promise) {
+ const handled = returned.catch(blame);
+ handling?.push(handled);
+}
       } catch (error) {
         blame(error);
       }

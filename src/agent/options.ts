@@ -16,7 +16,7 @@ export interface SharedOptions<Output = unknown> {
   readonly metadata?: Readonly<Record<string, unknown>>;
   /** How often each model is tried again after a passing fault. */
   readonly retries?: number;
-  /** Gets every event, streamed or not; the agent's handler first. It is not awaited. If it throws, the run ends. */
+  /** Gets every event, streamed or not; the agent's handler first. If it throws, the run ends. */
   readonly onEvent?: (event: RunEvent<Output>) => unknown;
   /** Where sessions are kept. By default, in the agent's own memory. */
   readonly sessions?: Sessions;

@@ -3,6 +3,7 @@ import { isList, isObject, type JsonObject } from "../schema/json.js";
 import { type CallOutcome, type CallResult, errorResult, isWaiting } from "./call-outcome.js";
 import type { Answer, Capability, CapabilityRun, RunInfo } from "./capability.js";
 import { prepareCall, type ReadyCall, runCall } from "./run-call.js";
+import { startGuarded } from "./start-guarded.js";
 import type { Tool, ToolCallContext, ToolDefinition } from "./tool-contract.js";
 import { toolTable } from "./tool-table.js";
 
@@ -39,7 +40,7 @@ export async function startCapabilities(
   for (const capability of capabilities) {
     const { name } = capability;
     const own = (all: JsonObject = {}) => (Object.hasOwn(all, name) ? all[name] : undefined);
-    runs.set(name, await capability.start({ ...info, state: own(state), sessionState: own(sessionState) }));
+    runs.set(name, await startGuarded(capability, { ...info, state: own(state), sessionState: own(sessionState) }));
   }
   return new Engine(runs, tools);
 }
@@ -132,7 +133,7 @@ export class Engine {
   async finish(text: string): Promise<string | undefined> {
     // One that can answer may commit its work when it lets the run end, so it is asked when no other objects.
     const answersLast = [...this.#runs.values()].sort(
-      (a, b) => Number("answer" in a) - Number("answer" in b),
+      (a, b) => Number(a.answer !== undefined) - Number(b.answer !== undefined),
     );
     for (const run of answersLast) {
       const objection = await run.finish?.(text);

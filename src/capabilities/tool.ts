@@ -71,15 +71,25 @@ export function tool<Schema extends ToolSchema = SchemaObject>(
 }
 
 function judgeOf(schema: ToolSchema, name: string): Judge {
-  if (isStandardSchema(schema)) return judgeFor(schema);
+  if (isStandardSchema(schema)) return naming(name, () => judgeFor(schema));
   if (!isObject(schema) || Object.values(schema).some(isStandardSchema))
     throw invalid(
       `A schema of ${name} is neither Zod nor JSON Schema. Put Zod fields inside z.object({ … }).`,
     );
-  const jsonSchema = toDraft2020(schema);
+  const jsonSchema = naming(name, () => toDraft2020(schema));
   // A catalog may hold thousands of tools, of which a run calls a few.
   let compiled: Judge["validate"] | undefined;
-  return { jsonSchema, validate: (value) => (compiled ??= compileSchema(jsonSchema))(value) };
+  return { jsonSchema, validate: (value) => (compiled ??= naming(name, () => compileSchema(jsonSchema)))(value) };
+}
+
+/** Says which tool a faulty schema belongs to. */
+function naming<T>(name: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof GedankenError)) throw error;
+    throw new GedankenError(error.code, `In the tool ${name}: ${error.message}`, { issues: error.issues });
+  }
 }
 
 function invalid(message: string): GedankenError {

@@ -268,6 +268,14 @@ describe("options", () => {
     await expect(new Agent().run(prompt)).rejects.toMatchObject({ code: "invalid_option" });
   });
 
+  test("an async handler has finished, or failed, by the time that the run returns", async () => {
+    const onEvent = async ({ kind }) => kind === "result" && (await sleep(5), JSON.parse("{"));
+
+    const run = new Agent({ model: scriptedModel(["Done."]), onEvent }).run("Go.");
+
+    await expect(run).rejects.toMatchObject({ code: "handler_failed" });
+  });
+
   test.each([
     ["throws", () => JSON.parse("{")],
     ["rejects", async () => JSON.parse("{")],

@@ -96,6 +96,9 @@ describe("a resume is refused, and the pause stays open,", () => {
       { code: "missing_decision", message: expect.stringContaining("call_2, call_3") },
     ));
 
+  test("when it has no decisions at all", () =>
+    expectRefusal(undefined, { message: expect.stringContaining("call_1, call_2, call_3") }));
+
   test("when it has an unknown id", () =>
     expectRefusal(
       { ...good, constructor: good.call_1 },

@@ -87,3 +87,22 @@ test("capabilities must be capabilities, with names of their own", () => {
   expect(() => new Agent({ capabilities: [twin, twin] })).toThrow("Two capabilities are named twin");
   expect(() => new Agent({ capabilities: [DynamicOutput] })).toThrow("{ name, start }");
 });
+
+const cause = new RangeError("no such day");
+const fail = () => {
+  throw cause;
+};
+
+test.each([
+  ["start", fail],
+  ...["tools", "answer", "state"].map((hook) => [hook, () => ({ [hook]: fail })]),
+  ["finish", () => ({ finish: async () => fail() })],
+])("an exception in %s ends the run under the capability's name", async (_, start) => {
+  const agent = new Agent({ model: scriptedModel(["Done."]), capabilities: [{ name: "mine", start }] });
+
+  await expect(agent.run("Go.", { session: "s" })).rejects.toMatchObject({
+    code: "capability_failed",
+    message: expect.stringContaining("mine"),
+    cause,
+  });
+});

@@ -11,7 +11,7 @@ const zod = z.object({ tags: z.array(z.string()), note: z.string().optional() })
 
 test.each([
   ["Zod", zod],
-  ["JSON Schema", z.toJSONSchema(zod, { target: "draft-7" })],
+  ["JSON Schema", structuredClone(z.toJSONSchema(zod, { target: "draft-7" }))],
 ])(
   "a %s input is checked, and JSON in a string is decoded only where a string is not wanted",
   async (_, input) => {
@@ -70,6 +70,20 @@ test.each([
   [{ input: z.object({ at: z.date() }) }, "cannot be shown"],
 ])("a definition with a fault is refused (%#)", (options, message) => {
   expect(() => tool({ name: "t", ...options })).toThrow(message);
+});
+
+test("a faulty JSON Schema is told under its tool's name, and judges nothing", () => {
+  const find = () => tool({ name: "find", input: { required: "id" } }).parse({});
+
+  expect(find).toThrow(/^In the tool find: [^]*\/required/);
+});
+
+test("arguments that are nested too deeply go back to the model", async () => {
+  const model = scriptedModel([call("t", { a: JSON.parse("[".repeat(300) + "]".repeat(300)) }), "Done."]);
+
+  await new Agent({ model, tools: [tool({ name: "t" })] }).run("Go.");
+
+  expect(model.requests[1].results).toMatchObject([{ isError: true, value: expect.stringContaining("nested") }]);
 });
 
 test("a toolset shares its options with each tool that does not have its own", () => {
