@@ -103,7 +103,11 @@ function instantModel() {
     const { content, finishReason } = reply(options);
     const parts = content.flatMap((part) =>
       part.type === "text"
-        ? [{ type: "text-start", id: "1" }, { type: "text-delta", id: "1", delta: part.text }, { type: "text-end", id: "1" }]
+        ? [
+            { type: "text-start", id: "1" },
+            { type: "text-delta", id: "1", delta: part.text },
+            { type: "text-end", id: "1" },
+          ]
         : part,
     );
     return { stream: ReadableStream.from([...parts, { type: "finish", finishReason, usage }]) };

@@ -11,7 +11,10 @@ export type Ruling =
   | { readonly kind: "value"; readonly value: JsonValue };
 
 /** The ruling on each pending call, by id. Throws unless `decisions` has exactly one of the right shape for each. */
-export function checkDecisions(pending: readonly PendingCall[], decisions: Decisions = {}): Map<string, Ruling> {
+export function checkDecisions(
+  pending: readonly PendingCall[],
+  decisions: Decisions = {},
+): Map<string, Ruling> {
   const ids = pending.map(({ id }) => id);
   const given = new Map<string, unknown>(Object.entries(decisions));
   const unknown = [...given.keys()].filter((id) => !ids.includes(id));

@@ -29,7 +29,11 @@ export async function conductRun(agent: AgentSetup, task: Task, reader?: Reader)
   // Each call of a reply may listen to it, and that is no leak.
   setMaxListeners(0, signal);
   const handling: Promise<unknown>[] = [];
-  const emit = joinListeners([agent.onEvent, options.onEvent, reader?.onEvent], { signal, fail: (error) => own.abort(error), handling });
+  const emit = joinListeners([agent.onEvent, options.onEvent, reader?.onEvent], {
+    signal,
+    fail: (error) => own.abort(error),
+    handling,
+  });
   const sessions = (options.sessions ?? agent.sessions) as SessionKeeper;
   const turn = { agent, sessions, options, signal, emit, caughtUp: reader?.caughtUp };
   try {

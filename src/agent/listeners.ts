@@ -29,9 +29,9 @@ export function joinListeners(
       try {
         const returned = handler(event);
         if (returned instanceof Promise) {
- const handled = returned.catch(blame);
- handling?.push(handled);
-}
+          const handled = returned.catch(blame);
+          handling?.push(handled);
+        }
       } catch (error) {
         blame(error);
       }

@@ -16,7 +16,7 @@ export interface CallResult {
 }
 
 /** The call waits for approval (`tool_call`) or for a value. `tool` and `input` are those after any redirect. */
-export interface PersonNeeded {
+interface PersonNeeded {
   readonly kind: "tool_call" | "input_required";
   readonly tool: string;
   readonly input: unknown;

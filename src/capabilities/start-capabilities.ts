@@ -40,7 +40,10 @@ export async function startCapabilities(
   for (const capability of capabilities) {
     const { name } = capability;
     const own = (all: JsonObject = {}) => (Object.hasOwn(all, name) ? all[name] : undefined);
-    runs.set(name, await startGuarded(capability, { ...info, state: own(state), sessionState: own(sessionState) }));
+    runs.set(
+      name,
+      await startGuarded(capability, { ...info, state: own(state), sessionState: own(sessionState) }),
+    );
   }
   return new Engine(runs, tools);
 }

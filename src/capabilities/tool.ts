@@ -79,7 +79,10 @@ function judgeOf(schema: ToolSchema, name: string): Judge {
   const jsonSchema = naming(name, () => toDraft2020(schema));
   // A catalog may hold thousands of tools, of which a run calls a few.
   let compiled: Judge["validate"] | undefined;
-  return { jsonSchema, validate: (value) => (compiled ??= naming(name, () => compileSchema(jsonSchema)))(value) };
+  return {
+    jsonSchema,
+    validate: (value) => (compiled ??= naming(name, () => compileSchema(jsonSchema)))(value),
+  };
 }
 
 /** Says which tool a faulty schema belongs to. */

@@ -83,7 +83,9 @@ test("arguments that are nested too deeply go back to the model", async () => {
 
   await new Agent({ model, tools: [tool({ name: "t" })] }).run("Go.");
 
-  expect(model.requests[1].results).toMatchObject([{ isError: true, value: expect.stringContaining("nested") }]);
+  expect(model.requests[1].results).toMatchObject([
+    { isError: true, value: expect.stringContaining("nested") },
+  ]);
 });
 
 test("a toolset shares its options with each tool that does not have its own", () => {
