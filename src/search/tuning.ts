@@ -1,4 +1,5 @@
-/** Every number that is fitted to data. docs/tool-search.md says how, and bench/search/tune.js does it. */
+// bench/search/tune.js fits these numbers, but for `share`, by cross-validation. docs/tool-search.md says how.
+
 export const TUNING = {
   /** What a word counts for in each part of a tool. The summary is the description's first sentence. */
   nameWeight: 2.5,

@@ -1,14 +1,8 @@
-import type { SchemaObject } from "../schema/json-schema.js";
 import type { IndexedTool } from "./indexed-tool.js";
+import { type IndexedType, likeness } from "./likeness.js";
 import { Retriever } from "./retriever.js";
 import { schemaText } from "./schema-text.js";
-import { isGeneric, isNumber, nameKey, termsOf } from "./terms.js";
 import { TUNING } from "./tuning.js";
-
-interface IndexedType {
-  readonly name: string;
-  readonly jsonSchema: SchemaObject;
-}
 
 interface TypeIndex {
   /** The names of the types that best match `text`, which is a query or a whole document. */
@@ -24,12 +18,11 @@ const ANY_SIGNAL = { evidence: 0, growth: 0, share: 0 };
 /** A longer text is a document. Most of one is values, which no schema mentions, so it gets the best that there are. */
 const MAX_QUERY_CHARACTERS = 200;
 /** A document shows its kind at its start. */
-const MAX_CHARACTERS = 20_000;
+const MAX_READ_CHARACTERS = 20_000;
 /** The frame that a document is shown in. Its words would match the same types every time; the file's name is a clue. */
 const FRAME = /^.*\n<document[\w-]* source=(".*") format="[a-z]+">\n|\n<\/document[\w-]*>$/g;
 
 const MAX_COMPARED = 10;
-const NAME_SHARE = 0.3;
 const MIN_LIKENESS = 0.5;
 
 export function indexTypes(types: readonly IndexedType[]): TypeIndex {
@@ -37,7 +30,7 @@ export function indexTypes(types: readonly IndexedType[]): TypeIndex {
   const byName = new Map(types.map((type) => [type.name, type]));
   return {
     match(text, limit) {
-      const query = text.slice(0, MAX_CHARACTERS).replace(FRAME, "$1\n");
+      const query = text.slice(0, MAX_READ_CHARACTERS).replace(FRAME, "$1\n");
       const { hits, candidates } = retriever.search(query, { limit, level: ANY_SIGNAL });
       const isDocument = query !== text || text.length > MAX_QUERY_CHARACTERS;
       return (isDocument ? candidates : hits).slice(0, limit).map(({ name }) => name);
@@ -47,7 +40,7 @@ export function indexTypes(types: readonly IndexedType[]): TypeIndex {
       const [closest] = retriever
         .search(query, { limit: MAX_COMPARED, level: ANY_SIGNAL })
         .candidates.filter(({ name }) => name !== type.name)
-        .map(({ name }) => ({ name, likeness: likenessOf(type, byName.get(name)!) }))
+        .map(({ name }) => ({ name, likeness: likeness(type, byName.get(name)!) }))
         .sort((a, b) => b.likeness - a.likeness);
       return closest && closest.likeness >= MIN_LIKENESS ? closest.name : undefined;
     },
@@ -58,22 +51,4 @@ export function indexTypes(types: readonly IndexedType[]): TypeIndex {
 export function typeAsTool({ name, jsonSchema }: IndexedType): IndexedTool {
   const { description, ...outputSchema } = jsonSchema;
   return { name, description, outputSchema };
-}
-
-/** From 0 to 1. The fields count for most, since a second author seldom picks the same name. */
-function likenessOf(a: IndexedType, b: IndexedType): number {
-  // `invoices` and `invoice_data` are `invoice`, whatever their fields. `form_1040` is not `form_1099`.
-  const [nameA, nameB] = [a, b].map(
-    ({ name }) => new Set(termsOf(name).filter((term) => isNumber(term) || !isGeneric(term))),
-  );
-  const names = dice(nameA!, nameB!);
-  if (names === 1 || nameKey(a.name) === nameKey(b.name)) return 1;
-  const [fieldsA, fieldsB] = [a, b].map(
-    ({ jsonSchema }) => new Set(schemaText(jsonSchema).fields.flatMap(termsOf)),
-  );
-  return NAME_SHARE * names + (1 - NAME_SHARE) * dice(fieldsA!, fieldsB!);
-}
-
-function dice(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
-  return (2 * [...a].filter((term) => b.has(term)).length) / (a.size + b.size || 1);
 }
