@@ -4,6 +4,7 @@ import type { JsonValue } from "../schema/json.js";
 import { toDraft2020 } from "../schema/to-draft-2020.js";
 import { accepts } from "./rules/accepts.js";
 import { Budget } from "./rules/budget.js";
+import { copyValue } from "./rules/copy-value.js";
 import { declaredKeys } from "./rules/declared-keys.js";
 import type { Reading } from "./rules/format-rule.js";
 import type { Rule } from "./rules/rule.js";
@@ -125,7 +126,7 @@ function findWitness(
     outcome.is === "found" &&
     [...conditions, ...further].every((rule) => accepts(rule, outcome.value, rules.budget))
   )
-    return { verdict: "incompatible", witness: JSON.parse(JSON.stringify(outcome.value)) as JsonValue };
+    return { verdict: "incompatible", witness: copyValue(outcome.value, rules.budget) };
   const [next, ...rest] = further;
   if (next !== undefined) return findWitness(solver, [...conditions, next], rest);
   return {

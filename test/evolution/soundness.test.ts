@@ -7,8 +7,14 @@ import { diffSchemas } from "../../src/evolution/diff-schemas.js";
 import { schemaPairs, UNIVERSE } from "./schema-pairs.js";
 
 // For a longer hunt: SOUNDNESS_RUNS=50000 SOUNDNESS_SEED=2 npx vitest run test/evolution/soundness
-const settings = { numRuns: Number(process.env.SOUNDNESS_RUNS ?? 700), seed: Number(process.env.SOUNDNESS_SEED ?? 1) };
-const ajv = addFormats(new Ajv2020({ strict: false, validateSchema: false, code: { optimize: false } }));
+const settings = {
+  numRuns: Number(process.env.SOUNDNESS_RUNS ?? 700),
+  seed: Number(process.env.SOUNDNESS_SEED ?? 1),
+};
+// Without allErrors, Ajv skips a `contains` after a `prefixItems` that is longer than the list.
+const ajv = addFormats(
+  new Ajv2020({ strict: false, validateSchema: false, allErrors: true, code: { optimize: false } }),
+);
 // Its tracking for unevaluatedProperties, which these schemas do not use, can throw in a oneOf.
 ajv.opts.unevaluated = false;
 
@@ -18,31 +24,40 @@ function validatorOf(schema: object | boolean): (value: unknown) => boolean {
   return (value) => validate(value);
 }
 
-test("Ajv refutes no proof and confirms every witness, and nearly every pair is decided", { timeout: 0 }, () => {
-  const tally = { compatible: 0, incompatible: 0, unknown: 0 };
-  fc.assert(
-    fc.property(schemaPairs, ([older, newer]) => {
-      const [inOlder, inNewer] = [validatorOf(older), validatorOf(newer)];
-      const { backward, forward } = checkCompatibility(older, newer);
-      const declared = checkCompatibility(older, newer, { keys: "declared" });
-      for (const [result, lenient, writes, reads] of [
-        [backward, declared.backward, inOlder, inNewer],
-        [forward, declared.forward, inNewer, inOlder],
-      ] as const) {
-        const breaks = (value: unknown) => writes(value) && !reads(value);
-        tally[result.verdict]++;
-        if (result.verdict === "compatible") expect(UNIVERSE.filter(breaks)).toEqual([]);
-        if (lenient.verdict === "compatible") expect(UNIVERSE.filter((value) => !/":/.test(JSON.stringify(value)) && breaks(value))).toEqual([]);
-        for (const each of [result, lenient]) if (each.verdict === "incompatible") expect(each.witness).toSatisfy(breaks);
-      }
+test(
+  "Ajv refutes no proof and confirms every witness, and nearly every pair is decided",
+  { timeout: 0 },
+  () => {
+    const tally = { compatible: 0, incompatible: 0, unknown: 0 };
+    fc.assert(
+      fc.property(schemaPairs, ([older, newer]) => {
+        const [inOlder, inNewer] = [validatorOf(older), validatorOf(newer)];
+        const { backward, forward } = checkCompatibility(older, newer);
+        const declared = checkCompatibility(older, newer, { keys: "declared" });
+        for (const [result, lenient, writes, reads] of [
+          [backward, declared.backward, inOlder, inNewer],
+          [forward, declared.forward, inNewer, inOlder],
+        ] as const) {
+          const breaks = (value: unknown) => writes(value) && !reads(value);
+          tally[result.verdict]++;
+          if (result.verdict === "compatible") expect(UNIVERSE.filter(breaks)).toEqual([]);
+          if (lenient.verdict === "compatible")
+            expect(UNIVERSE.filter((value) => !/":/.test(JSON.stringify(value)) && breaks(value))).toEqual(
+              [],
+            );
+          for (const each of [result, lenient])
+            if (each.verdict === "incompatible") expect(each.witness).toSatisfy(breaks);
+        }
 
-      const kinds = diffSchemas(older, newer).map(({ kind }) => kind);
-      if (backward.verdict === "incompatible" || forward.verdict === "incompatible") expect(kinds).not.toEqual([]);
-      if (backward.verdict === "compatible" && forward.verdict === "compatible")
-        expect(kinds.filter((kind) => !/^field_(added|removed|renamed)$/.test(kind))).toEqual([]);
-    }),
-    settings,
-  );
-  expect(tally.unknown).toBeLessThan(settings.numRuns * 0.02);
-  expect(Math.min(tally.compatible, tally.incompatible)).toBeGreaterThan(settings.numRuns * 0.4);
-});
+        const kinds = diffSchemas(older, newer).map(({ kind }) => kind);
+        if (backward.verdict === "incompatible" || forward.verdict === "incompatible")
+          expect(kinds).not.toEqual([]);
+        if (backward.verdict === "compatible" && forward.verdict === "compatible")
+          expect(kinds.filter((kind) => !/^field_(added|removed|renamed)$/.test(kind))).toEqual([]);
+      }),
+      settings,
+    );
+    expect(tally.unknown).toBeLessThan(settings.numRuns * 0.02);
+    expect(Math.min(tally.compatible, tally.incompatible)).toBeGreaterThan(settings.numRuns * 0.4);
+  },
+);

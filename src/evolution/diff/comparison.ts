@@ -116,11 +116,7 @@ export class Comparison {
     compare: () => SchemaChange[],
   ): SchemaChange[] {
     if (older.length + newer.length === 0) return [];
-    const key = [
-      what,
-      ...older.map((schema) => this.#older.idOf(schema)),
-      ...newer.map((schema) => this.#newer.idOf(schema)),
-    ].join();
+    const key = `${what} ${keyOf(this.#older, older)} ${keyOf(this.#newer, newer)}`;
     const known = this.#compared.get(key);
     if (known !== undefined) {
       if (known.meetsCycle) this.#cyclesMet++;
@@ -143,6 +139,16 @@ export class Comparison {
         : { ...change, path: prefix + change.path },
     );
   };
+}
+
+/** The same for all lists of references to the same definitions, of which recursion through `allOf` makes no end. */
+function keyOf(document: SchemaRules, schemas: readonly JsonSchema[]): string {
+  const ids = schemas.map((schema) =>
+    typeof schema === "object" && schema.$ref !== undefined && Object.keys(schema).length === 1
+      ? schema.$ref
+      : document.idOf(schema),
+  );
+  return JSON.stringify([...new Set(ids)].sort());
 }
 
 export function wordingLast(changes: readonly SchemaChange[]): SchemaChange[] {

@@ -1,10 +1,14 @@
 import { canonicalJson } from "../../schema/json.js";
 import type { Budget } from "./budget.js";
+import { copyValue } from "./copy-value.js";
 import { isMultiple } from "./decimal.js";
 import { kindOf } from "./kinds.js";
 import type { Rule, Scalar } from "./rule.js";
 
 type Fields = Readonly<Record<string, unknown>>;
+
+/** The solver builds values from shared parts, which it would otherwise validate again at every level. */
+const childVerdicts = new WeakMap<Rule, WeakMap<object, boolean>>();
 
 /** Validates a JSON value. */
 export function accepts(rule: Rule, value: unknown, budget: Budget): boolean {
@@ -37,27 +41,39 @@ export function accepts(rule: Rule, value: unknown, budget: Budget): boolean {
     case "item":
       return (
         rule.index < (value as unknown[]).length &&
-        accepts(rule.value, (value as unknown[])[rule.index], budget)
+        acceptsChild(rule.value, (value as unknown[])[rule.index], budget)
       );
     case "items": {
       let wanted = rule.min;
       return (value as unknown[]).some(
-        (item, index) => index >= rule.from && accepts(rule.value, item, budget) && --wanted === 0,
+        (item, index) => index >= rule.from && acceptsChild(rule.value, item, budget) && --wanted === 0,
       );
     }
     case "duplicates":
-      return new Set((value as unknown[]).map(canonicalJson)).size < (value as unknown[]).length;
+      return (
+        new Set((value as unknown[]).map((item) => canonicalJson(copyValue(item, budget)))).size <
+        (value as unknown[]).length
+      );
     case "field":
       return (
-        Object.hasOwn(value as Fields, rule.name) && accepts(rule.value, (value as Fields)[rule.name], budget)
+        Object.hasOwn(value as Fields, rule.name) &&
+        acceptsChild(rule.value, (value as Fields)[rule.name], budget)
       );
     case "someField":
       return Object.entries(value as Fields).some(
-        ([name, field]) => accepts(rule.key, name, budget) && accepts(rule.value, field, budget),
+        ([name, field]) => accepts(rule.key, name, budget) && acceptsChild(rule.value, field, budget),
       );
     case "fieldCount":
       return Object.keys(value as Fields).length >= rule.min;
   }
+}
+
+function acceptsChild(rule: Rule, value: unknown, budget: Budget): boolean {
+  if (typeof value !== "object" || value === null) return accepts(rule, value, budget);
+  const verdicts = childVerdicts.get(rule) ?? new WeakMap<object, boolean>();
+  const verdict = verdicts.get(value) ?? accepts(rule, value, budget);
+  childVerdicts.set(rule, verdicts.set(value, verdict));
+  return verdict;
 }
 
 /** JSON Schema counts code points, which take one or two of JavaScript's units. */

@@ -1,6 +1,15 @@
 import type { JsonValue } from "../../schema/json.js";
 import type { Rule } from "../rules/rule.js";
-import { firstFound, found, NONE, type Outcome, type Problem, unknown } from "./outcome.js";
+import {
+  firstFound,
+  found,
+  MAX_ENTRIES,
+  NONE,
+  type Outcome,
+  type Problem,
+  TOO_LARGE,
+  unknown,
+} from "./outcome.js";
 
 const UNDECIDED = unknown("uniqueItems is combined with rules that tell the items apart");
 
@@ -30,6 +39,8 @@ interface Prefix {
 export function findArray(problem: Problem): Outcome {
   const layout = layOut(problem);
   if (layout.minLength > layout.maxLength) return NONE;
+  if (layout.minLength > MAX_ENTRIES)
+    return problem.find(layout.ruleAt(layout.minLength - 1)).is === "none" ? NONE : TOO_LARGE;
   const slots = findSlots(problem, layout);
   if (slots.is !== "found") return slots;
   if (problem.holding("duplicates").length > 0) return findWithTwins(problem, layout);
@@ -83,7 +94,7 @@ function findSlots(
     index: number,
     done: number[] = [],
   ): Generator<[Rule, number[]]> {
-    rules.budget.spend(4);
+    rules.budget.spend(20);
     const outcome = find(rule);
     if (outcome.is === "none") return;
     const [quota, count = 0] = [quotas[done.length], counts[done.length]];

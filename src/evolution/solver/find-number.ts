@@ -51,7 +51,7 @@ function findMultiple(
       (factor) => factor >= first && factor <= last,
     );
     if (inRange.length === 0) return NONE;
-    rules.budget.spend(10);
+    rules.budget.spend(2);
     for (const factor of inRange) {
       const value = scale.down(factor * step);
       if (Number.isFinite(value) && fits(value)) return found(value);

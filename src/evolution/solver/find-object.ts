@@ -2,7 +2,16 @@ import type { JsonValue } from "../../schema/json.js";
 import { accepts } from "../rules/accepts.js";
 import { STRING } from "../rules/kinds.js";
 import type { Rule } from "../rules/rule.js";
-import { firstFound, found, NONE, type Outcome, type Problem, sizeRange } from "./outcome.js";
+import {
+  firstFound,
+  found,
+  MAX_ENTRIES,
+  NONE,
+  type Outcome,
+  type Problem,
+  sizeRange,
+  TOO_LARGE,
+} from "./outcome.js";
 
 /** Some field is wanted whose key and value keep to these rules. */
 interface Wanted {
@@ -74,7 +83,14 @@ export function findObject(problem: Problem): Outcome {
 
   function fill(chosen: Fields): Outcome<Fields> {
     const fields = new Map(chosen);
-    while (fields.size < minCount) {
+    const least = Math.min(minCount, MAX_ENTRIES);
+    // Most objects take any key, and numbered ones are far cheaper to try than to search for.
+    for (let number = 1; named.size + 1 < least && fields.size < least; number++) {
+      const rule = valueRule(`a${number}`);
+      if (find(rule).is !== "found") break;
+      if (!fields.has(`a${number}`)) fields.set(`a${number}`, rule);
+    }
+    while (fields.size < least) {
       const placed = firstFound(
         placings(fields, { key: rules.among([...fields.keys()]).not, value: rules.anything }),
         (each) => each,
@@ -82,7 +98,7 @@ export function findObject(problem: Problem): Outcome {
       if (placed.is !== "found") return placed;
       fields.set(...placed.value);
     }
-    return found(fields);
+    return minCount > least ? TOO_LARGE : found(fields);
   }
 
   const base: Fields = new Map(required.map((name) => [name, valueRule(name)]));

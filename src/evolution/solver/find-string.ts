@@ -2,12 +2,12 @@ import { showValue } from "../show-value.js";
 import type { Automaton } from "../strings/automaton.js";
 import { FORMAT_SHAPES, WIDER_FORMATS } from "../strings/format-shapes.js";
 import { searchText, type TextGoal } from "../strings/search-text.js";
-import { found, NONE, type Outcome, type Problem, sizeRange, unknown } from "./outcome.js";
+import { found, NONE, type Outcome, type Problem, sizeRange, TOO_LARGE, unknown } from "./outcome.js";
 
 const MAX_WITNESS_LENGTH = 2 ** 20;
 const MAX_MISSES = 30;
 /** Texts that differ in what patterns and formats tend to care about. */
-const STOCK = ["a", "", "b", "1", "A", " ", "-", "aA1!", "%", "(", "é", "a b", "\n"];
+const STOCK = ["a", "b", "c", "1", "A", "", " ", "-", "aA1!", "%", "(", "é", "a b", "\n"];
 
 export function findString(problem: Problem): Outcome {
   const { holding, failing, rules, fits } = problem;
@@ -22,7 +22,7 @@ export function findString(problem: Problem): Outcome {
   // This goal takes in every solution, and more where a format or a pattern is beyond an automaton.
   const automatonOf = (source: string) => rules.compilePattern(source).automaton;
   const goal: TextGoal = {
-    minLength: Math.min(minLength, MAX_WITNESS_LENGTH),
+    minLength: minLength > MAX_WITNESS_LENGTH ? 1000 : minLength,
     maxLength,
     matching: holding("pattern").map(({ pattern }) => pattern.automaton),
     failing: failing("pattern").flatMap(({ pattern }) =>
@@ -80,9 +80,7 @@ function giveUp({ holding, failing }: Problem): Outcome {
       ({ pattern }) => `the pattern ${showValue(pattern.source)}`,
     ),
   ];
-  return unknown(
-    names.length > 0
-      ? `no proof or witness was found for ${names.slice(0, 3).join(" against ")}`
-      : "a witness would be too long",
-  );
+  return names.length > 0
+    ? unknown(`no proof or witness was found for ${names.slice(0, 3).join(" against ")}`)
+    : TOO_LARGE;
 }

@@ -12,6 +12,10 @@ export const NONE = { is: "none" } as const;
 export const found = <T>(value: T) => ({ is: "found", value }) as const;
 export const unknown = (reason: string) => ({ is: "unknown", reason }) as const;
 
+/** The most items or fields in one list or object of a witness. */
+export const MAX_ENTRIES = 2 ** 16;
+export const TOO_LARGE = unknown("a witness would be too large to build");
+
 /** The first find among the options; `none` only if that is proved of them all. */
 export function firstFound<Option, T>(
   options: Iterable<Option>,

@@ -39,7 +39,8 @@ export class Pattern {
   #testGuarded(text: string): boolean {
     this.#budget.spend(GUARDED_STEPS);
     const result = withinTime(() => this.regExp.test(text));
-    if (result === undefined) throw new OutOfBudget(`the pattern ${showValue(this.source)} takes too long to match`);
+    if (result === undefined)
+      throw new OutOfBudget(`the pattern ${showValue(this.source)} takes too long to match`);
     return result;
   }
 }
