@@ -2,7 +2,7 @@ import type { StoreCore } from "../../store/core.js";
 import { openFailures } from "../../store/failures.js";
 import { type Snapshot, takeSnapshot } from "../../store/snapshot.js";
 import type { LogEntry } from "../../store/store.js";
-import { latestActivated, versionsByName, versionsOf } from "../../store/versions.js";
+import { isOvertaken, latestActivated, versionsByName, versionsOf } from "../../store/versions.js";
 import { type HeldAnswers, heldAnswers } from "./held-answers.js";
 import { reviewVersion, type VersionReview } from "./review-version.js";
 import { type RecordSurvey, surveyRecords } from "./survey-records.js";
@@ -23,6 +23,8 @@ export interface TypeReview {
   readonly current: VersionReview;
   /** By number: the drafts that a person is asked to activate, and still can. */
   readonly awaitingReview: ReadonlyMap<number, HeldAnswers>;
+  /** The numbers of the drafts that can no longer be activated, mostly because another run was first. */
+  readonly overtaken: readonly number[];
   readonly log: readonly LogEntry[];
   readonly records: RecordSurvey;
 }
@@ -43,6 +45,9 @@ export async function reviewStore(core: StoreCore): Promise<StoreReview> {
       versions,
       current,
       awaitingReview: await heldAnswers(snapshot, name),
+      overtaken: versions.flatMap(({ version }) =>
+        isOvertaken(snapshot.manifest, version) ? version.version : [],
+      ),
       log: log.filter((entry) => entry.name === name),
       records: await surveyRecords(snapshot, current, versions),
     });

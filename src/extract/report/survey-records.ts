@@ -7,7 +7,7 @@ import type { Snapshot } from "../../store/snapshot.js";
 import { FieldTally } from "./field-tally.js";
 import type { VersionReview } from "./review-version.js";
 
-const SAMPLES = 3;
+const SAMPLES = 2;
 
 export interface RecordSurvey {
   total: number;

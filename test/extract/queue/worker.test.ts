@@ -13,8 +13,9 @@ const NOTE = { type: "object", properties: { number: { type: "integer" }, title:
 
 /** Answers with the document itself, once `before` is done. */
 function copyingModel(before = async (_note) => {}) {
-  return scriptedModel(async ({ prompt }) => {
-    const data = JSON.parse(readDocument(prompt).text);
+  return scriptedModel(async ({ messages }) => {
+    const [document] = messages[0].content.flatMap(({ text }) => readDocument(text) ?? []);
+    const data = JSON.parse(document.text);
     await before(data);
     return { calls: [{ tool: "final_result", input: { name: "note", data } }] };
   });

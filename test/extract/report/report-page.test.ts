@@ -59,11 +59,11 @@ describeChromium("the report in a browser", () => {
 
     expect(await read(".fields tbody tr")).toEqual(["total number 100% 4 0 0", "due string 25% 1 2 1"]);
     const [second, first] = await read(".timeline > li");
-    expect(first).toMatch(/^v1 inactive first version · 1 record The first invoices/);
+    expect(first).toMatch(/^v1 inactive from scratch · 1 record The first invoices/);
     expect(second).toMatch(/^v2 active from v1 · 3 records Some have a due date.*due/);
     expect(second).toContain("Older records: move /amount to /total");
     expect(second).toMatch(/backward incompatible.*forward compatible/);
-    expect(await read("figcaption")).toEqual(["d.txt under v2", "c.txt under v2", "b.txt under v2"]);
+    expect(await read("figcaption")).toEqual(["d.txt under v2", "c.txt under v2"]);
     expect(await read(".failures div")).toEqual(["scan.pdf It holds no text."]);
     expect(noise).toEqual([]);
   });
@@ -96,7 +96,7 @@ describeChromium("the report in a browser", () => {
       markup,
     ]);
     expect(JSON.parse(await page.locator("figure pre").textContent())).toEqual({ [markup]: markup });
-    expect(await page.locator('[id="note.v2.ts"] > details pre').textContent()).toBe(
+    expect(await page.locator('[id="note.v2.ts"] .story > details pre').textContent()).toBe(
       (await store.outputType("note", 2)).source,
     );
     expect(noise).toEqual([]);
@@ -179,6 +179,18 @@ describeChromium("the report in a browser", () => {
       await link.click();
       expect(await page.locator(":target").count()).toBe(1);
     }
+  });
+
+  test("a draft that was overtaken is folded away", async () => {
+    const store = openStore(temporaryFolder());
+    await store.author("note", object({ late: text }), { reason: "Too slow" });
+    await goLive(store, "note", object({ early: text }));
+
+    const { read } = await open(store);
+
+    expect((await read(".timeline > li"))[1]).toBe(
+      "v1 overtaken draft from scratch Another version went live first",
+    );
   });
 
   test("broken and missing modules are shown as such, and the store is left as it was", async () => {

@@ -81,7 +81,8 @@ main { display: grid; gap: 1.25rem; }
 .timeline > .draft::before { background: var(--card); }
 .timeline > .active::before { border-color: var(--good); background: var(--good); }
 .timeline h4 { position: relative; top: -0.35rem; }
-.timeline > li > ul, .timeline > li > details { margin-top: 0.5rem; font-size: 0.85rem; }
+.story > ul, .story > details { margin-top: 0.5rem; font-size: 0.85rem; }
+.folded > summary { margin-top: -0.35rem; color: var(--quiet); font-size: 0.85rem; }
 .changes { border-radius: 8px; overflow: hidden; }
 .changes li { padding: 0.2rem 0.75rem 0.2rem 1.9rem; text-indent: -1.2rem; }
 .changes li::before { display: inline-block; width: 1.2rem; text-indent: 0; font-weight: 700; }
@@ -107,7 +108,7 @@ pre .keyword { color: var(--accent); }
 pre .literal { color: var(--warn); }
 .samples { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(16rem, 100%), 1fr)); gap: 1rem; }
 figure { display: grid; grid-row: span 2; grid-template-rows: subgrid; gap: 0; font-size: 0.85rem; }
-figure pre { max-height: 18rem; white-space: pre-wrap; }
+figure pre { max-height: 26rem; white-space: pre-wrap; text-indent: 3em hanging each-line; }
 figcaption small { display: block; }
 .failures { margin-top: 0.75rem; }
 .failures div { display: grid; grid-template-columns: 1fr 2fr; gap: 0.15rem 1rem; padding: 0.5rem 0; border-top: 1px solid var(--line); font-size: 0.9rem; }

@@ -29,26 +29,44 @@ export function timeline(type: TypeReview): Html {
 export function statusBadge(type: TypeReview, review: VersionReview): Html {
   const { version, status, rolledBack } = review.version;
   if (type.awaitingReview.has(version)) return badge("awaits review", "warn");
+  if (type.overtaken.includes(version)) return badge("overtaken draft");
   if (rolledBack !== undefined) return badge("rolled back", "bad");
   return badge(status, status === "active" ? "good" : "plain");
 }
 
 function versionEntry(type: TypeReview, review: VersionReview): Html {
-  const { version, source, isEdited, error, evolution } = review;
-  const held = type.awaitingReview.get(version.version);
+  const { version, isEdited, error } = review;
   const records = type.records.byVersion.get(version.version) ?? 0;
-  // A live version's last error is that of its module, which has just been loaded afresh.
-  const problem = error ?? (version.status === "draft" ? version.lastError : null);
+  const story = versionStory(type, review);
+  // Concurrent runs leave many of these, which would bury the versions that matter.
+  const isFolded = type.overtaken.includes(version.version) && error === undefined;
   return html`<li id="${version.file}" class="${version.status}">
     <h4>
       v${version.version} ${statusBadge(type, review)} ${error !== undefined && badge("broken", "bad")}
       ${isEdited && badge("edited by hand")}
       ${version.loosened && badge("loosened after a failed answer", "warn")}
       <small>
-        ${version.base === null ? "first version" : `from v${version.base}`}
+        ${version.base === null ? "from scratch" : `from v${version.base}`}
         ${records > 0 && `· ${counted(records, "record")}`}
       </small>
     </h4>
+    ${
+      isFolded
+        ? html`<details class="folded">
+            <summary>Another version went live first</summary>
+            ${story}
+          </details>`
+        : story
+    }
+  </li>`;
+}
+
+function versionStory(type: TypeReview, { version, source, error, evolution }: VersionReview): Html {
+  const held = type.awaitingReview.get(version.version);
+  const events = type.log.filter((entry) => entry.version === version.version);
+  // A live version's last error is that of its module, which has just been loaded afresh.
+  const problem = error ?? (version.status === "draft" ? version.lastError : null);
+  return html`<div class="story">
     ${version.reason !== "" && html`<p class="text">${version.reason}</p>`}
     ${version.rolledBack && html`<p class="problem text">Rolled back: ${version.rolledBack}</p>`}
     ${problem !== null && html`<p class="problem text">${problem}</p>`}
@@ -56,7 +74,7 @@ function versionEntry(type: TypeReview, review: VersionReview): Html {
     ${evolution && verdictList(evolution.verdicts, `v${version.base}`, `v${version.version}`)}
     ${held && reviewRequest(version, held)}
     <ul class="events">
-      ${type.log.filter((entry) => entry.version === version.version).map((entry) => event(entry, version.reason))}
+      ${events.map((entry) => event(entry, version.reason))}
     </ul>
     ${
       source !== undefined &&
@@ -65,7 +83,7 @@ function versionEntry(type: TypeReview, review: VersionReview): Html {
         ${codeBlock(source)}
       </details>`
     }
-  </li>`;
+  </div>`;
 }
 
 function reviewRequest({ name, version }: VersionId, { total, newest }: HeldAnswers): Html {
