@@ -85,7 +85,8 @@ function shownTypes(text: string, unnamed: string): [string, SchemaObject][] {
 }
 
 function listedTypes({ value }: ToolResult): Map<string, readonly string[]> {
-  const listed = isObject(value) && isList(value.types) ? value.types.filter(isObject) : [];
+  const types: unknown = isObject(value) ? value.types : undefined;
+  const listed = isList(types) ? types.filter(isObject) : [];
   return new Map(listed.map(({ name, fields }) => [String(name), isList(fields) ? fields.map(String) : []]));
 }
 
