@@ -1,11 +1,19 @@
 import type { InputFormat } from "./formats.js";
 
+const SAMPLE_BYTES = 4096;
+const JSON_LINES = /^\s*\{\s*".*\} *\r?\n/;
+
+/** JSON Lines show at once, so a slow stream of them is extracted as it arrives. */
+export function isEnoughToGuess(head: Buffer): boolean {
+  return head.length >= SAMPLE_BYTES || JSON_LINES.test(head.toString());
+}
+
 /** The format of input that has no extension, from its first bytes. What is not plainly another format is text. */
 export async function guessFormat(head: Buffer): Promise<InputFormat> {
   const text = head.toString().trimStart().replaceAll(/\r\n?/g, "\n");
   if (text.startsWith("%PDF-")) return "pdf";
   if (/^(?:<!doctype html|<html)/i.test(text)) return "html";
-  if (/^\{.*\} *\n\s*\{/.test(text)) return "jsonl";
+  if (JSON_LINES.test(text)) return "jsonl";
   if (/^(?:\{\s*["}]|\[\s*[[\]{"])/.test(text)) return "json";
   if (isYaml(text)) return "yaml";
   return (await isTable(text)) ? "csv" : "text";

@@ -1,11 +1,9 @@
 import { type Document, type DocumentFailure, numberedSource } from "../document.js";
 import { describeFileError, type Input } from "./find-inputs.js";
 import { formatOfExtension, type InputFormat, READERS } from "./formats.js";
-import { guessFormat } from "./guess-format.js";
+import { guessFormat, isEnoughToGuess } from "./guess-format.js";
 import { type Part, unreadable } from "./part.js";
 import { peek } from "./peek.js";
-
-const SAMPLE_BYTES = 4096;
 
 export interface ReadOptions {
   /** Read every input in this format, whatever its name. */
@@ -56,7 +54,7 @@ async function* readParts(input: Input, { format: given, onNote }: ReadOptions):
   try {
     const { head, all } = await peek(
       { [Symbol.asyncIterator]: () => stream },
-      format === undefined ? SAMPLE_BYTES : 1,
+      (chunks) => format !== undefined || isEnoughToGuess(Buffer.concat(chunks)),
     );
     format ??= await guessFormat(Buffer.concat(head));
     const read = await READERS[format]();

@@ -14,7 +14,7 @@ export function readJson(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Part> 
 
 /** A value to a line, so that a bad line fails alone. */
 export async function* readJsonLines(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Part> {
-  const { head, all } = await peek(decode(bytes), 2);
+  const { head, all } = await peek(decode(bytes), (chunks) => chunks.join("").trim().length > 1);
   const isOrdinaryJson = /^\s*(?:\[\s*\{|[[{] *\n)/.test(head.join(""));
   if (isOrdinaryJson) return yield* readValues(all);
   let number = 0;

@@ -13,7 +13,7 @@ const TOTAL = /^(?:grand |sub)?(?:totals?|sum)\s*:?$/i;
 /** A part for each row, with every cell as text. `usual` is the delimiter that the file's name suggests. */
 export function tableReader(usual: string): Reader {
   return async function* (bytes, note) {
-    const text = await peek(decode(bytes), SAMPLE_CHARACTERS);
+    const text = await peek(decode(bytes), (chunks) => chunks.join("").length >= SAMPLE_CHARACTERS);
     const sample = text.head.join("");
     const delimiter = DELIMITER_LINE.exec(sample)?.[1] ?? findDelimiter(sample, usual).delimiter;
     let header: Header | undefined;

@@ -5,12 +5,16 @@ import { type Layout, parseRecordsFileName } from "./layout.js";
 import { ifPresent, listIfPresent } from "./read-file.js";
 import { isDocumentRecord, isStoredRecord } from "./stored-lines.js";
 
+/** How long a look at the files holds for a reader. A writer looks again whenever it takes the lock. */
+const FRESH_MS = 20;
+
 /** The newest record of each source. The files only grow, so catching up reads only their new lines. */
 export class DocumentIndex {
   readonly #layout: Layout;
   readonly #newest = new Map<string, DocumentRecord>();
   readonly #cursors = new Map<string, Cursor>();
   #caughtUp: Promise<void> | undefined;
+  #lookedAt = 0;
   #reading: Promise<unknown> = Promise.resolve();
 
   constructor(layout: Layout) {
@@ -18,7 +22,8 @@ export class DocumentIndex {
   }
 
   async find(source: string): Promise<DocumentRecord | undefined> {
-    if (this.#caughtUp === undefined) {
+    if (this.#caughtUp === undefined || performance.now() - this.#lookedAt > FRESH_MS) {
+      this.#lookedAt = performance.now();
       this.#caughtUp = this.#reading.then(() => this.#catchUp());
       this.#reading = this.#caughtUp.catch(() => this.expire());
     }
@@ -34,6 +39,10 @@ export class DocumentIndex {
   add(name: string, { version, source, hash, createdAt }: StoredRecord): void {
     if (source !== undefined && hash !== undefined)
       this.#keepNewest({ name, version, source, hash, createdAt });
+  }
+
+  addSuccessor(successor: DocumentRecord): void {
+    this.#keepNewest({ ...successor, missing: true });
   }
 
   #keepNewest(record: DocumentRecord): void {
@@ -55,7 +64,7 @@ export class DocumentIndex {
       this.#newest.clear();
     }
     for await (const batch of this.#newLines(this.#layout.successors, isDocumentRecord)) {
-      for (const successor of batch) this.#keepNewest({ ...successor, missing: true });
+      for (const successor of batch) this.addSuccessor(successor);
     }
     for (const name of files) {
       for await (const batch of this.#newLines(this.#layout.recordsOf(name), isStoredRecord)) {

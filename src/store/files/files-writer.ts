@@ -77,6 +77,7 @@ export class FilesWriter extends FilesReader implements Writer {
   async addSuccessor(successor: DocumentRecord): Promise<void> {
     await this.#prepare(this.layout.records);
     this.#append(this.layout.successors, successor);
+    this.documents.addSuccessor(successor);
   }
 
   async appendFailure(failure: Failure): Promise<void> {
