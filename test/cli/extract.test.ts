@@ -24,7 +24,19 @@ test("the sample inbox is recorded in full, and two of its types grow", async ()
   expect(status).toBe(0);
   expect(stderr).toMatch(/new invoice v2 +inbox\/invoices\/2026-0163.yaml\n.*purchase_order/);
   expect(stderr).not.toContain("\u001b");
-  expect(stdout).toMatchInlineSnapshot();
+  expect(stdout).toMatchInlineSnapshot(`
+    "
+    TYPE      VERSION  DOCUMENTS  NEW VERSIONS
+    invoice   v2       3          v1, v2
+    shipment  v1       5          v1
+    ticket    v2       3          v1, v2
+
+    11 recorded, 0 skipped, 0 failed (11 model requests).
+
+    Never asked for a field that was added later: 4 records. To ask, add --refresh.
+    To see the records: gedanken export invoice
+    "
+  `);
 });
 
 test("a source is the same however the path is typed, and from whichever folder", async () => {
