@@ -24,6 +24,7 @@ async function packagesLoadedBy(...args) {
 
 test("importing gedanken loads no provider, database or document library", async () => {
   expect(await packagesLoadedBy("--input-type=module", "-e", 'import "gedanken"')).toEqual([
+    "ajv-formats",
     "stemmer",
     "zod",
   ]);
