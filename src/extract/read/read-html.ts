@@ -20,7 +20,7 @@ const toText = compile({
       format: "block",
     })),
     { selector: "a", options: { hideLinkHrefIfSameAsText: true } },
-    { selector: "img[src^=data:]", format: "skip" },
+    { selector: 'img[src^="data:"]', format: "skip" },
     {
       selector: "table",
       format: "dataTable",
