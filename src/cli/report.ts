@@ -6,7 +6,7 @@ import { reviewStore } from "../extract/report/review-store.js";
 import { GedankenError, messageOf } from "../schema/gedanken-error.js";
 import { coreOf } from "../store/core.js";
 import { storeOption } from "./options.js";
-import { count, plain, print } from "./print.js";
+import { count, plain, print, progress } from "./print.js";
 import { withStore } from "./with-store.js";
 
 export function define(command: Command): void {
@@ -16,6 +16,8 @@ export function define(command: Command): void {
     .action(async ({ out, store: location }: { out: string; store: string }) => {
       const review = await withStore(location, (store) => reviewStore(coreOf(store)));
       await writePage(out, reportPage(review));
+      if (review.types.length === 0)
+        progress(`${plain(review.location)} holds no types. If you expected some, check --store.`);
       print(
         `Wrote ${plain(out)}: ${count(review.types.length, "type")}, ${count(review.failures.length, "failure")}.`,
       );

@@ -3,6 +3,9 @@ import { codeOf, GedankenError, messageOf } from "../../schema/gedanken-error.js
 /** The server is away, restarting or full of clients, or it ended the transaction: SQLSTATE classes and codes. */
 const PASSING_STATE = /^(08|40|57P0[1235]|53300|25P03)/;
 
+/** The driver's own complaints about a password, TLS or a certificate's file, which carry no code of their own. */
+const WRONG_SETTING = /SASL|SSL|certificate|, open '/;
+
 /** What the driver threw, as an error that says what to do. Only `database_unreachable` can pass by itself. */
 export function databaseError(error: unknown, location: string): GedankenError {
   if (error instanceof GedankenError) return error;
@@ -10,7 +13,7 @@ export function databaseError(error: unknown, location: string): GedankenError {
   // A name with several addresses fails with an AggregateError, which has no message of its own.
   const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
   const state = error instanceof Error && "severity" in error ? codeOf(error) : undefined;
-  if (state === undefined ? !/SASL|SSL|certificate/.test(cause) : PASSING_STATE.test(state)) {
+  if (state === undefined ? !WRONG_SETTING.test(cause) : PASSING_STATE.test(state)) {
     return new GedankenError(
       "database_unreachable",
       `Cannot reach ${location} (${cause}). Check the URL's host and port, and that the server is running.`,
@@ -36,7 +39,7 @@ function advice(state: string | undefined): string {
     case undefined:
     case "28000":
     case "28P01":
-      return "Check the URL's user, password and sslmode.";
+      return "Check the URL's user, password, sslmode and certificates.";
     case "3D000":
       return "Create the database first, as with `createdb`.";
     case "42501":

@@ -191,6 +191,7 @@ describePostgres("the Postgres back end", () => {
     ],
     ["one with an @", (url) => url.replace(PASSWORD, `x@${PASSWORD}`), /user, password/],
     ["a missing database", (url) => `${url}_missing`, /Create the database/],
+    ["a missing certificate", (url) => `${url}?sslrootcert=missing.pem`, /certificates/],
     ["a server without TLS", (url) => `${url}?sslmode=verify-full`, /sslmode/],
   ])("%s gets advice, and no password is shown", async ([, spoil, advice]) => {
     const error = await open(spoil(await cluster.createDatabase()))
