@@ -116,6 +116,7 @@ function measureSpeed({ catalog, queries }) {
     globalThis.gc?.();
     let search;
     const buildMs = time(() => (search = build(tools)));
+    globalThis.gc?.();
     return { buildMs, searchMs: time(() => queries.forEach(({ query }) => search(query))) };
   };
   const rounds = Array.from({ length: 5 }, () =>
