@@ -11,6 +11,7 @@ import type { StoreCore } from "../store/core.js";
 import type { VersionId } from "../store/manifest.js";
 import { takeSnapshot } from "../store/snapshot.js";
 import type { Store } from "../store/store.js";
+import { AuthoringTurn } from "./authoring-turn.js";
 import type { Document } from "./document.js";
 import { neverAsked } from "./never-asked.js";
 
@@ -60,6 +61,7 @@ export async function isUpToDate(
 export async function extractDocument(document: Document, work: DocumentWork): Promise<DocumentOutcome> {
   const { store, models, goal, verifiers, refresh, signal, onEvent } = work;
   const { source, hash } = document;
+  const turn = new AuthoringTurn(models);
   const capability = dynamicOutput({
     store,
     verifiers,
@@ -67,12 +69,13 @@ export async function extractDocument(document: Document, work: DocumentWork): P
     record: true,
     canDeactivate: false,
     document: { source, hash, refresh },
+    turn,
   });
   const agent = {
     name: NAME,
     description: "",
     instructions: INSTRUCTIONS,
-    models,
+    models: turn.models,
     capabilities: [capability],
     sessions: openSessions(),
   };
@@ -89,6 +92,8 @@ export async function extractDocument(document: Document, work: DocumentWork): P
   } catch (error) {
     if (!(error instanceof GedankenError) || !DOCUMENT_FAULTS.has(error.code)) throw error;
     return { kind: "failed", code: error.code, reason: reasonOf(error) };
+  } finally {
+    turn.release();
   }
 }
 

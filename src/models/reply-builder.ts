@@ -7,12 +7,16 @@ import type {
 } from "@ai-sdk/provider";
 import { messageOf } from "../schema/gedanken-error.js";
 import type { JsonObject, JsonValue } from "../schema/json.js";
+import { LIMITS } from "../schema/limits.js";
+import { measureValue } from "../schema/load/measure-value.js";
 import { announce } from "./announce.js";
 import { idClaimer } from "./call-ids.js";
 import type { AssistantPart, ToolCall } from "./history.js";
 import type { ModelReply, ModelRequest } from "./model-client.js";
 import type { RefusedCall } from "./refused-call.js";
 import { readStopReason } from "./stop-reason.js";
+
+const TOO_DEEP = `The arguments are nested more than ${LIMITS.valueLevels} levels deep. Flatten them.`;
 
 interface Block {
   readonly kind: "text" | "reasoning";
@@ -117,7 +121,9 @@ export class ReplyBuilder {
 
 function parseArguments(text: string): Pick<ToolCall, "input" | "fault"> {
   try {
-    return { input: text.trim() === "" ? {} : (JSON.parse(text) as JsonValue) };
+    const input = text.trim() === "" ? {} : (JSON.parse(text) as JsonValue);
+    // In the history, such a value would overflow the stack at the next request.
+    return measureValue(input).isTooDeep ? { input: {}, fault: TOO_DEEP } : { input };
   } catch (error) {
     return {
       input: text,

@@ -84,7 +84,9 @@ async function propose(
   run: Run,
   { name, json_schema: schema, reason = "", migration }: AuthorInput,
 ): Promise<Authored> {
-  const { core, actor, offer, failedUnder } = run;
+  const { core, actor, offer, failedUnder, settings, info } = run;
+  await settings.turn?.take();
+  info.signal.throwIfAborted();
   try {
     return await author(core, {
       name,

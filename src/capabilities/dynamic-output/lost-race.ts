@@ -5,10 +5,11 @@ import type { Run } from "./run.js";
 
 /** Puts what won on offer, and gives the message that shows it. `name` is the type that the run was working on. */
 export async function showWinners(
-  { core, offer, info, deactivations }: Run,
+  { core, offer, info, deactivations, settings }: Run,
   name: string | undefined,
   cause: string,
 ): Promise<string> {
+  await settings.turn?.noteLoss();
   const snapshot = await takeSnapshot(core);
   const { manifest } = snapshot;
   const stale = [...deactivations].flatMap(([other, version]) =>

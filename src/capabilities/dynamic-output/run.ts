@@ -14,6 +14,14 @@ export interface Settings {
   readonly canDeactivate: boolean;
   /** The document that the run extracts. Its record supersedes the source's earlier one, and is stored once. */
   readonly document?: { readonly source: string; readonly hash: string; readonly refresh?: boolean };
+  readonly turn?: Turn;
+}
+
+/** A run's place among others that take turns to change the types. Whoever started the run releases it. */
+export interface Turn {
+  take(): Promise<void>;
+  /** The run has lost a race. It resolves when the run should look at what won. */
+  noteLoss(): Promise<void>;
 }
 
 /** All that one run of `DynamicOutput` knows. Its tools change it, one at a time. */
