@@ -136,7 +136,6 @@ function findWitness(
 }
 
 function reasonFor(error: unknown): string {
-  if (error instanceof RangeError)
-    return "a schema is nested too deeply, or refers to itself with no field or item between";
+  if (error instanceof RangeError) return "the comparison goes through too many levels";
   return error instanceof GedankenError && error.issues[0] ? formatIssue(error.issues[0]) : messageOf(error);
 }

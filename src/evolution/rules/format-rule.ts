@@ -36,6 +36,11 @@ export function formatRule(rules: Rules, format: string, reading: Reading): Rule
   return rules.implies(rules.kind(NUMBER), rules.and([rules.multiple(1), ...range]));
 }
 
+/** Validators draw some lines differently, as at `a@b`. A text on such a line makes a poor witness. */
+export function isBorderline(text: string, format: string): boolean {
+  return !isDisputed(format) && isInFormat(text, format) !== isInAjvFormat(text, format);
+}
+
 /** A module is the one judge of a format, so one is made, the first time that a text has to be tried. */
 function isInFormat(text: string, format: string): boolean {
   const validate = validators.get(format) ?? compileSchema({ type: "string", format });

@@ -1,4 +1,4 @@
-import { referenced } from "../../schema/definitions.js";
+import { inPlaceSubschemas, referenced } from "../../schema/definitions.js";
 import type { FullSchema } from "../../schema/full-schema.js";
 import type { JsonSchema, SchemaObject } from "../../schema/json-schema.js";
 import { formatRule, isDisputed, type Reading } from "./format-rule.js";
@@ -66,6 +66,15 @@ export class SchemaRules {
   #refRule(ref: string): Rule {
     const target = referenced(this.root, ref);
     if (!this.#underway.has(target)) return this.ruleFor(target);
+    const inPlace = new Set<JsonSchema>([target]);
+    for (const schema of inPlace) {
+      for (const next of typeof schema === "boolean"
+        ? []
+        : inPlaceSubschemas(this.root, readKeywords(schema))) {
+        if (next === target) throw new TypeError(`${ref} refers to itself with no field or item between`);
+        inPlace.add(next);
+      }
+    }
     return this.rules.lazy(this.#fingerprint(ref), () => this.ruleFor(target));
   }
 

@@ -2,6 +2,7 @@ import type { JsonValue } from "../../schema/json.js";
 import { accepts } from "../rules/accepts.js";
 import { STRING } from "../rules/kinds.js";
 import type { Rule } from "../rules/rule.js";
+import { valueRulesByName } from "./field-filter.js";
 import {
   firstFound,
   found,
@@ -28,10 +29,7 @@ export function findObject(problem: Problem): Outcome {
   if (minCount > maxCount) return NONE;
   const barred = failing("someField");
   const wanted = holding("someField");
-  const named = new Map<string, Rule[]>();
-  for (const { name, value } of holding("field")) named.set(name, [...(named.get(name) ?? []), value]);
-  const required = [...named.keys()];
-  for (const { name, value } of failing("field")) named.set(name, [...(named.get(name) ?? []), value.not]);
+  const named = valueRulesByName(problem);
 
   function valueRule(name: string): Rule {
     const covering = barred.filter(({ key }) => accepts(key, name, rules.budget));
@@ -101,7 +99,7 @@ export function findObject(problem: Problem): Outcome {
     return minCount > least ? TOO_LARGE : found(fields);
   }
 
-  const base: Fields = new Map(required.map((name) => [name, valueRule(name)]));
+  const base: Fields = new Map(holding("field").map(({ name }) => [name, valueRule(name)]));
   if (
     [...base.values()].some((rule) => rule.some === 0) ||
     [...base.values()].some((rule) => find(rule).is === "none")

@@ -1,3 +1,4 @@
+import { isBorderline } from "../rules/format-rule.js";
 import { showValue } from "../show-value.js";
 import type { Automaton } from "../strings/automaton.js";
 import { FORMAT_SHAPES, WIDER_FORMATS } from "../strings/format-shapes.js";
@@ -10,14 +11,14 @@ const MAX_MISSES = 30;
 const STOCK = ["a", "b", "c", "1", "A", "", " ", "-", "aA1!", "%", "(", "é", "a b", "\n"];
 
 export function findString(problem: Problem): Outcome {
-  const { holding, failing, rules, fits } = problem;
+  const { holding, failing, rules } = problem;
   const [minLength, maxLength] = sizeRange(problem, "length");
   const wider = holding("format").map(({ name }) => WIDER_FORMATS.get(name));
   if (minLength > maxLength || failing("format").some(({ name }) => wider.includes(name))) return NONE;
   const shapes = holding("format").flatMap(({ name }) => FORMAT_SHAPES.get(name) ?? []);
   const plain = minLength <= MAX_WITNESS_LENGTH ? plainTexts(problem, minLength) : [];
   for (const text of shapes.length > 0 ? shapes.map(({ sample }) => sample) : plain)
-    if (fits(text)) return found(text);
+    if (isWitness(problem, text)) return found(text);
 
   // This goal takes in every solution, and more where a format or a pattern is beyond an automaton.
   const automatonOf = (source: string) => rules.compilePattern(source).automaton;
@@ -44,6 +45,12 @@ export function findString(problem: Problem): Outcome {
   return outcome;
 }
 
+function isWitness({ fits, holding, failing }: Problem, text: string): boolean {
+  return (
+    fits(text) && ![...holding("format"), ...failing("format")].some(({ name }) => isBorderline(text, name))
+  );
+}
+
 function* plainTexts({ failing }: Problem, minLength: number): Generator<string> {
   for (const text of STOCK) yield text.padEnd(minLength, text || "a");
   const taken = failing("values").reduce((count, { values }) => count + values.size, 0);
@@ -52,7 +59,7 @@ function* plainTexts({ failing }: Problem, minLength: number): Generator<string>
 
 /** Each text that the automata allow and the problem does not is ruled out, and the search is run again. */
 function search(problem: Problem, goal: TextGoal): Outcome {
-  const { rules, fits, failing } = problem;
+  const { rules, failing } = problem;
   const ruledOut = new Set<string>();
   for (let misses = 0; misses < MAX_MISSES; misses++) {
     const others =
@@ -60,7 +67,7 @@ function search(problem: Problem, goal: TextGoal): Outcome {
     const texts = searchText({ ...goal, failing: [...goal.failing, ...others] }, rules.budget);
     const first = texts.next();
     if (first.done) return first.value ? NONE : giveUp(problem);
-    if (fits(first.value)) return found(first.value);
+    if (isWitness(problem, first.value)) return found(first.value);
     const listed = failing("values").filter(({ values }) => values.has(first.value));
     for (const value of [first.value, ...listed.flatMap(({ values }) => [...values])])
       if (typeof value === "string") ruledOut.add(value);

@@ -4,6 +4,7 @@ import { ARRAY, BOOLEAN, kindOf, KINDS, NULL, OBJECT, STRING } from "../rules/ki
 import type { Rule, RuleOf } from "../rules/rule.js";
 import type { Rules } from "../rules/rules.js";
 import { Assumptions } from "./assumptions.js";
+import { fieldFilter } from "./field-filter.js";
 import { findArray } from "./find-array.js";
 import { findNumber } from "./find-number.js";
 import { findObject } from "./find-object.js";
@@ -13,6 +14,7 @@ import { firstFound, found, NONE, type Outcome, type Problem } from "./outcome.j
 /** A branch of the search that is not yet refuted, with the plainest value that keeps to its atoms. */
 interface Lead {
   readonly assumptions: Assumptions;
+  readonly problem: Problem;
   readonly guess: Exclude<Outcome, { is: "none" }>;
   /** The choices that the guess does not satisfy. */
   readonly unmet: readonly Rule[];
@@ -63,10 +65,12 @@ export class Solver {
     if (kind === NULL || kind === BOOLEAN)
       return firstFit(kind === NULL ? [null] : [false, true], (value) => accepts(rule, value, budget));
     const lead = this.#follow(new Assumptions(kind, budget).with([rule]), kind);
-    return lead ? this.#search(lead, kind) : NONE;
+    return lead ? this.#search(lead) : NONE;
   }
 
-  #search({ assumptions, guess, unmet }: Lead, kind: number): Outcome {
+  /** Splits on the unmet choice that has the fewest options left standing. */
+  #search({ assumptions, problem, guess, unmet }: Lead): Outcome {
+    const isRuledOut = fieldFilter(problem);
     let fewest: Lead[] | undefined;
     const choices = unmet
       .map((choice) => assumptions.optionsOf(choice) ?? [])
@@ -74,7 +78,7 @@ export class Solver {
     for (const options of choices) {
       const leads: Lead[] = [];
       for (const option of options.toSorted((a, b) => depthOf(a) - depthOf(b))) {
-        const lead = this.#follow(assumptions.with([option]), kind);
+        const lead = isRuledOut(option) ? undefined : this.#follow(assumptions.with([option]), problem.kind);
         if (lead?.guess.is === "found" && lead.unmet.length === 0) return lead.guess;
         if (lead) leads.push(lead);
         if (fewest && leads.length >= fewest.length) break;
@@ -82,7 +86,7 @@ export class Solver {
       if (fewest === undefined || leads.length < fewest.length) fewest = leads;
       if (fewest.length <= 1) break;
     }
-    return fewest ? firstFound(fewest, (lead) => this.#search(lead, kind)) : guess;
+    return fewest ? firstFound(fewest, (lead) => this.#search(lead)) : guess;
   }
 
   #follow(assumptions: Assumptions | undefined, kind: number): Lead | undefined {
@@ -107,6 +111,7 @@ export class Solver {
     if (guess.is === "none") return undefined;
     return {
       assumptions,
+      problem,
       guess,
       unmet: guess.is === "found" ? choices.filter((choice) => !meets([choice], guess.value)) : choices,
     };

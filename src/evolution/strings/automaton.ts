@@ -81,7 +81,7 @@ export class Automaton {
       if (needs === undefined || (needs === "start" && isAtStart) || (needs === "end" && isAtEnd))
         for (const node of next) reached.add(node);
     }
-    this.#budget.spend(reached.size);
+    this.#budget.spend(3 * reached.size);
     return reached;
   }
 
