@@ -1,6 +1,6 @@
 import { isList, isObject } from "../schema/json.js";
 
-export interface SchemaText {
+interface SchemaText {
   /** The names of properties, at any depth. */
   readonly fields: string[];
   /** Titles, descriptions, and the strings that `enum` and `const` allow. */

@@ -3,7 +3,7 @@ import { chunksOf, isGeneric, isNumber, isUnspaced, termOf, wordsOf } from "./te
 import type { Tuning } from "./tuning.js";
 
 /** A word or phrase of the query that the catalog holds. */
-export interface Clue {
+interface Clue {
   readonly id: number;
   readonly weight: number;
   /** Absent from a phrase. */
