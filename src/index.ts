@@ -32,9 +32,14 @@ export { tool, type ToolOptions, type ToolSchema } from "./capabilities/tool.js"
 export { ToolContext } from "./capabilities/tool-context.js";
 export type { Context, Tool, ToolCallContext, ToolDefinition } from "./capabilities/tool-contract.js";
 export { ToolRetry } from "./capabilities/tool-retry.js";
-export { ToolSearch } from "./capabilities/tool-search/tool-search.js";
+export type { SearchStrategy } from "./capabilities/tool-search/finder.js";
+export { ToolSearch, type ToolSearchOptions } from "./capabilities/tool-search/tool-search.js";
 export { toolset, type ToolsetOptions } from "./capabilities/toolset.js";
-export { checkCompatibility, type Compatibility } from "./evolution/check-compatibility.js";
+export {
+  checkCompatibility,
+  type Compatibility,
+  type CompatibilityOptions,
+} from "./evolution/check-compatibility.js";
 export { diffSchemas } from "./evolution/diff-schemas.js";
 export type { Migration, MigrationStep } from "./evolution/migration.js";
 export type { SchemaChange } from "./evolution/schema-change.js";
@@ -60,7 +65,9 @@ export type { JsonSchema, SchemaObject } from "./schema/json-schema.js";
 export { lintSchema } from "./schema/lint-schema.js";
 export { loadModule } from "./schema/load-module.js";
 export type { LoadedModule, OutputType } from "./schema/output-type.js";
-export { ToolIndex } from "./search/tool-index.js";
+export type { IndexedTool } from "./search/indexed-tool.js";
+export type { SearchCandidate, SearchHit, SearchResult } from "./search/search-result.js";
+export { type SearchOptions, ToolIndex, type ToolIndexOptions } from "./search/tool-index.js";
 export type { GateSettings, Version } from "./store/manifest.js";
 export { openStore } from "./store/open-store.js";
 export type {
