@@ -1,0 +1,133 @@
+import { generateModule } from "../generate-module.js";
+import type { Issue } from "../issue.js";
+import type { SchemaObject } from "../json-schema.js";
+import { loadModule } from "../load-module.js";
+import { parsePointer, toPointer } from "../pointer.js";
+import { type Rule, RuleFinder } from "./find-rules.js";
+import { type DroppedRule, ModuleMerge } from "./merge-modules.js";
+import { destinationOf, isSamePath, type Move } from "./moves.js";
+import { type ParsedModule, parseModule, textOf } from "./parse-module.js";
+import { tidyModule } from "./tidy-module.js";
+import { undoneEdits } from "./undone-edits.js";
+
+interface Succession {
+  readonly name: string;
+  /** The schema that the edited module was generated from. */
+  readonly authored: SchemaObject;
+  /** The module's source, as a person has edited it. */
+  readonly edited: string;
+  readonly next: SchemaObject;
+  /** The `move` steps of the next version's migration. */
+  readonly moves: readonly { readonly from: string; readonly to: string }[];
+}
+
+interface CarriedEdits {
+  /** The module for `next`. */
+  readonly source: string;
+  /** The hand-written rules that have no place in it. */
+  readonly lost: Issue[];
+  /** The edits that JSON Schema can state, and that `next` does not keep. */
+  readonly undone: Issue[];
+}
+
+/** Makes the next version's module out of one that a person has edited. Every comment and every rule is kept, or named. */
+export function carryEdits({ name, authored, edited: saved, next, moves: steps }: Succession): CarriedEdits {
+  const moves = steps.map(({ from, to }) => ({ from: parsePointer(from), to: parsePointer(to) }));
+  const edited = parseModule(saved.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"));
+  const generate = (schema: SchemaObject): ParsedModule => parseModule(generateModule(schema, { name }));
+  const [original, before, after] = [generate(authored), generate(schemaOf(edited)), generate(next)];
+  const generated = [original, before, after];
+  const schemas = { authored: schemaOf(original), edited: schemaOf(before), next: schemaOf(after) };
+
+  const finder = new RuleFinder(edited, generated);
+  const merge = new ModuleMerge({ edited, before, after }, { finder, moves });
+  let result: ParsedModule | undefined;
+  try {
+    const merged = parseModule(tidyModule(merge.run(), disposableNames(original, after, edited)));
+    if (meansTheSame(schemaOf(generate(schemaOf(merged))), schemas.next)) result = merged;
+  } catch {
+    // A module is any code at all, and the merge has met some that it cannot change. The person is told below.
+  }
+  const rules = finder.rulesIn(edited.root, []);
+  const lost = result
+    ? [
+        ...merge.dropped,
+        ...missingRules(rules, new RuleFinder(result, generated).rulesIn(result.root, []), moves),
+      ]
+    : rules.map((rule) => ({
+        ...rule,
+        cause: "the module is written in a way that this change cannot be merged into",
+      }));
+
+  const source = withAllComments(result ?? after, edited, original);
+  return {
+    source: saved.includes("\r\n") ? source.replaceAll("\n", "\r\n") : source,
+    lost: result || lost.length > 0 ? toIssues(lost) : lostCode(edited, generated),
+    undone: undoneEdits(schemas, moves),
+  };
+}
+
+function schemaOf({ source }: ParsedModule): SchemaObject {
+  return loadModule(source).jsonSchema;
+}
+
+function meansTheSame(a: SchemaObject, b: SchemaObject): boolean {
+  const differences = (from: SchemaObject, to: SchemaObject): Issue[] =>
+    undoneEdits({ authored: from, edited: to, next: from }, []);
+  return differences(a, b).length === 0 && differences(b, a).length === 0;
+}
+
+/** What the generator declared may go when it is no longer used. What a person declared stays. */
+function disposableNames(original: ParsedModule, after: ParsedModule, edited: ParsedModule): Set<string> {
+  const added = [...after.declarations.keys()].filter((name) => !edited.declarations.has(name));
+  return new Set([...original.declarations.keys(), ...added]);
+}
+
+/** The rules of which the result has fewer than the edited module had. */
+function missingRules(rules: readonly Rule[], kept: readonly Rule[], moves: readonly Move[]): DroppedRule[] {
+  const spare = [...kept];
+  const take = (matches: (other: Rule) => boolean): boolean => {
+    const index = spare.findIndex(matches);
+    return index !== -1 && spare.splice(index, 1).length > 0;
+  };
+  return rules
+    .filter(
+      ({ print, path }) =>
+        !take((other) => other.print === print && isSamePath(other.path, destinationOf(path, moves))),
+    )
+    .filter(({ print }) => !take((other) => other.print === print))
+    .map((rule) => ({ ...rule, cause: "its field is gone or has changed" }));
+}
+
+function toIssues(lost: readonly DroppedRule[]): Issue[] {
+  return lost
+    .filter(
+      (rule, index) =>
+        index === lost.findIndex(({ print, path }) => print === rule.print && isSamePath(path, rule.path)),
+    )
+    .map(({ path, text, cause }) => ({
+      code: "rule_lost",
+      path: toPointer(path),
+      message: `The rule ${text} cannot be kept: ${cause}.`,
+    }));
+}
+
+function lostCode(edited: ParsedModule, generated: readonly ParsedModule[]): Issue[] {
+  const own = [...edited.declarations.keys()].filter(
+    (name) => !generated.some(({ declarations }) => declarations.has(name)),
+  );
+  if (own.length === 0) return [];
+  const message = `The code of ${own.join(", ")} cannot be kept: the module is written in a way that this change cannot be merged into.`;
+  return [{ code: "rule_lost", path: "", message }];
+}
+
+/** A comment may outlive its field, and then goes to the end of the module. */
+function withAllComments(result: ParsedModule, edited: ParsedModule, original: ParsedModule): string {
+  const words = ({ value }: { value: string }): string => value.replaceAll(/[\s*]+/g, " ").trim();
+  const kept = new Set([...result.comments, ...original.comments].map(words));
+  const orphans = edited.comments
+    .filter((comment) => !kept.has(words(comment)))
+    .map((comment) => textOf(edited, comment));
+  if (orphans.length === 0) return result.source;
+  return `${result.source}\n// These comments were on code that is gone:\n${orphans.join("\n")}\n`;
+}

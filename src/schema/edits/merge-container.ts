@@ -1,0 +1,129 @@
+import type { Node } from "@babel/types";
+import { calleeOf, type Chain, type Container, containerOf, type Part } from "./chain.js";
+import { editList } from "./edit-list.js";
+import { pairBranches } from "./kinds.js";
+import { isSamePath, type Move, originOf, type Path } from "./moves.js";
+import { textOf } from "./parse-module.js";
+import type { Versions } from "./plan-links.js";
+import { endOf, fingerprint, indentAt, type Patch, patched, reindent, startOf } from "./syntax.js";
+
+/** Where an expression is in the data, before the migration and after it. */
+export interface Place {
+  readonly from: Path;
+  readonly to: Path;
+}
+
+/** What merging a container asks of the merge as a whole. */
+export interface Merging {
+  readonly moves: readonly Move[];
+  merge(versions: Versions, place: Place): string;
+  /** The text of a field or branch that is new here, though it may have moved from elsewhere. */
+  write(part: Part, parent: Path): string;
+  /** Notes that the rules in a node end here. */
+  drop(node: Node, path: Path): void;
+}
+
+type Lists = Record<keyof Versions, Container>;
+
+interface Changes {
+  readonly replaced: Map<Node, string | null>;
+  readonly added: Part[];
+}
+
+/** The person's object, list or union with the next version's changes made in it; undefined if they do not line up. */
+export function mergeContainer(versions: Versions, place: Place, merging: Merging): string | undefined {
+  const [edited, before, after] = [versions.edited, versions.before, versions.after].map(containerOf);
+  if (!edited || !before || !after || edited.form !== before.form || before.form !== after.form)
+    return undefined;
+  const { module, head } = versions.edited;
+  const lists = { edited, before, after };
+  if (edited.list === undefined || before.list === undefined || after.list === undefined) {
+    const patches =
+      calleeOf(versions.before) === calleeOf(versions.after) && mergeSlots(lists, place, merging);
+    return patches ? patched(module.source, head, patches) : undefined;
+  }
+  const { replaced, added } = (edited.form === "fields" ? mergeFields : mergeBranches)(lists, place, merging);
+  const writers = added.map((part) => (indent: string) => {
+    const { module: generated, node } = part.chain;
+    return reindent(merging.write(part, place.to), indentAt(generated.source, startOf(node)), indent);
+  });
+  const next = openingOf(versions.after, after.list);
+  const opening =
+    openingOf(versions.before, before.list) === next ? openingOf(versions.edited, edited.list) : next;
+  const closing = module.source.slice(endOf(edited.list), endOf(head));
+  return opening + editList(module, edited.list, { replaced, added: writers }) + closing;
+}
+
+/** Such as `z.discriminatedUnion("kind", `. */
+function openingOf({ module, head }: Chain, list: Node): string {
+  return module.source.slice(startOf(head), startOf(list));
+}
+
+function mergeSlots(
+  { edited, before, after }: Lists,
+  { from, to }: Place,
+  merging: Merging,
+): Patch[] | undefined {
+  if (edited.parts.length !== before.parts.length || before.parts.length !== after.parts.length)
+    return undefined;
+  return edited.parts.flatMap(({ chain }, index): Patch[] => {
+    const [old, next] = [before.parts[index], after.parts[index]];
+    const place = { from: [...from, "*"], to: [...to, "*"] };
+    return old && next
+      ? [[chain.node, merging.merge({ edited: chain, before: old.chain, after: next.chain }, place)]]
+      : [];
+  });
+}
+
+function mergeBranches({ edited, before, after }: Lists, place: Place, merging: Merging): Changes {
+  const [olds, nexts] = [pairBranches(edited.parts, before.parts), pairBranches(before.parts, after.parts)];
+  const replaced = new Map<Node, string | null>();
+  for (const [{ chain }, old] of olds) {
+    const next = nexts.get(old);
+    replaced.set(
+      chain.node,
+      next ? merging.merge({ edited: chain, before: old.chain, after: next.chain }, place) : null,
+    );
+  }
+  const known = new Set(nexts.values());
+  return { replaced, added: after.parts.filter((part) => !known.has(part)) };
+}
+
+function mergeFields({ edited, before, after }: Lists, { from, to }: Place, merging: Merging): Changes {
+  const [owns, olds] = [byKey(edited), byKey(before)];
+  const replaced = new Map<Node, string | null>(
+    edited.parts.map(({ entry, chain }) => [entry ?? chain.node, null]),
+  );
+  const added: Part[] = [];
+  for (const [key, next] of byKey(after)) {
+    const origin = originOf([...to, key], merging.moves);
+    const oldKey = origin && isSamePath(origin.slice(0, -1), from) ? origin.at(-1) : undefined;
+    const [own, old] = oldKey === undefined ? [] : [owns.get(oldKey), olds.get(oldKey)];
+    if (own?.entry && old && origin) {
+      const place = { from: origin, to: [...to, key] };
+      const value = merging.merge({ edited: own.chain, before: old.chain, after: next.chain }, place);
+      const isShorthand = startOf(own.entry) === startOf(own.chain.node);
+      const label = labelOf(key === oldKey && !isShorthand ? own : next);
+      replaced.set(own.entry, isShorthand && key === value ? key : label + value);
+    } else if (
+      old === undefined ||
+      key !== oldKey ||
+      fingerprint(old.chain.node) !== fingerprint(next.chain.node)
+    ) {
+      added.push(next);
+      // The field came from a spread or a getter, which the new entry overrides.
+      if (old && edited.list?.type === "ObjectExpression")
+        for (const entry of edited.list.properties) if (!replaced.has(entry)) merging.drop(entry, from);
+    }
+  }
+  return { replaced, added };
+}
+
+/** A field's key and colon. */
+export function labelOf({ entry, chain }: Part): string {
+  return entry === undefined ? "" : textOf(chain.module, { start: entry.start, end: chain.node.start });
+}
+
+function byKey({ parts }: Container): Map<string, Part> {
+  return new Map(parts.map((part) => [part.key ?? "", part]));
+}
