@@ -71,10 +71,10 @@ test("failures are listed with status 1, and cannot steer the terminal", async (
   expect(stdout + stderr).not.toContain("\u001b");
 });
 
-test.each([["--concurrency", "0"], ["--queue"]])("%s %s is wrong use", async (...args) => {
+test.each(["--concurrency=0", "--queue"])("%s is wrong use", async (option) => {
   const { folder: cwd } = project({ "orders.jsonl": orders(1) });
 
-  expect((await gedanken(["extract", ".", ...args], { cwd })).status).toBe(2);
+  expect((await gedanken(["extract", ".", option], { cwd })).status).toBe(2);
 });
 
 test("after kill -9 at any point, the same command records each document exactly once", async () => {

@@ -133,7 +133,7 @@ describe("records", () => {
 
 describe("types", () => {
   test("workers on an empty store agree on one type for each kind", async () => {
-    const { run, store } = project({
+    const { run } = project({
       "mixed.jsonl": Array.from({ length: 24 }, (_, n) => `{"${n % 2 ? "sku" : "id"}":"${n}"}\n`).join(""),
     });
     // Left alone, it would give each document's type a name of its own.
@@ -143,21 +143,30 @@ describe("types", () => {
       const offered = new RegExp(`"(by_${key}_\\d+)"`).exec(JSON.stringify(tools))?.[1];
       const name = offered ?? `by_${key}_${data[key]}`;
       const json_schema = { ...ORDER, properties: { [key]: { type: "string" } }, required: [key] };
-      const active = (await store.list()).find(
-        (version) => version.status === "active" && version.name.startsWith(`by_${key}`),
-      );
-      const isShown = active !== undefined && JSON.stringify(tools).includes(`"${active.name}"`);
       const author = offered
         ? []
         : [{ tool: "author_output_schema", input: { name, json_schema, reason: "new" } }];
       return {
-        calls: [...author, { tool: "final_result", input: { name: isShown ? active.name : name, data } }],
+        calls: [...author, { tool: "final_result", input: { name, data } }],
       };
     });
     const { types, failed } = await run({ model, concurrency: 12 });
 
     expect(failed).toEqual([]);
     expect(types.map(({ documents }) => documents)).toEqual([12, 12]);
+  });
+
+  test("documents that all need a change take turns, instead of racing round after round", async () => {
+    const lines = Array.from(
+      { length: 10 },
+      (_, n) => `{"order_id":"${n}","qty":1,"sku":"a","extra_${n}":1}\n`,
+    );
+    const { run } = project({ "orders.jsonl": lines.join("") });
+    const { types, usage } = await run({ concurrency: 10 });
+
+    expect(types).toMatchObject([{ name: "order", documents: 10 }]);
+    // Racing alone takes 10 + 9 + … + 1.
+    expect(usage.requests).toBeLessThanOrEqual(30);
   });
 
   test("each new version is announced once, with its reason and its document", async () => {
