@@ -55,7 +55,7 @@ export type ExtractEvent =
   | { readonly kind: "slowed"; readonly concurrency: number }
   | ({ readonly kind: "progress" } & ExtractProgress);
 
-/** Told after each document. */
+/** Told after each document, and once the documents have been counted. */
 export interface ExtractProgress {
   readonly recorded: number;
   readonly skipped: number;

@@ -87,8 +87,12 @@ export class Extraction {
     if (signal?.aborted) pool.interrupt();
     signal?.addEventListener("abort", () => pool.interrupt(), { signal: ended.signal });
     // Counted beside the work, so that the first document does not wait for it.
-    if (onEvent)
-      void countDocuments(inputs, { format, signal: ended.signal }).then((total) => (this.#total = total));
+    if (onEvent) {
+      void countDocuments(inputs, { format, signal: ended.signal }).then((total) => {
+        this.#total = total;
+        if (!ended.signal.aborted) this.#tellProgress();
+      });
+    }
     try {
       for (const input of inputs) {
         if (!pool.isOpen) break;

@@ -140,8 +140,10 @@ describe("types", () => {
     const model = scriptedModel(async ({ messages, tools }) => {
       const data = documentIn((messages[0].content as any).at(-1).text);
       const [key] = Object.keys(data);
-      const offered = new RegExp(`"(by_${key}_\\d+)"`).exec(JSON.stringify(tools))?.[1];
-      const name = offered ?? `by_${key}_${data[key]}`;
+      const own = `by_${key}_${data[key]}`;
+      const names = JSON.stringify(tools).match(new RegExp(`by_${key}_\\d+`, "g")) ?? [];
+      const offered = names.find((other) => other !== own) ?? names[0];
+      const name = offered ?? own;
       const json_schema = { ...ORDER, properties: { [key]: { type: "string" } }, required: [key] };
       const author = offered
         ? []

@@ -66,6 +66,9 @@ function countLines({
   return [
     `${number(recorded)} recorded, ${number(skipped)} skipped, ${number(failed.length)} failed (${cost}).`,
     ...(queued === undefined ? [] : [`Queued ${count(queued, "document")} for \`gedanken worker\`.`]),
+    ...(recorded + skipped + failed.length === 0 && !queued && !stopped
+      ? ["No files were found. Hidden files and the store are left out of a folder."]
+      : []),
     ...(moved > 0 ? [`${count(moved, "row")} had only moved, and cost no request.`] : []),
     ...(retired > 0
       ? [`Retired ${count(retired, "record")} of rows that are no longer in their place.`]

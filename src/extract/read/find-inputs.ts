@@ -1,4 +1,4 @@
-import { createReadStream, readdirSync, realpathSync, statSync } from "node:fs";
+import { createReadStream, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { codeOf, GedankenError, messageOf } from "../../schema/gedanken-error.js";
 import type { DocumentFailure } from "../document.js";
@@ -22,6 +22,9 @@ export function findInputs(
   paths: readonly string[],
   storeFolder: string | undefined,
 ): (Input | DocumentFailure)[] {
+  const missing = paths.find((path) => path !== STANDARD_INPUT && !existsSync(path));
+  if (missing !== undefined)
+    throw new GedankenError("invalid_option", `There is no file or folder at ${missing}. Check the path.`);
   const store = storeFolder === undefined ? undefined : realPath(storeFolder);
   const seen = new Set(store === undefined ? [] : [store]);
   const sourceOf = (path: string): string => {
@@ -62,7 +65,8 @@ export function findInputs(
 export function describeFileError(error: unknown): string {
   const code = codeOf(error);
   if (error instanceof GedankenError) return error.message;
-  if (code === "ENOENT" || code === "ENOTDIR") return "There is no such file or folder. Check the path.";
+  if (code === "ENOENT" || code === "ENOTDIR")
+    return "It is gone, or is a link to nothing. Mend or remove the link.";
   if (code === "EACCES" || code === "EPERM")
     return "You have no permission to read it. Change its permissions.";
   return `It cannot be read: ${messageOf(error)}`;

@@ -55,5 +55,5 @@ export function valuePart(
 }
 
 function hashOf(content: string): string {
-  return createHash("sha256").update(content).digest("hex").slice(0, 32);
+  return createHash("sha256").update(content).digest().toString("hex", 0, 16);
 }

@@ -80,11 +80,15 @@ test("a folder is read in order, without hidden files, the store, or anything tw
   expect((await read([".", "./a.txt", "b/../b/"])).map(({ source }) => source)).toEqual(["a.txt", "b/2.txt"]);
 });
 
-test("a path that does not exist is a failure, and a hidden file that is named is read", async () => {
-  expect(await project({ ".note.txt": "x" }).read(["gone.txt", ".note.txt"])).toMatchObject([
-    { source: "gone.txt", reason: expect.stringContaining("no such file") },
+test("a hidden file that is named is read, a broken link fails, and a mistyped path is refused before any work", async () => {
+  const { folder, read } = project({ ".note.txt": "x" });
+  symlinkSync("gone.txt", join(folder, "link.txt"));
+
+  expect(await read([".note.txt", "."])).toMatchObject([
     { source: ".note.txt", text: "x" },
+    { source: "link.txt", reason: expect.stringContaining("link to nothing") },
   ]);
+  await expect(read([".note.txt", "gone.txt"])).rejects.toThrow(/no file or folder at .*gone.txt/);
 });
 
 test.each([
