@@ -100,10 +100,11 @@ describeQueue("the queue", () => {
 
   test("an answer that arrives while the database is down is kept, not paid for again", async () => {
     const { url, records } = await queued(1);
-    const model = copyingModel(() => cluster.stop());
+    let stopping;
+    const model = copyingModel(() => (stopping = cluster.stop()));
     const events = [];
     const onEvent = ({ kind }) => {
-      if (kind === "database_lost") void cluster.start();
+      if (kind === "database_lost") void stopping.then(() => cluster.start());
       events.push(kind);
     };
 
