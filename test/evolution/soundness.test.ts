@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkCompatibility } from "../../src/evolution/check-compatibility.js";
 import { diffSchemas } from "../../src/evolution/diff-schemas.js";
+import { isObject } from "../../src/schema/json.js";
 import { schemaPairs, UNIVERSE } from "./schema-pairs.js";
 
 // For a longer hunt: SOUNDNESS_RUNS=50000 SOUNDNESS_SEED=2 npx vitest run test/evolution/soundness
@@ -24,6 +25,14 @@ function validatorOf(schema: object | boolean): (value: unknown) => boolean {
   return (value) => validate(value);
 }
 
+/** The only keys in the value are at its top, and in the schema's own `properties`. */
+function isPlainlyDeclared(value: unknown, schema: boolean | { properties?: object }): boolean {
+  const names = Object.keys((typeof schema === "object" && schema.properties) || {});
+  const hasKeys = (part: unknown) => JSON.stringify(part).includes('":');
+  if (!isObject(value)) return !hasKeys(value);
+  return Object.entries(value).every(([name, field]) => names.includes(name) && !hasKeys(field));
+}
+
 test(
   "Ajv refutes no proof and confirms every witness, and nearly every pair is decided",
   { timeout: 0 },
@@ -34,17 +43,15 @@ test(
         const [inOlder, inNewer] = [validatorOf(older), validatorOf(newer)];
         const { backward, forward } = checkCompatibility(older, newer);
         const declared = checkCompatibility(older, newer, { keys: "declared" });
-        for (const [result, lenient, writes, reads] of [
-          [backward, declared.backward, inOlder, inNewer],
-          [forward, declared.forward, inNewer, inOlder],
+        for (const [result, lenient, writer, writes, reads] of [
+          [backward, declared.backward, older, inOlder, inNewer],
+          [forward, declared.forward, newer, inNewer, inOlder],
         ] as const) {
           const breaks = (value: unknown) => writes(value) && !reads(value);
           tally[result.verdict]++;
           if (result.verdict === "compatible") expect(UNIVERSE.filter(breaks)).toEqual([]);
           if (lenient.verdict === "compatible")
-            expect(UNIVERSE.filter((value) => !/":/.test(JSON.stringify(value)) && breaks(value))).toEqual(
-              [],
-            );
+            expect(UNIVERSE.filter((value) => isPlainlyDeclared(value, writer) && breaks(value))).toEqual([]);
           for (const each of [result, lenient])
             if (each.verdict === "incompatible") expect(each.witness).toSatisfy(breaks);
         }
