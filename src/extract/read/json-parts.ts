@@ -1,7 +1,7 @@
 import { jsoncParser, type JsoncToken } from "stream-json/core/jsonc/parser.js";
 import { messageOf } from "../../schema/gedanken-error.js";
 import { exactNumber } from "./exact-number.js";
-import { MAX_DOCUMENT_CHARACTERS, type Part, TOO_LONG, valuePart } from "./part.js";
+import { MAX_DOCUMENT_CHARACTERS, type Part, TOO_LONG, unreadable, valuePart } from "./part.js";
 
 const MAX_DEPTH = 100;
 
@@ -39,6 +39,7 @@ export class JsonParts {
     try {
       tokens = this.#tokenize(text ?? (this.#none as never));
     } catch (error) {
+      if (messageOf(error).includes("maxPackedLength")) throw unreadable(TOO_LONG);
       throw new SyntaxError(text === undefined ? "it ends too early" : describe(error), { cause: error });
     }
     if (typeof tokens === "object") for (const token of tokens.values) this.#step(token);
@@ -108,7 +109,6 @@ export class JsonParts {
 function describe(error: unknown): string {
   const message = messageOf(error);
   if (message.includes("maxDepth")) return `it is nested more than ${MAX_DEPTH} levels deep`;
-  if (message.includes("maxPackedLength")) return "a value is far past the limit for one document";
   if (message.includes("escaped characters")) return "a string holds a line break, a tab or a bad escape";
   return message.replace(/^Parser (cannot parse input:|has) /, "");
 }

@@ -21,11 +21,9 @@ const toText = compile({
     })),
     { selector: "a", options: { hideLinkHrefIfSameAsText: true } },
     { selector: 'img[src^="data:"]', format: "skip" },
-    {
-      selector: "table",
-      format: "dataTable",
-      options: { uppercaseHeaderCells: false, maxColumnWidth: LIMIT.characters },
-    },
+    // Tabs keep cells apart. Laying them out as a grid would take as long as a page's `colspan` cared to ask for.
+    { selector: "tr", format: "block", options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
+    ...["th", "td"].map((selector) => ({ selector, format: "inlineSurround", options: { suffix: "\t" } })),
   ],
 });
 

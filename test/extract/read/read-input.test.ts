@@ -38,10 +38,10 @@ test("HTML gives what a reader sees, in its own case and without wrapping", asyn
   const [{ text }] = await readFile(
     "a.html",
     `<html><head><title>Order</title><style>p{}</style></head><body><script>run()</script><h1>Caf&eacute;</h1><p>${long}</p>
-    <img src="data:image/png;base64,AAAA"><table><tr><th>Item</th><th>Qty</th></tr><tr><td>Tea</td><td>2</td></tr></table></body></html>`,
+    <img src="data:image/png;base64,AAAA"><table><tr><th>Item</th><th>Qty</th></tr><tr><td colspan="100000000">Tea</td><td>2</td></tr></table></body></html>`,
   );
 
-  expect(text.split(/\n+/)).toEqual(["Order", "Café", long, "Item   Qty", "Tea    2"]);
+  expect(text.split(/\n+/)).toEqual(["Order", "Café", long, "Item\tQty", "Tea\t2"]);
 });
 
 test("text has one hash however it was saved", async () => {
