@@ -28,7 +28,12 @@ const RELOADS = 2000;
 const [ajv4, ajv7, ajv2020] = [Ajv4, Ajv, Ajv2020].map((Class) =>
   addFormats(new Class({ strict: false, logger: false, addUsedSchema: false })),
 );
-const jiti = createJiti(import.meta.url, { moduleCache: false, fsCache: false, virtualModules: { zod } });
+const jiti = createJiti(import.meta.url, {
+  moduleCache: false,
+  fsCache: false,
+  interopDefault: false,
+  virtualModules: { zod },
+});
 
 export default async function measure({ corpus }) {
   const groups = corpus

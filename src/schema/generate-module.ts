@@ -1,16 +1,18 @@
 import { inPlaceSubschemas, referenced } from "./definitions.js";
 import { full } from "./full-schema.js";
 import { GedankenError } from "./gedanken-error.js";
+import { regex } from "./generate/code.js";
 import { Constants } from "./generate/constants.js";
 import { annotated, emitRules } from "./generate/emit-schema.js";
 import { chained, type Scope } from "./generate/emitted.js";
 import { declareHelpers, type HelperName } from "./generate/helpers.js";
 import type { JsonSchema, SchemaObject } from "./json-schema.js";
 import { checkDocument } from "./lint/check-document.js";
+import { compilePattern } from "./pattern.js";
 import { exportName, nameIssue } from "./type-name.js";
 import { ANY_TYPE, possibleTypesIn } from "./value-types.js";
 
-const HEADER = `// Written by gedanken, and yours to edit: it judges every answer, and edits carry into the next version.
+const HEADER = `// Written by gedanken and yours to edit. It judges every answer, and your edits carry forward.
 import { z } from "zod";`;
 
 const ANY_VALUE = { allowed: ANY_TYPE, known: ANY_TYPE };
@@ -25,18 +27,24 @@ export function generateModule(schema: unknown, { name }: { readonly name: strin
   const root = checkDocument(schema).schema;
   const rootName = exportName(name);
   const helpers = new Set<HelperName>();
-  const constants = new Constants(rootName, (ref) => scope.emit(referenced(root, ref)));
+  const constants = new Constants(rootName, (ref) => {
+    const target = referenced(root, ref);
+    return annotated(emitRules(target, scope, ANY_VALUE), target);
+  });
   const scope: Scope = {
     root,
     namesProto: JSON.stringify(root).includes('"__proto__"'),
     possibleTypes: possibleTypesIn(root),
     isClosed: closednessIn(root),
-    emit: (subschema, setting = ANY_VALUE) => annotated(emitRules(subschema, scope, setting), subschema),
-    emitField(subschema, isRequired) {
-      const rules = emitRules(subschema, scope, ANY_VALUE);
+    emit: (subschema, setting = ANY_VALUE) =>
+      annotated(constants.withinReach(emitRules(subschema, scope, setting), "Part"), subschema),
+    emitField(name, subschema, isRequired) {
+      const rules = constants.withinReach(emitRules(subschema, scope, ANY_VALUE), name);
       return annotated(isRequired ? rules : chained(rules, "optional"), subschema);
     },
     reference: (ref) => constants.reference(ref),
+    regex: (pattern) =>
+      regex(compilePattern(pattern), rootName === "RegExp" ? "globalThis.RegExp" : "RegExp"),
     helper(helper) {
       helpers.add(helper);
       return helper;
@@ -56,11 +64,11 @@ function closednessIn(root: SchemaObject): (schema: JsonSchema) => boolean {
   const known = new Map<JsonSchema, boolean>();
   return function isClosed(subschema): boolean {
     const schema = full(subschema);
-    const answer =
-      known.get(subschema) ??
-      ((schema.additionalProperties !== undefined && schema.additionalProperties !== true) ||
-        (schema.unevaluatedProperties ?? schema.propertyNames ?? schema.enum ?? schema.const) !== undefined ||
-        inPlaceSubschemas(root, schema).some(isClosed));
+    const { additionalProperties = true, unevaluatedProperties, propertyNames } = schema;
+    const closes =
+      additionalProperties !== true ||
+      (unevaluatedProperties ?? propertyNames ?? schema.enum ?? schema.const) !== undefined;
+    const answer = known.get(subschema) ?? (closes || inPlaceSubschemas(root, schema).some(isClosed));
     known.set(subschema, answer);
     return answer;
   };

@@ -2,8 +2,8 @@ import { GedankenError, messageOf } from "./gedanken-error.js";
 import type { Issue } from "./issue.js";
 import { checkDocument } from "./lint/check-document.js";
 import { keywordWarnings } from "./lint/keyword-warnings.js";
-import { objectFindings } from "./lint/object-findings.js";
-import { usedSubschemas } from "./lint/used-subschemas.js";
+import { objectErrors } from "./lint/object-errors.js";
+import { objectWarnings } from "./lint/object-warnings.js";
 
 /**
  * Checks the draft of an output type, and never throws. An error means that no faithful output type can be made from
@@ -12,10 +12,11 @@ import { usedSubschemas } from "./lint/used-subschemas.js";
 export function lintSchema(schema: unknown): { errors: Issue[]; warnings: Issue[] } {
   try {
     const document = checkDocument(schema);
-    const used = usedSubschemas(document);
-    const { errors, warnings } = objectFindings(document.schema, used);
-    const idle = [...used].flatMap(([subschema, path]) => keywordWarnings(subschema, path));
-    return { errors, warnings: [...document.ignored, ...idle, ...warnings] };
+    const idle = [...document.used].flatMap(([subschema, path]) => keywordWarnings(subschema, path));
+    return {
+      errors: objectErrors(document),
+      warnings: [...document.ignored, ...idle, ...objectWarnings(document)],
+    };
   } catch (error) {
     if (error instanceof GedankenError) return { errors: [...error.issues], warnings: [] };
     const message = `The schema cannot be read (${messageOf(error)}). Give it as plain JSON.`;

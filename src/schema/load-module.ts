@@ -25,7 +25,10 @@ export function loadModule(
     return { source, zod: root as ZodType, jsonSchema, validate: createValidator(root, survey) };
   } catch (error) {
     const place = `${file}:${lineOf(error, source, file)}`;
-    const message = messageOf(error).replace(/ \(\d+:\d+\)$/, "");
+    // Sucrase adds a position to its own messages, and a prefix to the module's names.
+    const message = messageOf(error)
+      .replace(/ \(\d+:\d+\)$/, "")
+      .replace(/\b(?:_zod\d*|exports)\.(?=\w)/g, "");
     const remedy = message.endsWith(".") ? "" : ". Mend the module, or undo the edit.";
     throw new GedankenError("module_broken", `${place}: ${message}${remedy}`, { cause: error });
   }

@@ -81,10 +81,11 @@ export function entry(name: string, value: Code, separator: ": " | "?: " = ": ")
   return sequence((/^[A-Za-z_$][\w$]*$/.test(name) ? name : quote(name)) + separator, value);
 }
 
-export function regex(pattern: RegExp): Code {
+/** `constructor` is how the module reaches `RegExp`. */
+export function regex(pattern: RegExp, constructor: string): Code {
   // TypeScript reads regex literals more strictly than JavaScript does, but agrees with Unicode mode.
   if (pattern.unicode && /^[ -~\p{L}\p{Sc}]*$/u.test(pattern.source)) return word(String(pattern));
-  return call("new globalThis.RegExp", literal(pattern.source), ...(pattern.unicode ? [literal("u")] : []));
+  return call(`new ${constructor}`, literal(pattern.source), ...(pattern.unicode ? [literal("u")] : []));
 }
 
 function quote(value: unknown): string {

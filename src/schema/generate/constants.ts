@@ -3,13 +3,20 @@ import { call, sequence, word } from "./code.js";
 import type { Emitted } from "./emitted.js";
 import { GLOBALS } from "./helpers.js";
 import { printCode } from "./print-code.js";
+import { typeDepth } from "./type-depth.js";
 
-interface Constant {
+/** TypeScript gives up at about 28. */
+const MAX_TYPE_DEPTH = 18;
+
+interface Declared {
   readonly name: string;
+  isRecursive: boolean;
+}
+
+interface Constant extends Declared {
   readonly order: number;
   /** The earliest unsettled constant that this one leads back to, as in Tarjan's search for cycles. */
   leadsTo: number;
-  isRecursive: boolean;
   emitted?: Emitted;
 }
 
@@ -36,16 +43,23 @@ export class Constants {
       this.#current.leadsTo = Math.min(this.#current.leadsTo, constant.leadsTo);
       this.#current.isRecursive = true;
     }
-    const name = word(constant.name);
-    if (constant.emitted === undefined)
-      return { code: call("z.lazy", sequence("() => ", name)), type: () => name };
-    // The annotation of a recursive constant hides from TypeScript that it is an object with tags.
-    return { ...(constant.isRecursive ? {} : constant.emitted), code: name, type: () => name };
+    if (constant.emitted !== undefined) return byName(constant, constant.emitted);
+    return { code: call("z.lazy", sequence("() => ", constant.name)), type: () => word(constant.name) };
+  }
+
+  /** The expression, or a new constant for it if TypeScript could not infer a type that holds it. */
+  withinReach(emitted: Emitted, hint: string): Emitted {
+    if (typeDepth(emitted.code) <= MAX_TYPE_DEPTH) return emitted;
+    const constant = { name: this.#nameFor(hint), isRecursive: this.#current?.isRecursive ?? false };
+    this.declarations.push(declare(constant, emitted));
+    return byName(constant, emitted);
   }
 
   #define(ref: string): Constant {
     const order = this.#byRef.size;
-    const constant: Constant = { name: this.#nameFor(ref), order, leadsTo: order, isRecursive: false };
+    const definition = definitionName(ref);
+    const name = definition === undefined ? this.#rootName : this.#nameFor(definition);
+    const constant: Constant = { name, order, leadsTo: order, isRecursive: false };
     this.#byRef.set(ref, constant);
     this.#unsettled.add(constant);
     const outer = this.#current;
@@ -58,9 +72,7 @@ export class Constants {
     return constant;
   }
 
-  #nameFor(ref: string): string {
-    const definition = definitionName(ref);
-    if (definition === undefined) return this.#rootName;
+  #nameFor(definition: string): string {
     const words =
       definition
         .normalize("NFKD")
@@ -77,8 +89,13 @@ export class Constants {
   }
 }
 
+function byName({ name, isRecursive }: Declared, emitted: Emitted): Emitted {
+  // The annotation of a recursive constant hides from TypeScript that it is an object with tags.
+  return { ...(isRecursive ? {} : emitted), code: word(name), type: () => word(name) };
+}
+
 /** TypeScript cannot infer a type through a cycle, so a recursive constant has its type written out. */
-function declare({ name, isRecursive }: Constant, { code, type }: Emitted): string {
+function declare({ name, isRecursive }: Declared, { code, type }: Emitted): string {
   const statements = isRecursive
     ? [
         sequence(`export type ${name} = `, type()),

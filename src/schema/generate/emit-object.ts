@@ -1,21 +1,8 @@
 import { full, type FullSchema } from "../full-schema.js";
 import type { JsonSchema } from "../json-schema.js";
 import { acceptsAll } from "../keywords.js";
-import { compilePattern } from "../pattern.js";
 import { ANY_TYPE, TYPES } from "../value-types.js";
-import {
-  call,
-  type Code,
-  entry,
-  fields,
-  list,
-  literal,
-  method,
-  object,
-  regex,
-  sequence,
-  word,
-} from "./code.js";
+import { call, type Code, entry, fields, list, literal, method, object, sequence, word } from "./code.js";
 import { chained, checked, type Emitted, type Scope, UNKNOWN } from "./emitted.js";
 
 const AN_OBJECT = { allowed: TYPES.object, known: TYPES.object };
@@ -49,9 +36,7 @@ export function emitObject(schema: FullSchema, scope: Scope): Emitted {
   if (scope.namesProto || declared.some(([name]) => name in Object.prototype))
     emitted = { code: method(emitted.code, "apply", word(scope.helper("ownKeys"))), type: emitted.type };
   if (patterns.length > 0) {
-    const rules = patterns.map(([pattern, value]) =>
-      list([regex(compilePattern(pattern)), scope.emit(value).code]),
-    );
+    const rules = patterns.map(([pattern, value]) => list([scope.regex(pattern), scope.emit(value).code]));
     const others = acceptsAll(additionalProperties) ? [] : [scope.emit(additionalProperties).code];
     emitted = chained(emitted, "apply", word(scope.helper("patternProperties")), list(rules), ...others);
   }
@@ -99,9 +84,11 @@ function emitFields(
   const members = declared.map(([name, schema]) => ({
     name,
     isRequired: required.has(name),
-    ...scope.emitField(schema, required.has(name)),
+    ...scope.emitField(name, schema, required.has(name)),
   }));
-  const shape = fields(members.map(({ name, code }) => entry(name, code)));
+  const entries = members.map(({ name, code }) => entry(name, code));
+  const onlyNamesKeys = declared.every(([, schema]) => schema === true);
+  const shape = onlyNamesKeys ? object(entries) : fields(entries);
   const rest = others === false ? undefined : acceptsAll(others) ? UNKNOWN : scope.emit(others);
   const code =
     rest === undefined

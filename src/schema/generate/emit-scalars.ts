@@ -1,6 +1,5 @@
 import type { FullSchema } from "../full-schema.js";
-import { compilePattern } from "../pattern.js";
-import { call, type Code, literal, method, regex } from "./code.js";
+import { call, type Code, literal, method } from "./code.js";
 import { type Emitted, plain, type Scope } from "./emitted.js";
 import { FORMATS } from "./formats.js";
 
@@ -10,10 +9,7 @@ export function emitString({ format, minLength, maxLength, pattern }: FullSchema
     maker === undefined ? "z.string" : "zod" in maker ? maker.zod : scope.helper(maker.helper),
   );
   const code = bounded(base, { min: minLength, max: maxLength });
-  return plain(
-    pattern === undefined ? code : method(code, "regex", regex(compilePattern(pattern))),
-    "string",
-  );
+  return plain(pattern === undefined ? code : method(code, "regex", scope.regex(pattern)), "string");
 }
 
 export function emitNumber(schema: FullSchema, isInteger: boolean, scope: Scope): Emitted {

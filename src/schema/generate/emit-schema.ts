@@ -71,7 +71,7 @@ function partsOf(schema: FullSchema, scope: Scope, setting: Setting): Part[] {
   const next = (): Setting => (parts.length === 0 ? setting : { allowed: types, known: types });
 
   if (schema.enum !== undefined || schema.const !== undefined)
-    parts.push({ emitted: emitValues(schema, types, scope), schema: { additionalProperties: false } });
+    parts.push({ emitted: emitValues(schema, types, scope), schema: own });
   const target = $ref === undefined ? undefined : referenced(scope.root, $ref);
   const isTargetWider = target !== undefined && !isWithin(scope.possibleTypes(target) & known, types);
   if (hasTypedRules(schema, types) || (parts.length === 0 && isTargetWider))

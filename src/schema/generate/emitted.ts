@@ -31,8 +31,9 @@ export interface Scope {
   /** Whether a subschema can turn down a key for its name alone. */
   readonly isClosed: (schema: JsonSchema) => boolean;
   readonly emit: (schema: JsonSchema, setting?: Setting) => Emitted;
-  readonly emitField: (schema: JsonSchema, isRequired: boolean) => Emitted;
+  readonly emitField: (name: string, schema: JsonSchema, isRequired: boolean) => Emitted;
   readonly reference: (ref: string) => Emitted;
+  readonly regex: (pattern: string) => Code;
   /** Adds a helper to the module, and gives its name. */
   readonly helper: (name: HelperName) => string;
 }

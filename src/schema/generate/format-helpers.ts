@@ -17,7 +17,8 @@ function time() {
 function isDateTime(text: string) {
   const clock = /^T([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$/i;
   if (!z.regexes.date.test(text.slice(0, 10)) || !clock.test(text.slice(10))) return false;
-  return !text.includes(":60") || new Date(text.replace(":60", ":59")).toJSON().includes("T23:59");
+  if (!text.includes(":60")) return true;
+  return new Date(text.toUpperCase().replace(":60", ":59")).toISOString().includes("T23:59");
 }`,
 
   duration: source`
@@ -88,7 +89,8 @@ function isIriReference(text: string) {
 function isUriReference(text: string) {
   const parts = /^(?:([^:/?#]*):)?(?:\/\/([^/?#]*))?([^#]*)#?(.*)$/s.exec(text) ?? [];
   const [, scheme = "none", authority = "", path = "", fragment = ""] = parts;
-  const host = /^(?:[\w.~%!$&'()*+,;=:-]*@)?(?:\[(.+)\]|[\w.~%!$&'()*+,;=-]*)(?::\d*)?$/.exec(authority);
+  const host =
+    /^(?:[\w.~%!$&'()*+,;=:-]*@)?(?:\[(.+)\]|[\w.~%!$&'()*+,;=-]*)(?::\d*)?$/.exec(authority);
   return (
     /^[a-z][a-z\d+.-]*$/i.test(scheme) &&
     host !== null &&

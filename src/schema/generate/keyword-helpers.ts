@@ -10,7 +10,8 @@ function integer() {
 /** In decimal arithmetic: .multipleOf() lets near misses through. */
 function multipleOf(step: number) {
   const decimal = (number: number) => {
-    const [digits = "", exponent = ""] = Math.abs(number).toExponential().replace(".", "").split("e");
+    const text = Math.abs(number).toExponential().replace(".", "");
+    const [digits = "", exponent = ""] = text.split("e");
     return { digits, exponent: Number(exponent) - digits.length };
   };
   return rule({ multipleOf: step }, (value: number, context) => {
@@ -44,7 +45,9 @@ function uniqueItems() {
     const seen = new Set<string>();
     items.forEach((item, index) => {
       const json = JSON.stringify(item, sortKeys);
-      if (seen.has(json)) context.addIssue({ code: "custom", path: [index], message: "Repeats an earlier item" });
+      if (seen.has(json)) {
+        context.addIssue({ code: "custom", path: [index], message: "Repeats an earlier item" });
+      }
       seen.add(json);
     });
   });
@@ -64,7 +67,8 @@ function contains(schema: z.ZodType, counts: { minContains?: number; maxContains
 function required(names: string[]) {
   return rule({ required: names }, (object: object, context) => {
     for (const name of names) {
-      if (!Object.hasOwn(object, name)) context.addIssue({ code: "custom", path: [name], message: "Required" });
+      if (Object.hasOwn(object, name)) continue;
+      context.addIssue({ code: "custom", path: [name], message: "Required" });
     }
   });
 }`,
@@ -95,7 +99,7 @@ function propertyNames(schema: z.ZodType) {
 }`,
 
   patternProperties: `
-/** Checks each value whose key matches a pattern. \`others\` is for keys that are neither fields nor matched. */
+/** Checks each value whose key matches. \`others\` is for keys that are neither fields nor matched. */
 function patternProperties<T extends z.ZodType<object> & { shape: object }>(
   schema: T,
   patterns: [RegExp, z.ZodType][],
@@ -107,7 +111,8 @@ function patternProperties<T extends z.ZodType<object> & { shape: object }>(
       for (const [key, value] of Object.entries(object)) {
         const matched = patterns.filter(([pattern]) => pattern.test(key));
         for (const [, values] of matched) report(context, values, value, key);
-        if (others && matched.length === 0 && !Object.hasOwn(schema.shape, key)) report(context, others, value, key);
+        const isOther = matched.length === 0 && !Object.hasOwn(schema.shape, key);
+        if (others && isOther) report(context, others, value, key);
       }
     }),
   );
@@ -117,9 +122,10 @@ function patternProperties<T extends z.ZodType<object> & { shape: object }>(
 function dependentRequired(dependents: { [name: string]: string[] }) {
   return rule({ dependentRequired: dependents }, (object: object, context) => {
     for (const [name, others] of Object.entries(dependents)) {
-      for (const other of Object.hasOwn(object, name) ? others : []) {
+      if (!Object.hasOwn(object, name)) continue;
+      for (const other of others.filter((key) => !Object.hasOwn(object, key))) {
         const message = \`Required when "\${name}" is given\`;
-        if (!Object.hasOwn(object, other)) context.addIssue({ code: "custom", path: [other], message });
+        context.addIssue({ code: "custom", path: [other], message });
       }
     }
   });
@@ -136,17 +142,21 @@ function dependentSchemas(dependents: { [name: string]: z.ZodType }) {
 }`,
 
   ownKeys: `
-/** Zod takes inherited members such as \`constructor\` for fields, and skips \`__proto__\`. This does neither. */
+/** Zod would take inherited members such as \`constructor\` for fields, and skip \`__proto__\`. */
 function ownKeys<T extends z.ZodObject>(schema: T) {
   const key = "__proto__";
   const check = rule({ allOf: [schema] }, (value: unknown, context) => {
-    if (typeof value !== "object" || value === null || Array.isArray(value)) return report(context, schema, value);
+    if (typeof value !== "object" || value === null || Array.isArray(value)) {
+      return context.addIssue({ code: "invalid_type", expected: "object", continue: false });
+    }
     const own = Object.assign(Object.create(null), value);
     report(context, schema, own);
     const isField = Object.hasOwn(schema.shape, key);
     const field = isField ? schema.shape[key] : schema.def.catchall;
     if (key in own && field) report(context, field, own[key], key);
-    else if (isField && !(field instanceof z.ZodOptional)) report(context, z.never(), undefined, key);
+    else if (isField && !(field instanceof z.ZodOptional)) {
+      context.addIssue({ code: "custom", path: [key], message: "Required" });
+    }
   });
   return Object.assign(z.unknown().check(check) as z.ZodType<z.output<T>>, { shape: schema.shape });
 }`,

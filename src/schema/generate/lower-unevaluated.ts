@@ -11,12 +11,11 @@ interface Evaluators {
   readonly sometimes: Set<FullSchema>;
 }
 
-/** The `unevaluated` keywords of a schema whose reach depends on the value, which a module cannot state. */
-export function unknownReach(schema: FullSchema, root: SchemaObject): Keyword[] {
-  return (["unevaluatedProperties", "unevaluatedItems"] as const).filter(
-    (keyword) => schema[keyword] !== undefined && lower(schema, keyword, root) === undefined,
-  );
-}
+/** Each keyword, with the plain one that takes its place. */
+export const UNEVALUATED: ReadonlyMap<Keyword, string> = new Map([
+  ["unevaluatedProperties", "additionalProperties"],
+  ["unevaluatedItems", "items"],
+]);
 
 /** The same schema, with `additionalProperties` and `items` in place of the `unevaluated` keywords. */
 export function lowerUnevaluated(schema: FullSchema, root: SchemaObject): FullSchema {
@@ -24,17 +23,21 @@ export function lowerUnevaluated(schema: FullSchema, root: SchemaObject): FullSc
   const { unevaluatedProperties: _properties, unevaluatedItems: _items, ...rest } = schema;
   return {
     ...rest,
-    ...lower(schema, "unevaluatedProperties", root),
-    ...lower(schema, "unevaluatedItems", root),
+    ...lowerKeyword(schema, "unevaluatedProperties", root),
+    ...lowerKeyword(schema, "unevaluatedItems", root),
   };
 }
 
-function lower(schema: FullSchema, keyword: Keyword, root: SchemaObject): FullSchema | undefined {
+/** The keywords that replace one; undefined if what it covers depends on the value. */
+export function lowerKeyword(
+  schema: FullSchema,
+  keyword: Keyword,
+  root: SchemaObject,
+): FullSchema | undefined {
   const rule = schema[keyword] ?? true;
   if (acceptsAll(rule)) return {};
-  const evaluators = { always: new Set<FullSchema>(), sometimes: new Set<FullSchema>() };
-  collect(schema, evaluators.always, evaluators, root);
-  const rest = keyword === "unevaluatedItems" ? "items" : "additionalProperties";
+  const evaluators = evaluatorsOf(schema, root);
+  const rest = UNEVALUATED.get(keyword) ?? "";
   const evaluatesAll = (other: FullSchema): boolean =>
     other[rest] !== undefined || (other !== schema && other[keyword] !== undefined);
   if ([...evaluators.always].some(evaluatesAll)) return {};
@@ -42,6 +45,14 @@ function lower(schema: FullSchema, keyword: Keyword, root: SchemaObject): FullSc
   return keyword === "unevaluatedItems"
     ? lowerItems(schema, rule, evaluators)
     : lowerProperties(schema, rule, evaluators);
+}
+
+/** The number of other subschemas, and of their names and slots, that lowering this schema goes through. */
+export function reachSize(schema: FullSchema, root: SchemaObject): number {
+  const { always, sometimes } = evaluatorsOf(schema, root);
+  const sizeOf = ({ properties = {}, patternProperties = {}, prefixItems = [] }: FullSchema): number =>
+    1 + Object.keys(properties).length + Object.keys(patternProperties).length + prefixItems.length;
+  return [...always, ...sometimes].reduce((size, other) => size + (other === schema ? 0 : sizeOf(other)), 0);
 }
 
 function lowerProperties(
@@ -75,6 +86,12 @@ function lowerItems(
     items: rule,
     prefixItems: Array.from({ length }, (_, index) => schema.prefixItems?.[index] ?? true),
   };
+}
+
+function evaluatorsOf(schema: FullSchema, root: SchemaObject): Evaluators {
+  const evaluators = { always: new Set<FullSchema>(), sometimes: new Set<FullSchema>() };
+  collect(schema, evaluators.always, evaluators, root);
+  return evaluators;
 }
 
 function collect(

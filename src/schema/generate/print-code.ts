@@ -58,8 +58,7 @@ function opensBlock(code: Code): boolean {
 }
 
 function printChain(head: Code, calls: readonly Code[], indent: string, column: number): string {
-  const isOneBlock = calls.length === 1 && calls.some(opensBlock);
-  if (isOneBlock || (!fits(head, column) && head.kind === "call" && head.args.length > 0))
+  if (calls.length === 1 || (!fits(head, column) && head.kind === "call" && head.args.length > 0))
     return printInTurn([head, ...calls], indent, column);
   const inner = indent + STEP;
   const lines = calls.map((link) => `\n${inner}${printCode(link, inner, inner.length)}`);

@@ -1,20 +1,36 @@
 import { type ConvertedDocument, convertDocument } from "../dialects/convert-document.js";
 import type { FullSchema } from "../full-schema.js";
 import { messageOf } from "../gedanken-error.js";
-import { unknownReach } from "../generate/lower-unevaluated.js";
 import { invalidSchema } from "../invalid-schema.js";
 import type { Issue } from "../issue.js";
 import { compilePattern } from "../pattern.js";
 import { childPointer } from "../pointer.js";
 import { metaSchemaIssues } from "./meta-schema-issues.js";
 import { referenceIssues } from "./reference-issues.js";
-import { sizeIssues } from "./size-issues.js";
+import { jsonIssues, sizeIssues } from "./size-issues.js";
+import { unevaluatedIssues } from "./unevaluated-issues.js";
 import { usedSubschemas } from "./used-subschemas.js";
 
+export interface CheckedDocument extends ConvertedDocument {
+  /** The subschemas that the root leads to, each with its place in the document as written. */
+  readonly used: ReadonlyMap<FullSchema, string>;
+}
+
+/** A draft is linted and then generated, and both start here. */
+let latest: { readonly json: string; readonly document: CheckedDocument } | undefined;
+
 /** A schema as 2020-12, once it is certain that a module can honour it. Throws `invalid_schema` otherwise. */
-export function checkDocument(schema: unknown): ConvertedDocument {
-  // Each stage relies on the ones before it.
-  refuse(sizeIssues(schema));
+export function checkDocument(schema: unknown): CheckedDocument {
+  refuse(jsonIssues(schema));
+  const json = JSON.stringify(schema ?? null);
+  if (latest?.json !== json) latest = { json, document: checkJson(json) };
+  return latest.document;
+}
+
+/** Each stage relies on the ones before it. */
+function checkJson(json: string): CheckedDocument {
+  const schema: unknown = JSON.parse(json);
+  refuse(sizeIssues(schema, Buffer.byteLength(json)));
   const document = convertDocument(schema);
   refuse(metaSchemaIssues(document));
   const used = usedSubschemas(document);
@@ -22,16 +38,8 @@ export function checkDocument(schema: unknown): ConvertedDocument {
     ...[...used].flatMap(([subschema, path]) => patternIssues(subschema, path)),
     ...referenceIssues(document, used.keys()),
   ]);
-  refuse(
-    [...used].flatMap(([subschema, path]) =>
-      unknownReach(subschema, document.schema).map((keyword) => ({
-        code: "unsupported_keyword",
-        path: `${path}/${keyword}`,
-        message: `What ${keyword} covers here depends on which subschemas a value matches, which a module cannot state. Close each branch with ${keyword === "unevaluatedItems" ? "items" : "additionalProperties"} instead.`,
-      })),
-    ),
-  );
-  return document;
+  refuse(unevaluatedIssues(document.schema, used));
+  return { ...document, used };
 }
 
 function refuse(issues: readonly Issue[]): void {
@@ -51,7 +59,7 @@ function patternIssue(pattern: string, path: string): Issue[] {
     return [];
   } catch (error) {
     const reason = messageOf(error).split(": ").at(-1);
-    const message = `This is not a JavaScript regular expression (${reason}). Mend it; flags such as (?i) are not supported.`;
+    const message = `This is not a JavaScript regular expression (${reason}). Correct it, and use no flags such as (?i).`;
     return [{ code: "invalid_pattern", path, message }];
   }
 }

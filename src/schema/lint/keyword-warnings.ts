@@ -4,7 +4,7 @@ import type { Issue } from "../issue.js";
 import { ANNOTATIONS, ASSERTIONS, TYPE_KEYWORDS } from "../keywords.js";
 import { childPointer } from "../pointer.js";
 import { declaredTypes, TYPES } from "../value-types.js";
-import { closestWord } from "./closest-word.js";
+import { wordGuesser } from "./word-guesser.js";
 
 const KEYWORDS = new Set([...ASSERTIONS, ...ANNOTATIONS, "$schema", "$defs", "$comment", "contentSchema"]);
 const TYPE_OF_KEYWORD = new Map(
@@ -19,6 +19,9 @@ const REMEDIES = new Map([
   ["max", "Use maximum, maxLength or maxItems."],
   ["regex", "Use pattern."],
 ]);
+
+const guessKeyword = wordGuesser(KEYWORDS);
+const guessFormat = wordGuesser(FORMATS.keys());
 
 /** Keywords that look like rules and enforce nothing. */
 export function keywordWarnings(schema: FullSchema, path: string): Issue[] {
@@ -37,7 +40,7 @@ export function keywordWarnings(schema: FullSchema, path: string): Issue[] {
       );
     if (KEYWORDS.has(keyword) || keyword.startsWith("x-")) continue;
     const remedy =
-      REMEDIES.get(keyword) ?? suggest(keyword, KEYWORDS, "Remove it, or say it in description.");
+      REMEDIES.get(keyword) ?? suggest(guessKeyword(keyword), "Remove it, or say it in description.");
     warn(
       "unknown_keyword",
       keyword,
@@ -45,7 +48,7 @@ export function keywordWarnings(schema: FullSchema, path: string): Issue[] {
     );
   }
   if (schema.format !== undefined && types & TYPES.string && !FORMATS.has(schema.format)) {
-    const remedy = suggest(schema.format, FORMATS.keys(), "Use pattern to enforce a form.");
+    const remedy = suggest(guessFormat(schema.format), "Use pattern to enforce a form.");
     warn(
       "unknown_format",
       "format",
@@ -55,7 +58,6 @@ export function keywordWarnings(schema: FullSchema, path: string): Issue[] {
   return warnings;
 }
 
-function suggest(word: string, known: Iterable<string>, otherwise: string): string {
-  const closest = closestWord(word, known);
-  return closest === undefined ? otherwise : `Did you mean ${closest}?`;
+function suggest(meant: string | undefined, otherwise: string): string {
+  return meant === undefined ? otherwise : `Did you mean ${meant}?`;
 }

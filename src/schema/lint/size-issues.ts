@@ -13,14 +13,8 @@ const TOO_LARGE: Issue = {
   message: `The schema is larger than ${LIMITS.schemaBytes / 2 ** 20} MB. Split it into several types, or share its repeated parts through $defs.`,
 };
 
-/** The first limit that a schema breaks, found without reading more of it than the limits allow. */
-export function sizeIssues(schema: unknown): Issue[] {
-  const issue = jsonIssue(schema) ?? nestingIssue(schema);
-  if (issue) return [issue];
-  return Buffer.byteLength(JSON.stringify(schema) ?? "") > LIMITS.schemaBytes ? [TOO_LARGE] : [];
-}
-
-function jsonIssue(schema: unknown): Issue | undefined {
+/** What stops a schema from being written as JSON, found without reading more of it than the limits allow. */
+export function jsonIssues(schema: unknown): Issue[] {
   const keys: string[] = [];
   let size = 0;
   const visit = (value: unknown): Issue | undefined => {
@@ -42,7 +36,14 @@ function jsonIssue(schema: unknown): Issue | undefined {
     }
     return undefined;
   };
-  return visit(schema);
+  const issue = visit(schema);
+  return issue ? [issue] : [];
+}
+
+/** The first limit that a schema breaks. */
+export function sizeIssues(schema: unknown, bytes: number): Issue[] {
+  const issue = bytes > LIMITS.schemaBytes ? TOO_LARGE : nestingIssue(schema);
+  return issue ? [issue] : [];
 }
 
 function isJson(value: unknown): boolean {
@@ -55,8 +56,8 @@ function nestingIssue(root: unknown): Issue | undefined {
   let count = 0;
   let issue: Issue | undefined;
   const visit = (schema: unknown, pointer: string, level: number): void => {
+    if (typeof schema === "boolean" || isObject(schema)) count++;
     if (!isObject(schema)) return;
-    count++;
     if (level > LIMITS.schemaLevels) issue ??= tooDeep(pointer);
     else forEachSubschema(schema, pointer, (child, at) => visit(child, at, level + 1));
   };

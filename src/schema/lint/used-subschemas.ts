@@ -4,7 +4,6 @@ import type { FullSchema } from "../full-schema.js";
 import { isObject } from "../json.js";
 import { forEachSubschema } from "../subschemas.js";
 
-/** The subschemas that the root leads to, each with its place in the document as written. */
 export function usedSubschemas({ schema: root, origins }: ConvertedDocument): Map<FullSchema, string> {
   const used = new Map<FullSchema, string>();
   const add = (schema: unknown, fallback: string): void => {

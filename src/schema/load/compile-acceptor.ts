@@ -3,6 +3,9 @@ import { z } from "zod";
 import { LIMITS } from "../limits.js";
 import { type Check, checkDefinition, checksOf, definitionOf, lazyTarget, type Node } from "./zod-tree.js";
 
+/** Zod's formats that are no more than their pattern. */
+const PLAIN_PATTERNS = new Set(["regex", "date", "datetime", "email", "guid", "ipv4", "uuid"]);
+
 /**
  * A function that says whether a schema which changes no value accepts one that is within the depth limit.
  *
@@ -16,8 +19,10 @@ export function compileAcceptor(root: Node): (value: unknown) => boolean {
     (name, index) => `const ${name} = constants[${index}];`,
   );
   const code = ['"use strict";', ...constants, ...compiler.functions, `return (v) => ${test};`].join("\n");
-  const make = compileFunction(code, ["constants", "fits", "passes"]);
-  return make.call(undefined, [...compiler.constants.keys()], fits, passes) as (value: unknown) => boolean;
+  const make = compileFunction(code, ["constants", "fits", "passes", "isMet"]);
+  return make.call(undefined, [...compiler.constants.keys()], fits, passes, isMet) as (
+    value: unknown,
+  ) => boolean;
 }
 
 /** In the code, `v` is a value and `d` its level. Each `test` gives an expression. */
@@ -116,9 +121,10 @@ class Compiler {
   /** Counting keys is much faster than looking each one up, and tells whether there are any but the fields. */
   #object({ shape, catchall }: z.core.$ZodObjectDef): string {
     const fields = Object.entries<Node>(shape).map(([name, field]) => {
-      const key = JSON.stringify(name);
-      const whenAbsent = field._zod.optin === undefined ? `if (!(${key} in v)) return false; else` : "";
-      return `x = v[${key}]; if (x !== undefined) n++; else ${whenAbsent} if (${key} in v) n++;\nif (!${this.test(field, "x", "d + 1")} && (x !== undefined || ${key} in v)) return false;`;
+      const [read, test] = [`x = v[${JSON.stringify(name)}];`, this.test(field, "x", "d + 1")];
+      return field._zod.optin === undefined
+        ? `${read} n++; if (x === undefined || !${test}) return false;`
+        : `${read} if (x !== undefined) { n++; if (!${test}) return false; }`;
     });
     const other = catchall ? this.test(catchall, "x", "d + 1") : "fits(x, d + 1)";
     return [
@@ -157,13 +163,21 @@ class Compiler {
       case "max_length":
         return `(${v}?.length <= ${Number(definition.maximum)} || ${anyCheck()})`;
       case "string_format":
+        if (!PLAIN_PATTERNS.has(definition.format) || "fn" in definition || !definition.pattern)
+          return this.#predicate(check, v);
+        return `(${this.#constant(definition.pattern)}.lastIndex = 0, ${this.#constant(definition.pattern)}.test(${v}))`;
       case "custom":
-        return "fn" in definition && definition.when === undefined
-          ? `${this.#constant(definition.fn)}(${v})`
-          : anyCheck();
+        return this.#predicate(check, v);
       default:
         return anyCheck();
     }
+  }
+
+  #predicate(check: Check, v: string): string {
+    const definition = checkDefinition(check);
+    if (!("fn" in definition) || definition.when) return `passes(${this.#constant(check)}, ${v})`;
+
+    return `isMet(${this.#constant(definition.fn)}(${v}))`;
   }
 
   #oneOfValues(values: readonly unknown[], v: string): string {
@@ -197,6 +211,10 @@ function fits(value: unknown, level: number): boolean {
   for (const item of Array.isArray(value) ? value : Object.values(value))
     if (typeof item === "object" && !fits(item, level + 1)) return false;
   return true;
+}
+
+function isMet(result: unknown): boolean {
+  return result === true || (Boolean(result) && !(result instanceof Promise));
 }
 
 function passes(check: Check, value: unknown): boolean {

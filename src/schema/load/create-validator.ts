@@ -3,6 +3,7 @@ import { messageOf } from "../gedanken-error.js";
 import type { Verdict } from "../issue.js";
 import { isList, isObject } from "../json.js";
 import { LIMITS } from "../limits.js";
+import { childPointer } from "../pointer.js";
 import { withinTime } from "../within-time.js";
 import { compileAcceptor } from "./compile-acceptor.js";
 import { explainIssues } from "./explain-issues.js";
@@ -13,6 +14,7 @@ import type { Node } from "./zod-tree.js";
 
 /** Most modules judge one answer, and would never earn back the time that compiling takes. */
 const CALLS_BEFORE_COMPILING = 4;
+const LARGE_VALUE_CHARACTERS = 50_000;
 /** A few milliseconds of matching. Below it, the watchdog would cost more than the patterns can. */
 const MAX_UNWATCHED_STEPS = 1e7;
 
@@ -33,7 +35,7 @@ export function createValidator(root: Node, survey: Survey): (value: unknown) =>
     if (changesValues) return { ok: true, value: withDroppedKeys(result.data, value) };
     // Zod skips this key, where `accepts` treats it as any other.
     if (hasProtoKey)
-      return failure("rule_failed", 'A "__proto__" key breaks the rules of the object that holds it.');
+      return failure("rule_failed", "This key or its value is not allowed here.", protoKeyPaths(value)[0]);
     return { ok: true, value };
   }
 
@@ -44,7 +46,11 @@ export function createValidator(root: Node, survey: Survey): (value: unknown) =>
         "too_deep",
         `The value is nested more than ${LIMITS.valueLevels} levels deep. Flatten it.`,
       );
-    if (accepts === undefined && !changesValues && (++calls > CALLS_BEFORE_COMPILING || size.hasProtoKey)) {
+    if (
+      accepts === undefined &&
+      !changesValues &&
+      (++calls > CALLS_BEFORE_COMPILING || size.characters > LARGE_VALUE_CHARACTERS || size.hasProtoKey)
+    ) {
       accepts = compileAcceptor(root);
       if (patterns.size === 0 && !multipliesWork) acceptsAtOnce = accepts;
     }
@@ -61,8 +67,15 @@ export function createValidator(root: Node, survey: Survey): (value: unknown) =>
   };
 }
 
-function failure(code: string, message: string): Verdict<never> {
-  return { ok: false, issues: [{ code, path: "", message }] };
+function failure(code: string, message: string, path = ""): Verdict<never> {
+  return { ok: false, issues: [{ code, path, message }] };
+}
+
+function protoKeyPaths(value: unknown, path = ""): string[] {
+  if (!isObject(value) && !isList(value)) return [];
+  return Object.entries(value).flatMap(([key, item]) =>
+    key === "__proto__" ? `${path}/${key}` : protoKeyPaths(item, childPointer(path, key)),
+  );
 }
 
 function tooSlow(patterns: ReadonlySet<RegExp>): Verdict<never> {

@@ -117,11 +117,8 @@ class Derivation {
       }
       case "nullable":
         return uniteSchemas([this.#derive(definition.innerType), { type: "null" }]);
-      case "intersection": {
-        const schema = this.#derive(definition.left);
-        addSchema(schema, this.#derive(definition.right));
-        return schema;
-      }
+      case "intersection":
+        return this.#intersection(definition);
       case "default":
       case "prefault":
         return { ...this.#derive(definition.innerType), default: definition.defaultValue };
@@ -150,6 +147,23 @@ class Derivation {
     };
   }
 
+  /** Zod turns a key down only if both sides do, where `allOf` would let each side do so alone. */
+  #intersection({ left, right }: z.core.$ZodIntersectionDef): Keywords {
+    const opened = (side: Node): Keywords => {
+      if (!isStrict(side)) return this.#derive(side);
+      const { additionalProperties: _, ...rest } = this.#structure(side);
+      return rest;
+    };
+    const [schema, other] = [opened(left), opened(right)];
+    if (isStrict(left) && isStrict(right)) {
+      const names = Object.keys(other.properties ?? {}).map((name): [string, boolean] => [name, true]);
+      schema.properties = Object.fromEntries([...names, ...Object.entries(schema.properties ?? {})]);
+      schema.additionalProperties = false;
+    }
+    addSchema(schema, other);
+    return schema;
+  }
+
   #record(definition: z.core.$ZodRecordDef): Keywords {
     const { keyType, valueType, mode } = definition;
     const { type, ...keyRules } = this.#derive(keyType);
@@ -175,6 +189,12 @@ class Derivation {
       ...(minItems > 0 && { minItems }),
     };
   }
+}
+
+function isStrict(node: Node): boolean {
+  const definition = definitionOf(node);
+  if (definition.type === "intersection") return isStrict(definition.left) && isStrict(definition.right);
+  return definition.type === "object" && definition.catchall?._zod.def.type === "never";
 }
 
 function isRequired(node: Node): boolean {

@@ -12,7 +12,7 @@ export function patternCost(patterns: Iterable<RegExp>): (size: ValueSize) => nu
     if (/\)[*+{]|\\/.test(skeleton)) return () => Infinity;
     const count = (token: RegExp): number => skeleton.match(token)?.length ?? 0;
     const isAnchored = skeleton.startsWith("^") && !skeleton.includes("|") && !multiline;
-    degree = Math.max(degree, count(/[*+]|\{\d+,/g) + (isAnchored ? 0 : 1));
+    degree = Math.max(degree, count(/[*+]|\{(?:\d+,|\d{3})/g) + (isAnchored ? 0 : 1));
     choices += source.length * 2 ** count(/[?|]/g);
   }
   return ({ characters, longestText }) => choices * characters * (longestText + 1) ** Math.max(degree - 1, 0);

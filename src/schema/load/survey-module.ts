@@ -23,7 +23,7 @@ export interface Survey {
   hasHandRules: boolean;
   /** Parsing may give another value than it was given. */
   changesValues: boolean;
-  /** The work of judging may grow exponentially with the depth of the value. */
+  /** Many subschemas judge the same part of a value, or their number grows with its depth. */
   multipliesWork: boolean;
 }
 
@@ -56,7 +56,9 @@ const INSTEAD = new Map(
 const CONTAINERS = new Set(["object", "record", "array", "tuple", "union", "intersection"]);
 /** Zod's formats that check more than their pattern says. */
 const BEYOND_PATTERN = new Set(["base64", "base64url", "cidrv6", "credit_card", "iban"]);
-const MAX_VISITS = 1000;
+const MAX_VISITS = 20;
+/** Judging a scalar again costs little, and leads nowhere deeper. */
+const SCALAR_VISIT = 0.1;
 
 /** Throws an `UnanswerableError` for a part that no JSON value can pass. */
 export function surveyModule(root: Node): Survey {
@@ -70,7 +72,7 @@ export function surveyModule(root: Node): Survey {
   const seen = new Map<Node, { readonly path: string; visits?: number }>();
   let isRecursive = false;
 
-  /** Gives the number of times that one container in a value may be judged below this node. */
+  /** Gives the number of times that one part of a value may be judged below this node. */
   const visit = (node: unknown, path: string): number => {
     if (!isNode(node))
       throw new UnanswerableError(
@@ -141,11 +143,11 @@ export function surveyModule(root: Node): Survey {
       default:
         refuseIfUnanswerable(node, path);
     }
-    return "innerType" in definition ? visit(definition.innerType, path) : 0;
+    return "innerType" in definition ? visit(definition.innerType, path) : SCALAR_VISIT;
   };
 
   const visits = visit(root, "");
-  survey.multipliesWork ||= isRecursive && visits > 1;
+  survey.multipliesWork ||= isRecursive && visits >= 2;
   return survey;
 }
 
@@ -182,7 +184,7 @@ function surveyCheck(check: Check, path: string, survey: Survey): void {
     case "string_format": {
       const { format, pattern } = definition as z.core.$ZodCheckStringFormatDef;
       if (standardFormat(check) !== undefined) break;
-      if (pattern) survey.patterns.add(pattern);
+      if (pattern && (format === "regex" || "fn" in definition)) survey.patterns.add(pattern);
       survey.hasHandRules ||=
         pattern === undefined || /[imsy]/.test(pattern.flags) || BEYOND_PATTERN.has(format);
       survey.changesValues ||= format === "url";
