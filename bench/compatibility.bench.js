@@ -1,6 +1,7 @@
 // checkCompatibility beside jsoncompat, on the corpus's pairs of versions. A pair's time covers both directions, from
 // JSON text to verdicts, and the two take turns pair by pair. Each pair is timed once, with no warming up.
-// jsoncompat runs in a worker, which times it from inside and is replaced when a pair fails or passes the deadline;
+// jsoncompat reads only 2020-12, so it is given the schemas converted, outside its time; ours includes converting.
+// It runs in a worker, which times it from inside and is replaced when a pair fails or passes the deadline;
 // such a pair counts as failed and is left out of both sets of times. A verdict is refuted by the corpus's witness.
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -14,6 +15,7 @@ const WITNESS_KEYS = ["witnessOldNotNew", "witnessNewNotOld"];
 export default async function measure({ corpus }) {
   if (corpus === undefined) return { skipped: "This benchmark needs the corpus's folder." };
   const { checkCompatibility } = await import("gedanken");
+  const { toDraft2020 } = await import(new URL("schema/to-draft-2020.js", import.meta.resolve("gedanken")));
   const pairs = readJsonLines(join(corpus, "evolution/pairs.jsonl"));
   const runs = [];
   let worker;
@@ -24,7 +26,7 @@ export default async function measure({ corpus }) {
       return [backward, forward].map(({ verdict }) => verdict === "compatible");
     });
     worker ??= await startWorker();
-    worker.postMessage(texts);
+    worker.postMessage([pair.old, pair.new].map((schema) => JSON.stringify(toDraft2020(schema))));
     const [jsoncompat] = await once(worker, "message", { signal: AbortSignal.timeout(DEADLINE_MS) }).catch(
       () => [],
     );

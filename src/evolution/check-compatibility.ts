@@ -13,7 +13,7 @@ import { SchemaRules } from "./rules/schema-rules.js";
 import { showValue } from "./show-value.js";
 import { Solver } from "./solver/solver.js";
 
-/** For each direction. The largest real schemas need a tenth of it. */
+/** For each direction. */
 const MAX_STEPS = 5_000_000;
 
 export type CompatibilityVerdict =

@@ -3,7 +3,7 @@ import { isList } from "../schema/json.js";
 import type { SchemaObject } from "../schema/json-schema.js";
 import { parsePointer, toPointer } from "../schema/pointer.js";
 import { type DataPath, EVERY_ITEM, pathAfter, pathBefore, startsWith } from "./data-path.js";
-import { Judge } from "./diff/judge.js";
+import { Judge } from "./solver/judge.js";
 import type { Migration, MigrationStep } from "./migration.js";
 import { Outline } from "./outline.js";
 import { parseStep, stepIssues } from "./parse-step.js";
@@ -80,13 +80,7 @@ function targetIssue(step: MigrationStep, setting: Setting): Issue | undefined {
   const path = pathAfter(parsePointer(pointer), later);
   if (path === undefined) return undefined;
   const target = newer.at(path);
-  // Where a later step works on the same value, this one leaves it only half done.
-  const isUnfinished = later.some((next, index) => {
-    const at = pathAfter(parsePointer(pointer), later.slice(0, index)) ?? [];
-    const read = parsePointer(next.op === "move" ? next.from : next.path);
-    return startsWith(read, at) && (next.op !== "move" || read.length > at.length);
-  });
-  if (isUnfinished) return undefined;
+  if (isTouchedBy(later, parsePointer(pointer))) return undefined;
   if (target === undefined)
     return { code: "unknown_path", path: key, message: `The new schema has no ${missing(newer, path)}` };
   return resultIssue(step, target, { at: toPointer(path) || "the root", schema: setting.newSchema });
@@ -118,6 +112,17 @@ function resultIssue(
     path: step.op === "map" ? "/values" : "/value",
     message: `The new schema does not accept ${showValue(misfit)} at ${at}.`,
   };
+}
+
+/** Where a later step works on the same value, an earlier one leaves it only half done, and cannot be judged. */
+function isTouchedBy(steps: Migration, path: DataPath): boolean {
+  let at = path;
+  for (const step of steps) {
+    const read = parsePointer(step.op === "move" ? step.from : step.path);
+    if (startsWith(read, at) && (step.op !== "move" || read.length > at.length)) return true;
+    at = pathAfter(at, [step]) ?? at;
+  }
+  return false;
 }
 
 function isMadeBy(steps: Migration, path: DataPath): boolean {

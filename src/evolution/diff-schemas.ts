@@ -12,7 +12,8 @@ const MAX_STEPS = 5_000_000;
 
 /**
  * What changed between two JSON Schemas of any supported draft. Two spellings of one meaning give no change, and a
- * change of meaning always gives one. Changes of wording come last. Throws `invalid_schema` for a schema that cannot be read.
+ * change of meaning always gives one. Changes of wording come last.
+ * Throws `invalid_schema` for a schema that cannot be read.
  */
 export function diffSchemas(older: unknown, newer: unknown): SchemaChange[] {
   const rules = new Rules(new Budget(MAX_STEPS));

@@ -8,7 +8,7 @@ import type { SchemaChange } from "../schema-change.js";
 import { annotationChanges } from "./annotation-changes.js";
 import { arrayChanges, objectChanges } from "./container-changes.js";
 import type { Descend } from "./fields.js";
-import { Judge } from "./judge.js";
+import { Judge } from "../solver/judge.js";
 import { type Place, placeOf, type Variant } from "./place.js";
 import { valueChanges } from "./value-changes.js";
 import { exclusionChanges, variantChanges } from "./variant-changes.js";
@@ -25,7 +25,7 @@ const OF_DECLARATION = new Set<SchemaChange["kind"]>([
   "field_renamed",
 ]);
 
-/** Walks two schemas side by side, by places in the data. The solver says whether a place differs, and the keywords say how. */
+/** Walks two schemas by places in the data. The solver says whether a place differs, and the keywords say how. */
 export class Comparison {
   readonly #older: SchemaRules;
   readonly #newer: SchemaRules;

@@ -3,7 +3,7 @@ import type { Rule } from "../rules/rule.js";
 import type { SchemaChange } from "../schema-change.js";
 import { showValue } from "../show-value.js";
 import type { Descend } from "./fields.js";
-import type { Judge } from "./judge.js";
+import type { Judge } from "../solver/judge.js";
 import type { Variant } from "./place.js";
 import { contrast } from "./wording.js";
 

@@ -7,7 +7,7 @@ import type { Rule } from "../rules/rule.js";
 import type { SchemaChange } from "../schema-change.js";
 import { conditionalChanges } from "./conditional-changes.js";
 import { type Descend, fieldChanges } from "./fields.js";
-import type { Judge } from "./judge.js";
+import type { Judge } from "../solver/judge.js";
 import type { Variant } from "./place.js";
 import { contrast, termsOf } from "./wording.js";
 

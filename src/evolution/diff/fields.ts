@@ -2,7 +2,7 @@ import type { JsonSchema } from "../../schema/json-schema.js";
 import { childPointer } from "../../schema/pointer.js";
 import { fieldSchemas } from "../rules/child-schemas.js";
 import type { SchemaChange } from "../schema-change.js";
-import type { Judge } from "./judge.js";
+import type { Judge } from "../solver/judge.js";
 import { overlap, pairUp } from "./pair-up.js";
 import { type Place, placeOf, type Variant } from "./place.js";
 import { nameKinds } from "./wording.js";

@@ -3,7 +3,7 @@ import { TYPE_KEYWORDS } from "../../schema/keywords.js";
 import { listedValues } from "../rules/child-schemas.js";
 import { BOOLEAN, NUMBER, STRING } from "../rules/kinds.js";
 import type { SchemaChange } from "../schema-change.js";
-import type { Judge } from "./judge.js";
+import type { Judge } from "../solver/judge.js";
 import type { Place } from "./place.js";
 import { contrast, nameKinds, termsOf } from "./wording.js";
 

@@ -5,7 +5,7 @@ import type { Rules } from "./rules.js";
 
 type RuleFor = (subschema: unknown) => Rule;
 
-/** The rule that one keyword states, or `undefined` for an annotation. `SchemaRules` has those that need the whole document. */
+/** The rule that one keyword states, or `undefined` for an annotation. `SchemaRules` handles the rest. */
 export function keywordRule(
   rules: Rules,
   schema: FullSchema,

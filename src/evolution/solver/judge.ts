@@ -3,7 +3,7 @@ import { KINDS } from "../rules/kinds.js";
 import { OutOfBudget } from "../rules/budget.js";
 import type { Rule } from "../rules/rule.js";
 import type { Rules } from "../rules/rules.js";
-import { Solver } from "../solver/solver.js";
+import { Solver } from "./solver.js";
 
 const STEPS_PER_QUESTION = 1_000_000;
 /** After this many questions have run out of budget, the rest get less. */
@@ -11,7 +11,7 @@ const MAX_HARD_QUESTIONS = 3;
 
 export type Relation = "same" | "widened" | "narrowed" | "changed";
 
-/** Answers a diff's questions of meaning. What it cannot prove, it takes to be a difference. */
+/** Answers many small questions, each on an allowance of its own. What it cannot prove, it answers with no. */
 export class Judge {
   readonly rules: Rules;
   readonly #solver: Solver;
