@@ -15,7 +15,7 @@ const MESSAGES = {
   untyped_items: "This list accepts items of any type. Give it items.",
   open_object:
     'This object accepts any other key. Add "additionalProperties": false, or a schema for those keys.',
-  no_description: "This has no description. Say what belongs in it.",
+  no_description: "This property has no description. Say what belongs in it.",
 };
 
 /** What a good output type would add. Missing descriptions come last, since they are often many. */
@@ -28,7 +28,12 @@ export function objectWarnings(document: CheckedDocument): Issue[] {
     void warnings.push({ code, path, message: MESSAGES[code] });
 
   if (possibleTypes(root) === ANY_TYPE) warn("untyped_root", "");
-  if (!root.description) warn("no_description", "");
+  if (!root.description)
+    warnings.push({
+      code: "no_description",
+      path: "",
+      message: "The type has no description. Say what kind of document it is for.",
+    });
   for (const [schema, path] of used) {
     if (parts.has(schema)) continue;
     for (const [name, field] of possibleTypes(schema) & TYPES.object

@@ -47,13 +47,7 @@ function explain(issue: ZodIssue, root: unknown, path: Path): Issue[] {
     case "unrecognized_keys":
       return issue.keys
         .slice(0, MAX_ISSUES)
-        .flatMap((key) =>
-          at(
-            "unknown_field",
-            "The type has no such field. Leave it out, or put its value in a field that is declared.",
-            [...path, key],
-          ),
-        );
+        .flatMap((key) => at("unknown_field", "The type has no such field.", [...path, key]));
     case "invalid_key":
       return at("unknown_field", `This key is not allowed. ${issue.issues[0]?.message ?? ""}`);
     case "invalid_value":
