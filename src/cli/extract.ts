@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { constants } from "node:os";
 import { type Command, Option } from "commander";
 import { extract } from "../extract/extract.js";
@@ -63,7 +64,7 @@ export function define(command: Command): void {
 }
 
 async function run(given: readonly string[], options: Options): Promise<void> {
-  if (given.length === 0 && process.stdin.isTTY)
+  if (given.length === 0 && !(await isInputPiped()))
     throw new GedankenError(
       "invalid_option",
       "Name the files or folders to extract, as in `gedanken extract inbox`.",
@@ -99,6 +100,12 @@ async function run(given: readonly string[], options: Options): Promise<void> {
   else print(summary);
   if (signal.aborted) process.exitCode = signal.reason as number;
   else if (failed.length > 0 || stopped) process.exitCode = 1;
+}
+
+async function isInputPiped(): Promise<boolean> {
+  if (process.stdin.isTTY) return false;
+  await once(process.stdin, "readable");
+  return process.stdin.readableLength > 0;
 }
 
 async function enqueue(inputs: readonly string[], options: ExtractOptions & StoreOptions): Promise<Outcome> {

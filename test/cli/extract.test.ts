@@ -71,10 +71,10 @@ test("failures are listed with status 1, and cannot steer the terminal", async (
   expect(stdout + stderr).not.toContain("\u001b");
 });
 
-test.each(["--concurrency=0", "--queue"])("%s is wrong use", async (option) => {
+test.each(["", "typo.csv", ". --concurrency 0", ". --queue"])("`extract %s` is wrong use", async (words) => {
   const { folder: cwd } = project({ "orders.jsonl": orders(1) });
 
-  expect((await gedanken(["extract", ".", option], { cwd })).status).toBe(2);
+  expect((await gedanken(["extract", ...words.split(" ").filter(Boolean)], { cwd })).status).toBe(2);
 });
 
 test("after kill -9 at any point, the same command records each document exactly once", async () => {

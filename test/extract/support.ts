@@ -31,12 +31,12 @@ export function project(files: Record<string, string | Uint8Array> = {}) {
     run: (options: ExtractOptions = {}) => extract(folder, { store, ...options }),
     activate: async (name: string, schema: object, options = {}) =>
       store.activate(name, (await store.author(name, schema, options)).version),
-    async records(name = "order") {
+    records: async (name = "order") => {
       const records: any[] = [];
       for await (const record of store.records(name)) records.push(record);
       return records.sort((a, b) => a.source.localeCompare(b.source, "en", { numeric: true }));
     },
-    async read(paths = ["."]) {
+    read: async (paths = ["."]) => {
       const found: any[] = [];
       const absolute = paths.map((path) => `${folder}/${path}`);
       for (const input of findInputs(absolute, join(folder, "output_models"))) {
