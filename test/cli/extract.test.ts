@@ -56,7 +56,7 @@ test("one standard input does not supersede another, and what it repeats is skip
   const { stdout } = await gedanken(["extract", "--json"], { cwd, input: "order_id,qty\nb,2\na,1\n" });
 
   expect(JSON.parse(stdout)).toEqual({ recorded: 1, skipped: 1, failed: [] });
-  expect((await records()).map(({ data }) => data.order_id).sort()).toEqual(["a", "a", "b"]);
+  expect((await records()).map(({ data }) => String(data.order_id)).sort()).toEqual(["a", "a", "b"]);
 });
 
 test("failures are listed with status 1, and cannot steer the terminal", async () => {

@@ -25,7 +25,7 @@ export async function* readJsonLines(bytes: AsyncIterable<Uint8Array>): AsyncGen
   }
 }
 
-async function* readValues(chunks: AsyncIterable<string>): AsyncGenerator<Part> {
+async function* readValues(chunks: AsyncIterable<string>): AsyncGenerator<Part, void> {
   const parts = new JsonParts({ splitsLists: true });
   let number = 1;
   let piece = "";

@@ -98,7 +98,9 @@ test.each([
 
 test("any cells come back from a table written with any delimiter", async () => {
   const { write, read } = project();
-  const cell = fc.string({ unit: fc.constantFrom(..."ab é,;|\t\"'\n=") }).map((text) => text.trim());
+  const cell = fc
+    .string({ unit: fc.constantFrom(..."ab é,;|\t\"'\n=".split("")) })
+    .map((text) => text.trim());
   const rows = fc.array(fc.tuple(cell, cell), { minLength: 1, maxLength: 6 });
 
   await fc.assert(
