@@ -48,7 +48,7 @@ const LATER_ANNOTATIONS = new Map(
 export function dialectNamed(uri: unknown): Dialect | undefined {
   const path =
     typeof uri === "string" ? /^https?:\/\/json-schema\.org\/([^#]*)#?$/.exec(uri)?.[1] : undefined;
-  return DIALECTS.get(path ?? "");
+  return DIALECTS.get(path?.replace("hyper-schema", "schema") ?? "");
 }
 
 export function isBefore(dialect: Dialect, draft: number): boolean {

@@ -34,6 +34,7 @@ export function sequence(...parts: (Code | string)[]): Code {
 }
 
 export function joined(parts: readonly Code[], separator: string): Code {
+  if (parts.length === 1 && parts[0]) return parts[0];
   const codes = parts.flatMap((part, index) => (index === 0 ? [part] : [word(separator), part]));
   return { kind: "sequence", parts: codes, flat: inLine("", codes, "", "") };
 }
