@@ -17,7 +17,7 @@ export class AgentRegistry {
       }
       const { name } = agent;
       if (!name?.trim())
-        throw new GedankenError("unnamed_agent", "An agent needs a name to be registered. Give it one.");
+        throw new GedankenError("invalid_option", "An agent needs a name to be registered. Give it one.");
       if (this.#agents.has(name) || added.has(name)) {
         throw new GedankenError(
           "duplicate_agent",

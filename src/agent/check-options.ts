@@ -1,5 +1,6 @@
 import { refuseUnknownOptions } from "../capabilities/refuse-unknown-options.js";
 import { toolTable } from "../capabilities/tool-table.js";
+import type { ModelSettings } from "../models/model-client.js";
 import { GedankenError } from "../schema/gedanken-error.js";
 import { isList, isObject } from "../schema/json.js";
 import type { AgentOptions, ResumeOptions, RunOptions, SharedOptions } from "./options.js";
@@ -10,15 +11,15 @@ const AGENT = ["name", "description", "model", "instructions", "capabilities", "
 const RUN = ["session", "context", "signal", ...SHARED];
 const RESUME = ["decisions", "prompt", ...RUN];
 const LIMITS = ["requests", "tokens", "toolCalls"];
-const SETTINGS = [
-  "maxOutputTokens",
-  "temperature",
-  "topP",
-  "seed",
-  "timeoutMs",
-  "headers",
-  "providerOptions",
-];
+const SETTINGS = {
+  maxOutputTokens: ["a whole number, 1 or more", (value: unknown) => isCount(value) && value !== 0],
+  temperature: ["a number", Number.isFinite],
+  topP: ["a number", Number.isFinite],
+  seed: ["a whole number", Number.isInteger],
+  timeoutMs: ["a number above 0", (value: unknown) => typeof value === "number" && value > 0],
+  headers: ["an object", isObject],
+  providerOptions: ["an object", isObject],
+} as const satisfies Record<keyof ModelSettings, unknown>;
 const OWNED_BY_RUNS = ["prompt", "history", "messages", "context", "session", "signal", "decisions"];
 
 export function checkAgentOptions(options: AgentOptions): void {
@@ -76,7 +77,10 @@ function checkShared({
       (value) => isCount(value) || value === Infinity,
     );
   }
-  refuseUnknownOptions(settings, SETTINGS, "`settings`");
+  refuseUnknownOptions(settings, Object.keys(SETTINGS), "`settings`");
+  for (const [key, [wanted, fits]] of Object.entries(SETTINGS)) {
+    expect(`settings.${key}`, settings[key as keyof ModelSettings], wanted, fits);
+  }
   expect("metadata", metadata, "an object", isObject);
   expect("retries", retries, "a whole number, 0 or more", isCount);
   expect("onEvent", onEvent, "a function", (value) => typeof value === "function");

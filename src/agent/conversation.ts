@@ -31,10 +31,6 @@ export function historyUnder(
   );
 }
 
-export function textOf({ parts }: AssistantMessage): string {
-  return parts.map((part) => (part.kind === "text" ? part.text : "")).join("");
-}
-
 export function lastReply({ messages }: Conversation): AssistantMessage | undefined {
   return messages.findLast((message) => message.role === "assistant");
 }

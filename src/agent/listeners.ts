@@ -1,6 +1,4 @@
 import { GedankenError, messageOf } from "../schema/gedanken-error.js";
-import type { SharedOptions } from "./options.js";
-import type { RunEvent } from "./run-event.js";
 
 interface Listening {
   readonly signal: AbortSignal;
@@ -11,10 +9,10 @@ interface Listening {
 }
 
 /** Tells each handler of an event, until `signal` aborts. Undefined if there is no handler. */
-export function joinListeners(
-  given: readonly SharedOptions["onEvent"][],
+export function joinListeners<Event>(
+  given: readonly (((event: Event) => unknown) | undefined)[],
   { signal, fail, handling }: Listening,
-): ((event: RunEvent) => void) | undefined {
+): ((event: Event) => void) | undefined {
   const handlers = given.filter((handler) => handler !== undefined);
   if (handlers.length === 0) return undefined;
   const blame = (cause: unknown) =>

@@ -2,9 +2,8 @@ import type { CallOutcome, CallResult } from "../capabilities/call-outcome.js";
 import type { Answer } from "../capabilities/capability.js";
 import { spellOut } from "../capabilities/run-call.js";
 import type { Call } from "../capabilities/start-capabilities.js";
-import type { Message } from "../models/history.js";
-import { textOf } from "./conversation.js";
-import type { Pause, Step } from "./pause.js";
+import { type Message, textOf } from "../models/history.js";
+import { type Pause, type Step, storableLimits } from "./pause.js";
 import { requestReply } from "./request-reply.js";
 import type { Run } from "./run.js";
 import type { CompletedRun } from "./run-result.js";
@@ -22,7 +21,7 @@ export async function loop(run: Run): Promise<Ending> {
     const tools = engine.tools();
     const { message, unfinished } = await requestReply(run, tools);
     conversation.messages.push(message);
-    text += textOf(message);
+    text += textOf(message.parts);
 
     const calls = message.parts.filter((part) => part.kind === "tool_call");
     if (calls.length > 0) {
@@ -48,7 +47,7 @@ export function closeReply(
   steps: readonly Step[],
   followUps: readonly string[] = [],
 ): Ending | undefined {
-  const { agent, prompt, meter, engine, conversation } = run;
+  const { agent, prompt, meter, ownLimits, engine, conversation } = run;
   if (steps.every((step): step is Step<CallResult> => step.outcome.kind === "result")) {
     conversation.messages.push(...resultMessages(steps, followUps));
     return undefined;
@@ -57,6 +56,7 @@ export function closeReply(
     agent: agent.name,
     prompt,
     usage: meter.usage,
+    limits: storableLimits(ownLimits),
     capabilities: engine.state(),
     steps,
     followUps,

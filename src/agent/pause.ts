@@ -2,6 +2,7 @@ import type { CallOutcome } from "../capabilities/call-outcome.js";
 import type { ToolCall } from "../models/history.js";
 import type { JsonObject, JsonValue } from "../schema/json.js";
 import type { Conversation } from "./conversation.js";
+import type { Limits } from "./options.js";
 import type { PendingCall, Usage } from "./run-result.js";
 
 /** All that a paused run needs beside its conversation and context. It is JSON, and sessions store it as it is. */
@@ -9,6 +10,8 @@ export interface Pause {
   readonly agent: string | undefined;
   readonly prompt: string;
   readonly usage: Usage;
+  /** Those that were given to the run. The agent's are read anew. */
+  readonly limits: Limits;
   /** Each capability's state, by its name. */
   readonly capabilities: JsonObject;
   /** The calls of the last reply, and how far each has come. */
@@ -30,6 +33,14 @@ export interface SpecialistPause {
 
 export function specialistPause(state: JsonValue): SpecialistPause {
   return state as unknown as SpecialistPause;
+}
+
+/** JSON has no Infinity. */
+export function storableLimits(limits: Limits): Limits {
+  const finite = (limit: number) => Math.min(limit, Number.MAX_SAFE_INTEGER);
+  return Object.fromEntries(
+    Object.entries<number>({ ...limits }).map(([key, limit]) => [key, finite(limit)]),
+  );
 }
 
 /** A specialist's ids go under that of the call that it serves, since two conversations can hold the same one. */

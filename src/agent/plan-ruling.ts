@@ -1,8 +1,7 @@
-import { type CallOutcome, type CallResult, errorResult } from "../capabilities/call-outcome.js";
+import { type CallOutcome, type CallResult, errorResult, resultText } from "../capabilities/call-outcome.js";
 import { prepareCall, type ReadyCall, runCall } from "../capabilities/run-call.js";
 import type { ToolCallContext } from "../capabilities/tool-contract.js";
 import type { ToolCall } from "../models/history.js";
-import type { JsonValue } from "../schema/json.js";
 import { invalidDecision, type Ruling } from "./check-decisions.js";
 import type { Run } from "./run.js";
 
@@ -23,13 +22,13 @@ export async function planRuling(
   const { input } = ruling;
   if (input === undefined) return () => runCall(asked, context, { approved: true });
   const replaced = await prepareCall(asked.tool, input);
-  if (replaced.kind !== "ready") throw invalidDecision(id, asText(replaced.value));
+  if (replaced.kind !== "ready") throw invalidDecision(id, resultText(replaced));
   return async () => {
     const outcome = await runCall(replaced, context, { approved: true });
     if (outcome.kind !== "result") return outcome;
     // The history keeps the call as it was made, so the model would otherwise report what it asked for.
     const note = `A person changed the arguments to ${JSON.stringify(input)} before the call ran.`;
-    return { ...outcome, value: `${asText(outcome.value)}\n\n${note}` };
+    return { ...outcome, value: `${resultText(outcome)}\n\n${note}` };
   };
 }
 
@@ -39,10 +38,6 @@ export async function prepareAgain({ engine }: Run, id: string, call: ToolCall):
   if (ready.kind === "ready") return ready;
   throw invalidDecision(
     id,
-    `${asText(ready.value)}\nResume with the tools that the run had, or deny the call.`,
+    `${resultText(ready)}\nResume with the tools that the run had, or deny the call.`,
   );
-}
-
-function asText(value: JsonValue): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
 }

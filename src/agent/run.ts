@@ -5,7 +5,7 @@ import type { ModelClient } from "../models/model-client.js";
 import type { JsonObject } from "../schema/json.js";
 import type { Conversation } from "./conversation.js";
 import { Meter } from "./meter.js";
-import type { SharedOptions } from "./options.js";
+import type { Limits, SharedOptions } from "./options.js";
 import type { Pause } from "./pause.js";
 import type { RunEvent } from "./run-event.js";
 
@@ -46,6 +46,8 @@ export interface Run extends Surroundings {
   readonly conversation: Conversation;
   readonly engine: Engine;
   readonly meter: Meter;
+  /** Without the agent's. */
+  readonly ownLimits: Limits;
   readonly scope: CallScope;
 }
 
@@ -63,8 +65,9 @@ export async function startRun(
   { conversation, from, sessionState }: Beginning,
 ): Promise<Run> {
   const { session, context, signal, emit, parent } = surroundings;
-  const options = mergeOptions(agent, surroundings.options);
   const [prompt, pause] = typeof from === "string" ? [from] : [from.prompt, from];
+  const ownLimits = overlay(pause?.limits, surroundings.options.limits);
+  const options = mergeOptions(agent, { ...surroundings.options, limits: ownLimits });
   const engine = await startCapabilities(agent.capabilities, {
     prompt,
     context,
@@ -86,6 +89,7 @@ export async function startRun(
     conversation,
     engine,
     meter: new Meter(options.limits ?? {}, { used: pause?.usage, parent }),
+    ownLimits,
     scope: { agent: caller, session, context, signal, metadata: options.metadata },
   };
   runs.set(caller, run);

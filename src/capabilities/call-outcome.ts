@@ -42,3 +42,8 @@ export function errorResult(message: string): CallResult {
 export function isWaiting({ kind }: CallOutcome): boolean {
   return kind !== "result" && kind !== "deferred";
 }
+
+/** A result as the text that a model or a person reads. */
+export function resultText({ value }: { readonly value: JsonValue }): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}

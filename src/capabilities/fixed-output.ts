@@ -1,4 +1,5 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
+import type { z } from "zod";
 import { decodeStrings } from "../schema/decode-strings.js";
 import { isObject } from "../schema/json.js";
 import type { OutputType } from "../schema/output-type.js";
@@ -9,16 +10,17 @@ import { alreadyAnswered, FINAL_RESULT, finalResultTool, invalidAnswer } from ".
 import { type Judge, judgeFor } from "./standard-schema.js";
 
 /** An output type from a store, a Zod schema, or any other Standard Schema that can give its JSON Schema. */
-export type OutputSchema<T = unknown> = StandardSchemaV1<unknown, T> & StandardJSONSchemaV1<unknown, T>;
+export type OutputSchema<T = unknown> = StandardSchemaV1<unknown, T> &
+  (StandardJSONSchemaV1<unknown, T> | z.core.$ZodType);
 
-/** Makes a run end in an answer of one type that the user chose. */
+/** Makes a run end in an answer of one type that the user chose. Throws at once for one that cannot serve. */
 export function fixedOutput(schema: OutputSchema): Capability {
-  let standard: Judge | undefined;
+  const given: Judge = isOutputType(schema) ? schema : judgeFor(schema);
   return {
     name: "output_type",
     async start({ fixedTools }) {
       const outputType = isOutputType(schema) ? await reloadOutputType(schema) : undefined;
-      const { jsonSchema, validate } = outputType ?? (standard ??= judgeFor(schema));
+      const { jsonSchema, validate } = outputType ?? given;
       let answer: Answer | undefined;
       const tool = finalResultTool({
         // A hand edit between two runs of a session must not change the tools where they are fixed.

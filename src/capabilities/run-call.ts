@@ -1,9 +1,8 @@
 import { GedankenError, messageOf } from "../schema/gedanken-error.js";
 import { formatIssues } from "../schema/issue.js";
 import type { JsonValue } from "../schema/json.js";
-import { LIMITS } from "../schema/limits.js";
-import { measureValue } from "../schema/load/measure-value.js";
 import { type CallOutcome, type CallResult, errorResult, Suspension } from "./call-outcome.js";
+import { depthFault } from "./depth-fault.js";
 import { InputRequired } from "./input-required.js";
 import { currentCall } from "./tool-context.js";
 import type { Tool, ToolCallContext } from "./tool-contract.js";
@@ -20,9 +19,8 @@ export interface ReadyCall {
 
 /** Checks the arguments and follows redirects. A call that cannot run gives the error for the model. */
 export async function prepareCall(tool: Tool, input: unknown): Promise<ReadyCall | CallResult> {
-  if (measureValue(input).isTooDeep) {
-    return errorResult(`The arguments are nested more than ${LIMITS.valueLevels} levels deep. Flatten them.`);
-  }
+  const fault = depthFault(input);
+  if (fault !== undefined) return errorResult(fault);
   try {
     // The arguments belong to the history, which a tool must not be able to change.
     const verdict = await tool.parse(structuredClone(input));

@@ -1,4 +1,5 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
+import { z } from "zod";
 import { GedankenError, messageOf } from "../schema/gedanken-error.js";
 import type { Issue, Verdict } from "../schema/issue.js";
 import { isObject } from "../schema/json.js";
@@ -31,19 +32,37 @@ export function judgeFor<T>(schema: StandardSchemaV1<unknown, T>): Judge<T> {
 }
 
 function jsonSchemaOf(schema: StandardSchemaV1): SchemaObject {
-  const standard: Partial<StandardJSONSchemaV1.Props> | undefined = isStandardSchema(schema)
-    ? schema["~standard"]
-    : undefined;
   try {
-    if (standard?.jsonSchema === undefined) throw new TypeError("it does not implement Standard JSON Schema");
-    return toDraft2020(standard.jsonSchema.input({ target: "draft-2020-12" }));
+    return toDraft2020(schema instanceof z.core.$ZodType ? fromZod(schema) : fromStandard(schema));
   } catch (error) {
     throw new GedankenError(
       "invalid_option",
-      `A model cannot be shown this schema: ${messageOf(error)}. Give a Zod schema of JSON values, or another Standard Schema that can give its JSON Schema.`,
+      `A model cannot be shown this schema: ${messageOf(error)}. Give a Zod schema that takes JSON (for a date, z.iso.date() or z.coerce.date()), or another Standard Schema that can give its JSON Schema.`,
       { cause: error },
     );
   }
+}
+
+/** Through the standard, Zod Mini gives no JSON Schema, and Zod none for some types that JSON can satisfy. */
+function fromZod(schema: z.core.$ZodType): unknown {
+  return z.toJSONSchema(schema, {
+    io: "input",
+    unrepresentable({
+      zodSchema: {
+        _zod: { def },
+      },
+    }) {
+      if (def.type === "date" && def.coerce) return { type: "string", format: "date-time" };
+      if (def.type === "bigint" && def.coerce) return { type: "string", pattern: "^-?[0-9]+$" };
+      return def.type === "custom" || def.type === "undefined" ? "any" : "throw";
+    },
+  });
+}
+
+function fromStandard(schema: unknown): unknown {
+  const standard: Partial<StandardJSONSchemaV1.Props> = isStandardSchema(schema) ? schema["~standard"] : {};
+  if (standard.jsonSchema === undefined) throw new TypeError("it does not implement Standard JSON Schema");
+  return standard.jsonSchema.input({ target: "draft-2020-12" });
 }
 
 function toIssue({ message, path = [] }: StandardSchemaV1.Issue): Issue {

@@ -4,8 +4,7 @@ import { decodeStrings } from "../schema/decode-strings.js";
 import { GedankenError } from "../schema/gedanken-error.js";
 import { isObject } from "../schema/json.js";
 import type { SchemaObject } from "../schema/json-schema.js";
-import { toDraft2020 } from "../schema/to-draft-2020.js";
-import { objectRoot } from "./object-root.js";
+import { checkDocument } from "../schema/lint/check-document.js";
 import { refuseUnknownOptions } from "./refuse-unknown-options.js";
 import { isStandardSchema, type Judge, judgeFor } from "./standard-schema.js";
 import type { Tool, ToolCallContext } from "./tool-contract.js";
@@ -54,11 +53,10 @@ export function tool<Schema extends ToolSchema = SchemaObject>(
     throw invalid(
       `The \`input\` of ${name} is not an object, and models send only objects. Make it a field of one.`,
     );
-  const inputSchema = objectRoot(jsonSchema);
   return {
     name,
     description,
-    inputSchema,
+    inputSchema: { ...jsonSchema, type: "object" },
     outputSchema: output && judgeOf(output, name).jsonSchema,
     parse(given) {
       const decoded = decodeStrings(given, jsonSchema);
@@ -76,12 +74,12 @@ function judgeOf(schema: ToolSchema, name: string): Judge {
     throw invalid(
       `A schema of ${name} is neither Zod nor JSON Schema. Put Zod fields inside z.object({ … }).`,
     );
-  const jsonSchema = naming(name, () => toDraft2020(schema));
-  // A catalog may hold thousands of tools, of which a run calls a few.
+  const jsonSchema = naming(name, () => checkDocument(schema).schema);
+  // Compiling waits for a call: a catalog may hold thousands of tools, of which a run calls a few.
   let compiled: Judge["validate"] | undefined;
   return {
     jsonSchema,
-    validate: (value) => (compiled ??= naming(name, () => compileSchema(jsonSchema)))(value),
+    validate: (value) => (compiled ??= compileSchema(jsonSchema))(value),
   };
 }
 

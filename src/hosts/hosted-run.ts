@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { joinListeners } from "../agent/listeners.js";
 import type { CallResult } from "../capabilities/call-outcome.js";
 import type { Answer, Capability, CapabilityEvent } from "../capabilities/capability.js";
 import {
@@ -16,8 +17,8 @@ import { GedankenError } from "../schema/gedanken-error.js";
 export interface HostOptions {
   /** Your own values, for verifiers and tools. */
   readonly context?: Context;
-  /** Told of each version that is authored or activated, and of each verification. */
-  readonly onEvent?: (event: CapabilityEvent) => void;
+  /** Told of each version that is authored or activated, and of each verification. If it throws, the run ends. */
+  readonly onEvent?: (event: CapabilityEvent) => unknown;
 }
 
 /** Where a loop has no limit of its own. Reminders would otherwise keep a model that only talks going for ever. */
@@ -44,7 +45,7 @@ export class HostedRun {
     const { context = {}, signal: given, onEvent, model, ...rest } = setting;
     const stop = new AbortController();
     const signal = given ? AbortSignal.any([given, stop.signal]) : stop.signal;
-    const emit = (event: CapabilityEvent) => onEvent?.(event);
+    const emit = joinListeners([onEvent], { signal, fail: (error) => stop.abort(error) }) ?? (() => {});
     const engine = await startCapabilities(capabilities, { ...rest, context, signal, emit });
     return new HostedRun(engine, { context, signal, model }, stop);
   }
@@ -79,7 +80,6 @@ export class HostedRun {
       signal?.throwIfAborted();
       signal?.addEventListener("abort", abort);
       const outcome = await this.engine.run(call, this.#scope);
-      this.#scope.signal.throwIfAborted();
       if (outcome.kind === "result") return outcome;
       throw new GedankenError(
         "cannot_pause",
@@ -116,17 +116,14 @@ export class HostedRun {
   async #guard<T>(work: () => Promise<T>): Promise<T> {
     this.throwIfFailed();
     try {
-      return await work();
+      const result = await work();
+      this.#scope.signal.throwIfAborted();
+      return result;
     } catch (error) {
       this.#failure ??= { error };
       throw error;
     }
   }
-}
-
-/** A result as the text that a model reads. */
-export function textOf({ value }: CallResult): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
 }
 
 export function nameTaken(name: string): GedankenError {

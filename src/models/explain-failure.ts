@@ -1,16 +1,17 @@
-import { GedankenError } from "../schema/gedanken-error.js";
+import { GedankenError, messageOf } from "../schema/gedanken-error.js";
 import { isObject } from "../schema/json.js";
 import { PassingFault } from "./passing-fault.js";
 import { redact } from "./redact.js";
 import type { ResolvedModel } from "./resolve-model.js";
 
 /**
- * What a provider's client threw, as a passing fault or as our own error. Anything else, such as a bug in a user's model,
- * comes back as it is. The client's error is never kept as the cause: it holds the whole request, and may quote the key.
+ * What a model threw, as a passing fault or as our own error.
+ * A client's error is never kept as the cause: it holds the whole request, and may quote the key.
  */
-export function explainFailure(error: unknown, model: ResolvedModel): unknown {
+export function explainFailure(error: unknown, model: ResolvedModel): PassingFault | GedankenError {
   if (error instanceof PassingFault) return new PassingFault(error.kind, redact(error.message));
-  if (!isObject(error) || error instanceof GedankenError) return error;
+  if (error instanceof GedankenError) return error;
+  if (!isObject(error)) return threw(model, error);
   const said = redact(String(error.message));
   const status = typeof error.statusCode === "number" ? error.statusCode : undefined;
 
@@ -21,7 +22,9 @@ export function explainFailure(error: unknown, model: ResolvedModel): unknown {
       return new GedankenError("missing_key", `${model.name} cannot be used yet. ${said}`);
     }
     if (String(error.name).startsWith("AI_")) return refused(model, said);
-    return error;
+    // A model of the user's own may call `fetch` with no client around it.
+    if (error.name === "TypeError" && said === "fetch failed") return new PassingFault("unreachable", said);
+    return threw(model, error);
   }
   if (status === 401 || status === 403) {
     const variable = model.keyVariable?.();
@@ -45,6 +48,11 @@ export function explainFailure(error: unknown, model: ResolvedModel): unknown {
     detail,
     status === 404 ? `Check the model's id, and the address${at(error.url)}.` : undefined,
   );
+}
+
+function threw({ name }: ResolvedModel, cause: unknown): GedankenError {
+  const message = `The model ${name} threw: ${redact(messageOf(cause))}\nMend it, or choose another.`;
+  return new GedankenError("model_threw", message, { cause });
 }
 
 function refused(

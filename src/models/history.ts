@@ -44,3 +44,7 @@ export interface ToolResult {
   readonly value: JsonValue;
   readonly isError: boolean;
 }
+
+export function textOf(parts: readonly AssistantPart[]): string {
+  return parts.map((part) => (part.kind === "text" ? part.text : "")).join("");
+}

@@ -87,5 +87,6 @@ function describe({ name }: ResolvedModel, fault: PassingFault, tries: number): 
 /** An error of a fallback model also says why that model was asked. */
 function afterCauses(error: unknown, causes: readonly string[]): unknown {
   if (causes.length === 0 || !(error instanceof GedankenError)) return error;
-  return new GedankenError(error.code, `${error.message}\nIt was asked after:\n${causes.join("\n")}`);
+  const message = `${error.message}\nIt was asked after:\n${causes.join("\n")}`;
+  return new GedankenError(error.code, message, "cause" in error ? { cause: error.cause } : {});
 }

@@ -5,18 +5,15 @@ import type {
   LanguageModelV4Usage,
   SharedV4ProviderMetadata,
 } from "@ai-sdk/provider";
+import { depthFault } from "../capabilities/depth-fault.js";
 import { messageOf } from "../schema/gedanken-error.js";
 import type { JsonObject, JsonValue } from "../schema/json.js";
-import { LIMITS } from "../schema/limits.js";
-import { measureValue } from "../schema/load/measure-value.js";
 import { announce } from "./announce.js";
 import { idClaimer } from "./call-ids.js";
-import type { AssistantPart, ToolCall } from "./history.js";
+import { type AssistantPart, textOf, type ToolCall } from "./history.js";
 import type { ModelReply, ModelRequest } from "./model-client.js";
 import type { RefusedCall } from "./refused-call.js";
 import { readStopReason } from "./stop-reason.js";
-
-const TOO_DEEP = `The arguments are nested more than ${LIMITS.valueLevels} levels deep. Flatten them.`;
 
 interface Block {
   readonly kind: "text" | "reasoning";
@@ -80,7 +77,7 @@ export class ReplyBuilder {
     const outputTokens = end.usage.outputTokens.total ?? 0;
     const stop = readStopReason(end.finishReason, {
       model: this.#model,
-      text: this.#parts.map((part) => (part.kind === "text" ? part.text : "")).join(""),
+      text: textOf(this.#parts),
       tokenLimit: this.#request.settings.maxOutputTokens ?? outputTokens,
     });
     if (stop === "malformed") {
@@ -122,8 +119,9 @@ export class ReplyBuilder {
 function parseArguments(text: string): Pick<ToolCall, "input" | "fault"> {
   try {
     const input = text.trim() === "" ? {} : (JSON.parse(text) as JsonValue);
-    // In the history, such a value would overflow the stack at the next request.
-    return measureValue(input).isTooDeep ? { input: {}, fault: TOO_DEEP } : { input };
+    const fault = depthFault(input);
+    // Arguments that are too deep stay out of the history, where they would overflow the stack at the next request.
+    return fault === undefined ? { input } : { input: {}, fault };
   } catch (error) {
     return {
       input: text,

@@ -6,6 +6,9 @@ import { modelAsker } from "./model-asker.js";
 import type { Model, ModelReply, ModelRequest } from "./model-client.js";
 import { type Provider, PROVIDERS, readVariable } from "./providers.js";
 
+/** Those before v4 are adapted by the AI SDK. */
+const SPECIFICATIONS = new Set(["v2", "v3", "v4"]);
+
 /** One model of a fallback list. */
 export interface ResolvedModel {
   /** `provider:id`, as the history and records name it. */
@@ -24,6 +27,12 @@ export function resolveModel(model: Model): ResolvedModel {
     throw new GedankenError(
       "invalid_option",
       'A model is a string such as "anthropic:claude-sonnet-4-6", or an AI SDK language model.',
+    );
+  }
+  if (!SPECIFICATIONS.has(model.specificationVersion)) {
+    throw new GedankenError(
+      "invalid_option",
+      `This model follows the AI SDK's specification ${model.specificationVersion}, and gedanken takes ${[...SPECIFICATIONS].join(", ")}. Use a provider package for AI SDK 5, 6 or 7.`,
     );
   }
   return onDemand(modelName(model), async () =>

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { referenced } from "../schema/definitions.js";
 import type { JsonSchema, SchemaObject } from "../schema/json-schema.js";
 import { rewriteSchema } from "../schema/rewrite-schema.js";
@@ -31,7 +32,8 @@ function flatTop(schema: SchemaObject): SchemaObject {
   for (const branch of [schema.anyOf, schema.oneOf, schema.allOf].flatMap((list) => list ?? [])) {
     const target = typeof branch === "object" && branch.$ref ? referenced(schema, branch.$ref) : branch;
     for (const [name, property] of Object.entries((typeof target === "object" && target.properties) || {})) {
-      choices.set(name, [...(choices.get(name) ?? []), property]);
+      const others = (choices.get(name) ?? []).filter((other) => !isDeepStrictEqual(other, property));
+      choices.set(name, [...others, property]);
     }
   }
   const moved = [...choices].map(([name, anyOf]) => [name, anyOf.length > 1 ? { anyOf } : anyOf[0]] as const);

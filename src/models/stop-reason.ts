@@ -13,14 +13,32 @@ interface Stopped {
 const PAUSED = /^(pause_turn|compaction)$/;
 const MALFORMED = /^(schema_enforcement_failed|malformed_\w+|unexpected_tool_call)$/i;
 const CONTEXT_FULL = /^(model_context_window_exceeded|model_length)$/;
+const TIMED_OUT = /^(TIMEOUT|server_timeout)$/;
 
 /** Why a reply ended. Throws for one that was cut off, refused or broken. */
 export function readStopReason(
-  { unified, raw = "" }: LanguageModelV4FinishReason,
+  reason: LanguageModelV4FinishReason,
   reply: Stopped,
 ): "complete" | "paused" | "malformed" {
-  if (PAUSED.test(raw)) return "paused";
+  const { unified, raw = "" } = reason;
+  if (isPausedTurn(raw)) return "paused";
   if (MALFORMED.test(raw)) return "malformed";
+  throwIfUnusable(reason, reply);
+  if (TIMED_OUT.test(raw)) throw new PassingFault("timeout", `the provider gave up on its reply (${raw})`);
+  if (unified === "interrupted") throw new PassingFault("unreachable", "the reply broke off");
+  if (unified === "error") {
+    throw new PassingFault("overloaded", `the provider gave up on its reply (${raw || unified})`);
+  }
+  return "complete";
+}
+
+/** The provider wants the history again, and will then write the rest of the reply. */
+export function isPausedTurn(raw = ""): boolean {
+  return PAUSED.test(raw);
+}
+
+/** Throws for a reply that was cut off or refused, which another attempt would not mend. */
+export function throwIfUnusable({ unified, raw = "" }: LanguageModelV4FinishReason, reply: Stopped): void {
   if (CONTEXT_FULL.test(raw)) {
     throw new GedankenError(
       "token_limit_reached",
@@ -29,11 +47,6 @@ export function readStopReason(
   }
   if (unified === "length") throw cutOff(reply);
   if (unified === "content-filter" || raw === "refusal") throw refusal(reply, raw);
-  if (unified === "interrupted") throw new PassingFault("unreachable", "the reply broke off");
-  if (unified === "error" || raw === "TIMEOUT") {
-    throw new PassingFault("overloaded", `the provider gave up on its reply (${raw || unified})`);
-  }
-  return "complete";
 }
 
 function cutOff({ model, tokenLimit }: Stopped): GedankenError {

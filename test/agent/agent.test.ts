@@ -252,6 +252,8 @@ describe("options", () => {
     { limits: { request: 1 } },
     { limits: { requests: -1 } },
     { limits: { tokens: Number.NaN } },
+    { settings: { timeoutMs: "5s" } },
+    { settings: { maxOutputTokens: 0 } },
     { retries: 1.5 },
     { tools: [() => {}] },
     { tools: [new Agent()] },

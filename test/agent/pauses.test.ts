@@ -254,6 +254,24 @@ test("limits count across a pause", async () => {
 });
 
 test.each([
+  ["hold through every pause", { agent: 9, run: 2 }, "limit_exceeded"],
+  ["may be Infinity", { agent: 1, run: Infinity }, "completed"],
+  ["give way to a resume's", { agent: 1, run: 1, resume: 3 }, "completed"],
+])("a run's own limits %s", async (_, requests, ending) => {
+  const model = scriptedModel([call("ask"), call("ask"), "Done."]);
+  const agent = new Agent({ model, tools: [ask], limits: { requests: requests.agent } });
+
+  const first = await agent.run("Go.", { limits: { requests: requests.run } });
+  const second = await agent.resume({
+    ...decide(first, { value: 1 }),
+    limits: { requests: requests.resume },
+  });
+  const last = await agent.resume(decide(second, { value: 2 })).catch((error) => error);
+
+  expect(last.code ?? last.status).toBe(ending);
+});
+
+test.each([
   ["completes", "Done.", { noted: true }],
   ["fails", () => Promise.reject(new Error("down")), {}],
 ])("the context of a paused run that then %s", async (_, last, expected) => {

@@ -16,8 +16,8 @@ test("an agent is found by name once it is registered, and not before", () => {
 });
 
 test.each([
-  [undefined, "unnamed_agent"],
-  [" ", "unnamed_agent"],
+  [undefined, "invalid_option"],
+  [" ", "invalid_option"],
   ["a", "duplicate_agent"],
   ["b", "duplicate_agent"],
 ])("the name %j is refused at registration, with those that came with it", (name, code) => {

@@ -2,6 +2,7 @@ import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/sp
 import { Agent, AgentRegistry, type CompletedRun, type OutputType, tool, toolset } from "gedanken";
 import { expectTypeOf } from "vitest";
 import { z } from "zod";
+import * as mini from "zod/mini";
 
 type OutputOf<A extends { run(prompt: string): Promise<unknown> }> = Extract<
   Awaited<ReturnType<A["run"]>>,
@@ -21,9 +22,11 @@ const typed = new Agent({
 const dated = new Agent({ outputType: standard });
 const reused = new Agent({ outputType: stored });
 const plain = new Agent();
+const small = new Agent({ outputType: mini.object({ n: mini.number() }) });
 
 expectTypeOf<OutputOf<typeof typed>>().toEqualTypeOf<{ name: string; age: number }>();
 expectTypeOf<OutputOf<typeof dated>>().toEqualTypeOf<Date>();
+expectTypeOf<OutputOf<typeof small>>().toEqualTypeOf<{ n: number }>();
 expectTypeOf<OutputOf<typeof reused>>().toBeUnknown();
 expectTypeOf<OutputOf<typeof plain>>().toBeUnknown();
 

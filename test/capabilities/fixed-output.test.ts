@@ -2,6 +2,7 @@ import { Agent } from "gedanken";
 import { scriptedModel } from "gedanken/testing";
 import { expect, test } from "vitest";
 import { z } from "zod";
+import * as mini from "zod/mini";
 import { PERSON } from "../support/schemas.js";
 import { answerCall, editFile, folderStore, publish, reply } from "../support/store.js";
 
@@ -28,6 +29,19 @@ test("a schema whose root is no object, or is recursive, serves too", async () =
   );
 });
 
+test.each([
+  ["Zod Mini", mini.object({ a: mini.number() }), 1, 1],
+  ["a coerced date", z.object({ a: z.coerce.date() }), "1970-01-01T00:00:00Z", new Date(0)],
+  ["a coerced bigint", z.object({ a: z.coerce.bigint() }), "18446744073709551616", 2n ** 64n],
+  ["a custom check", z.object({ a: z.custom((value) => value === 7) }), 7, 7],
+  ["a union with undefined", z.object({ a: z.number().or(z.undefined()) }), 1, 1],
+])("so does %s", async (_, outputType, sent, parsed) => {
+  const model = answering({ a: "no" }, { a: sent });
+
+  expect((await new Agent({ model, outputType }).run("Go.")).output).toEqual({ a: parsed });
+  expect(model.requests[0].tools[0].inputSchema.properties.data.properties).toHaveProperty("a");
+});
+
 test("any Standard Schema that gives its JSON Schema serves, and one that cannot is refused", async () => {
   const validate = async (value) =>
     value === 7 ? { value } : { issues: [{ message: "Say 7", path: [{ key: "n" }] }] };
@@ -39,7 +53,9 @@ test("any Standard Schema that gives its JSON Schema serves, and one that cannot
   expect((await run(outputType)).output).toBe(7);
   expect(model.requests[1].results[0].value).toContain("/n: Say 7");
   for (const unfit of [{ "~standard": standard }, z.object({ at: z.date() }), PERSON]) {
-    await expect(run(unfit)).rejects.toMatchObject({ code: "invalid_option" });
+    expect(() => new Agent({ outputType: unfit })).toThrow(
+      expect.objectContaining({ code: "invalid_option" }),
+    );
   }
 });
 

@@ -72,10 +72,18 @@ test.each([
   expect(() => tool({ name: "t", ...options })).toThrow(message);
 });
 
-test("a faulty JSON Schema is told under its tool's name, and judges nothing", () => {
-  const find = () => tool({ name: "find", input: { required: "id" } }).parse({});
-
-  expect(find).toThrow(/^In the tool find: [^]*\/required/);
+test.each([
+  [{ required: "id" }, "/required"],
+  [{ properties: { id: { type: "text" } } }, "/properties/id/type"],
+  [{ properties: { id: { pattern: "(" } } }, "/properties/id/pattern"],
+  [{ properties: { id: { $ref: "#/$defs/id" } } }, "/properties/id/$ref"],
+])("the faulty JSON Schema %j is refused when the tool is made, under its name", (input, path) => {
+  expect(() => tool({ name: "find", input })).toThrow(
+    expect.objectContaining({
+      message: expect.stringMatching(/^In the tool find: /),
+      issues: [expect.objectContaining({ path })],
+    }),
+  );
 });
 
 test("arguments that are nested too deeply go back to the model", async () => {

@@ -159,7 +159,20 @@ test("wrong use is named", async () => {
   });
   await expect(answerOf(await generateText({ model, prompt: "Hi" }))).rejects.toMatchObject(invalid);
   await expect(withCapabilities([dynamic()], { model })).rejects.toMatchObject(invalid);
+  await expect(withCapabilities([dynamic()], { prompt: "Hi" })).rejects.toMatchObject(invalid);
   const options = await withCapabilities([], { model, prompt: "Hi" });
   await generateText(options);
   await expect(generateText(options)).rejects.toMatchObject(invalid);
 });
+
+test.each([() => JSON.parse("{"), async () => JSON.parse("{")])(
+  "an onEvent that fails ends the run under its own name, and nothing goes live (%#)",
+  async (onEvent) => {
+    const output = dynamic();
+    const model = scriptedModel([author(NAME_AND_BORN), answer(ADA)]);
+    const options = await withCapabilities([output], { model, prompt: PROMPT }, { onEvent });
+
+    await expect(generateText(options)).rejects.toMatchObject({ code: "handler_failed" });
+    expect(await output.store.list()).toMatchObject([{ status: "draft" }]);
+  },
+);

@@ -127,6 +127,15 @@ describe.each(Object.keys(LOOPS))("the loop of %s", (name) => {
     expect(await play([dynamic()], [both])).toMatchObject({ output: ADA, told: [] });
   });
 
+  test("runs the calls of a reply that claims to end the turn", async () => {
+    const replies = [author(NAME_AND_BORN), answer(ADA)].map((reply) => ({
+      ...reply,
+      stopReason: "end_turn",
+    }));
+
+    expect((await play([dynamic()], replies)).output).toEqual(ADA);
+  });
+
   test.each([
     ["max_tokens", "token_limit_reached"],
     ["refusal", "model_refused"],

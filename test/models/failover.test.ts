@@ -133,8 +133,31 @@ test.each(["text", "model_retry"])(
   },
 );
 
-test("a bug in a model object is thrown as it is", async () => {
-  const bug = new TypeError("Oops");
+test.each([new TypeError("Oops"), "Oops"])("a model that throws %s ends the run with a code", async (bug) => {
+  const overloaded = scriptedModel(() => Promise.reject({ statusCode: 529 }));
+  const buggy = scriptedModel(() => Promise.reject(bug), { id: "buggy" });
 
-  expect(await failureOf([scriptedModel(() => Promise.reject(bug)), "offline"])).toBe(bug);
+  expect(await failureOf([overloaded, buggy, "offline"], { retries: 0 })).toMatchObject({
+    code: "model_threw",
+    message: expect.stringContaining("scripted:buggy threw: Oops"),
+    cause: bug,
+  });
+});
+
+test("a model of one's own whose fetch fails is unreachable", async () => {
+  const url = await loopback((_, response) => response.destroy());
+  const own = scriptedModel(async () => (await fetch(url, { method: "POST", body: "{}" })).text());
+
+  const { events } = await ask([own, scriptedModel(["Hi"])], { retries: 0 });
+
+  expect(retriesIn(events)).toMatchObject([{ cause: "unreachable" }]);
+});
+
+test.each([false, true])("a reply that the provider gave up on is not used (stream: %s)", async (stream) => {
+  await anthropicServer([{ text: "Half", stopReason: "server_timeout" }]);
+
+  const { parts, events } = await ask([CLAUDE, scriptedModel(["Whole"])], { stream, retries: 0 });
+
+  expect(parts).toEqual([{ kind: "text", text: "Whole" }]);
+  expect(retriesIn(events)).toMatchObject([{ cause: "timeout" }]);
 });

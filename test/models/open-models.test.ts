@@ -1,7 +1,8 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { inspect } from "node:util";
 import { MockLanguageModelV3 } from "ai/test";
-import { expect, test, vi } from "vitest";
+import { scriptedModel } from "gedanken/testing";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openModels } from "../../src/models/open-models.js";
 import { anthropicServer } from "../support/anthropic-server.js";
 import { loopback, sendJson } from "../support/loopback.js";
@@ -21,7 +22,9 @@ test.each(["gpt-4o", "openai/gpt-4o", "opneai:gpt-4o", "openai:", "", "construct
   },
 );
 
-test.each([[[]], [undefined], [{ modelId: "x" }]])("%j is wrong use", (model) => {
+const OF_V1 = { ...scriptedModel([]), specificationVersion: "v1" };
+
+test.each([[[]], [undefined], [{ modelId: "x" }], [OF_V1]])("%j is wrong use", (model) => {
   expect(() => openModels(model)).toThrow(expect.objectContaining({ code: "invalid_option" }));
 });
 
@@ -159,7 +162,7 @@ test("a request carries the settings, forces no tool, is not strict, and prints 
   for (const printer of printers) expect(printer).not.toHaveBeenCalled();
 });
 
-test("a model of the AI SDK's earlier specification works", async () => {
+test("a model of the AI SDK's specification v3 works", async () => {
   const model = new MockLanguageModelV3({
     doGenerate: {
       content: [{ type: "text", text: "Hi" }],
@@ -169,4 +172,27 @@ test("a model of the AI SDK's earlier specification works", async () => {
   });
 
   expect(await ask(model)).toMatchObject({ parts: [{ text: "Hi" }], inputTokens: 3, outputTokens: 0 });
+});
+
+test.each([false, true])("a model of the specification v2 works too (stream: %s)", async (stream) => {
+  vi.stubGlobal("AI_SDK_LOG_WARNINGS", false);
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const call = { type: "tool-call", toolCallId: "1", toolName: "look_up", input: '{"word":"a"}' };
+  const endingIn = (finishReason) => {
+    const end = { finishReason, usage: { inputTokens: 3, outputTokens: 2 } };
+    return {
+      specificationVersion: "v2",
+      provider: "old",
+      modelId: "model",
+      doGenerate: async () => ({ content: [call], warnings: [], ...end }),
+      doStream: async () => ({ stream: ReadableStream.from([call, { type: "finish", ...end }]) }),
+    };
+  };
+
+  expect(await ask(endingIn("tool-calls"), { stream })).toMatchObject({
+    parts: [{ tool: "look_up", input: { word: "a" } }],
+    inputTokens: 3,
+    outputTokens: 2,
+  });
+  expect(await failureOf(endingIn("length"), { stream })).toMatchObject({ code: "token_limit_reached" });
 });

@@ -161,3 +161,14 @@ test("a call that Gemini could not read is feedback", async () => {
     { fault: expect.stringContaining("MALFORMED_FUNCTION_CALL") },
   ]);
 });
+
+test("arguments too deep to be sent again are the call's fault, and stay out of the history", async () => {
+  const input = `{"a":${"[".repeat(20_000)}${"]".repeat(20_000)}}`;
+  await anthropicServer([{ calls: [{ tool: "look_up", input }] }, "Sorry"]);
+
+  const { message } = await ask(CLAUDE, { stream: true });
+  const next = await ask(CLAUDE, { messages: [HELLO, message, resultOf(message.parts.at(-1))] });
+
+  expect(message.parts.at(-1)).toMatchObject({ input: {}, fault: expect.stringContaining("nested") });
+  expect(next.parts.at(-1).text).toBe("Sorry");
+});

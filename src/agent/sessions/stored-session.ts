@@ -38,7 +38,7 @@ export function parseSession(text: string, id: string): StoredSession {
     throw damaged(id, "it has no formatVersion");
   if (session.formatVersion > FORMAT_VERSION) {
     throw new GedankenError(
-      "session_too_new",
+      "newer_format",
       `The session ${id} has format ${session.formatVersion}, and this gedanken reads format ${FORMAT_VERSION}. Upgrade gedanken.`,
     );
   }
@@ -68,14 +68,14 @@ function isMessage(value: unknown): boolean {
 
 function isPause(value: unknown): boolean {
   if (!isObject(value)) return false;
-  const { prompt, steps, followUps, usage, context, capabilities } = value;
+  const { prompt, steps, followUps, usage, limits, context, capabilities } = value;
   const isStep = (step: unknown) => isObject(step) && isObject(step.call) && isObject(step.outcome);
   return (
     typeof prompt === "string" &&
     isList(steps) &&
     steps.every(isStep) &&
     isList(followUps) &&
-    [usage, context, capabilities].every(isObject)
+    [usage, limits, context, capabilities].every(isObject)
   );
 }
 

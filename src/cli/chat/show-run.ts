@@ -1,5 +1,6 @@
 import type { RunEvent } from "../../agent/run-event.js";
 import type { RunResult } from "../../agent/run-result.js";
+import { resultText } from "../../capabilities/call-outcome.js";
 import { label } from "../../store/versions.js";
 import { oneLine, paint, plain, print, progress } from "../print.js";
 
@@ -40,7 +41,7 @@ function noteOn(event: RunEvent): string | undefined {
     case "tool_call_end":
       return `→ ${event.tool} ${JSON.stringify(event.input)}`;
     case "tool_result":
-      return `${event.isError ? "✗" : "←"} ${typeof event.value === "string" ? event.value : JSON.stringify(event.value)}`;
+      return `${event.isError ? "✗" : "←"} ${resultText(event)}`;
     case "schema_authored":
       return `Authored ${label(event.outputType)}: ${event.reason}`;
     case "schema_activated":

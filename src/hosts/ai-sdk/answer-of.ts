@@ -1,7 +1,7 @@
 import type { StepResult, ToolSet } from "ai";
 import type { Answer } from "../../capabilities/capability.js";
 import { modelName } from "../../models/resolve-model.js";
-import { readStopReason } from "../../models/stop-reason.js";
+import { throwIfUnusable } from "../../models/stop-reason.js";
 import { GedankenError } from "../../schema/gedanken-error.js";
 import type { HostedRun } from "../hosted-run.js";
 
@@ -26,16 +26,17 @@ export async function answerOf(result: {
     );
   }
   run.throwIfFailed();
-  if (!run.done) refuseUnusable(last);
-  return run.answer(
-    last.finishReason === "error"
-      ? "the model failed. See the error that onError was given."
-      : "the loop stopped first, at a stop condition or at a call that waits for you. Allow more steps in stopWhen.",
-  );
+  if (!run.done) {
+    const { finishReason: unified, rawFinishReason: raw, model, text, usage } = last;
+    throwIfUnusable({ unified, raw }, { model: modelName(model), text, tokenLimit: usage.outputTokens });
+  }
+  return run.answer(whyStopped(last));
 }
 
-/** Throws what an Agent would, for a reply that was cut off or refused. */
-function refuseUnusable({ finishReason: unified, rawFinishReason: raw, model, text, usage }: Step): void {
-  if (unified !== "length" && unified !== "content-filter") return;
-  readStopReason({ unified, raw }, { model: modelName(model), text, tokenLimit: usage.outputTokens });
+function whyStopped({ finishReason, rawFinishReason }: Step): string {
+  if (finishReason === "error") return "the model failed. See the error that onError was given.";
+  if (finishReason === "other")
+    return `the model's reply ended with ${rawFinishReason ?? "no reason"}. Try again.`;
+  // A stream whose next request fails ends with the step before it.
+  return "the loop stopped first: at a stop condition (allow more steps in stopWhen), at a call that waits for you or, in a stream, at an error that onError was given.";
 }

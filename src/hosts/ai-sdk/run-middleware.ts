@@ -6,6 +6,7 @@ import type {
   LanguageModelV4ToolCall,
 } from "@ai-sdk/provider";
 import { generateId, type LanguageModelMiddleware } from "ai";
+import { isPausedTurn } from "../../models/stop-reason.js";
 import type { HostedRun } from "../hosted-run.js";
 
 /**
@@ -54,7 +55,7 @@ async function remind(
   content: readonly LanguageModelV4Content[],
   { finishReason }: { readonly finishReason: LanguageModelV4FinishReason },
 ): Promise<LanguageModelV4ToolCall[]> {
-  if (finishReason.unified !== "stop" || finishReason.raw === "pause_turn") return [];
+  if (finishReason.unified !== "stop" || isPausedTurn(finishReason.raw)) return [];
   if (content.some((part) => part.type === "tool-call" && !part.providerExecuted)) return [];
   const reminder = await run.finish(content.map((part) => (part.type === "text" ? part.text : "")).join(""));
   if (reminder === undefined) return [];

@@ -1,6 +1,7 @@
 import { dynamicTool, jsonSchema, type ToolSet } from "ai";
+import { resultText } from "../../capabilities/call-outcome.js";
 import { ToolRetry } from "../../capabilities/tool-retry.js";
-import { type HostedRun, nameTaken, textOf } from "../hosted-run.js";
+import { type HostedRun, nameTaken } from "../hosted-run.js";
 import { REMINDER_TOOL, type ReminderInput } from "./run-middleware.js";
 
 /** The run's tools as they are now, in the AI SDK's form. The SDK checks nothing: arguments are judged when a call runs. */
@@ -12,7 +13,7 @@ export function toolsOf(run: HostedRun, yours: ToolSet = {}): ToolSet {
       inputSchema: jsonSchema(inputSchema as object),
       async execute(input, { toolCallId, abortSignal }) {
         const result = await run.call({ id: toolCallId, tool: name, input }, abortSignal);
-        if (result.isError) throw new ToolRetry(textOf(result));
+        if (result.isError) throw new ToolRetry(resultText(result));
         return result.value;
       },
     });

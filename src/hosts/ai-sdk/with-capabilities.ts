@@ -47,6 +47,7 @@ export async function withCapabilities<const Options extends Given>(
   { context, onEvent }: HostOptions = {},
 ): Promise<Options> {
   const call = options as Call;
+  if (!call?.model) throw misuse("These options have no model.");
   const model = typeof call.model === "string" ? call.model : modelName(call.model);
   // Your prepareStep may change to any model.
   const fixedTools = bindsThinking(model) || call.prepareStep !== undefined;

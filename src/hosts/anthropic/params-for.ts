@@ -1,7 +1,8 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { BetaToolRunContext } from "@anthropic-ai/sdk/lib/tools/BetaRunnableTool";
+import { resultText } from "../../capabilities/call-outcome.js";
 import { briefed } from "../briefed.js";
-import { type HostedRun, nameTaken, textOf } from "../hosted-run.js";
+import { type HostedRun, nameTaken } from "../hosted-run.js";
 
 /** The parameters of `messages.create` or of `toolRunner` that we read. The rest pass through. */
 export interface Params {
@@ -47,8 +48,8 @@ export function paramsFor<Given extends Params>(run: HostedRun, given: Given): R
         const call = { id: context?.toolUse.id ?? name, tool: name, input };
         const result = await run.call(call, context?.signal);
         // Not the SDK's ToolError, so that this file loads where the SDK is not installed.
-        if (result.isError) throw new Error(textOf(result));
-        return textOf(result);
+        if (result.isError) throw new Error(resultText(result));
+        return resultText(result);
       },
     };
   });

@@ -1,5 +1,5 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import { readStopReason } from "../../models/stop-reason.js";
+import { isPausedTurn, throwIfUnusable } from "../../models/stop-reason.js";
 import { GedankenError } from "../../schema/gedanken-error.js";
 import type { HostedRun } from "../hosted-run.js";
 
@@ -19,15 +19,14 @@ export function replyReader(
     reply: Reply,
     runCalls: () => Promise<UserContent>,
   ): Promise<UserContent | undefined> {
-    const raw = reply.stop_reason ?? "";
-    if (raw === "tool_use") return runCalls();
+    const raw = reply.stop_reason ?? "no reason";
     const text = reply.content.map((block) => (block.type === "text" ? block.text : "")).join("");
-    const stop = readStopReason(
-      { unified: raw === "max_tokens" ? "length" : "other", raw },
-      { model, text, tokenLimit },
-    );
-    if (stop === "paused") return undefined;
-    if (raw === "end_turn" || raw === "stop_sequence") return run.finish(text);
+    throwIfUnusable({ unified: raw === "max_tokens" ? "length" : "other", raw }, { model, text, tokenLimit });
+    if (isPausedTurn(raw)) return undefined;
+    if (raw === "tool_use" || endsTurn(reply)) {
+      // Some gateways say that the turn has ended although the reply holds calls.
+      return reply.content.some(({ type }) => type === "tool_use") ? runCalls() : run.finish(text);
+    }
     throw new GedankenError(
       "no_answer",
       `The reply of ${model} ended with ${raw}, and was not used. Try again.`,
@@ -47,4 +46,8 @@ export function replyReader(
     const turns = reply.content.length > 0 ? [{ role: "assistant", content: reply.content } as Turn] : [];
     return content === undefined ? turns : [...turns, { role: "user", content }];
   };
+}
+
+export function endsTurn({ stop_reason }: Reply): boolean {
+  return stop_reason === "end_turn" || stop_reason === "stop_sequence";
 }

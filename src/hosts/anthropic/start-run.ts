@@ -1,10 +1,11 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { BetaToolRunner } from "@anthropic-ai/sdk/lib/tools/BetaToolRunner";
+import { resultText } from "../../capabilities/call-outcome.js";
 import type { Answer, Capability } from "../../capabilities/capability.js";
 import { latestPrompt } from "../briefed.js";
-import { HostedRun, type HostOptions, MAX_REQUESTS, textOf } from "../hosted-run.js";
+import { HostedRun, type HostOptions, MAX_REQUESTS } from "../hosted-run.js";
 import { type Params, paramsFor, type RunParams } from "./params-for.js";
-import { type Reply, replyReader } from "./reply-reader.js";
+import { endsTurn, type Reply, replyReader } from "./reply-reader.js";
 
 export interface AnthropicRunOptions extends HostOptions {
   /** Reaches verifiers and tools. Give it to your requests too. */
@@ -57,13 +58,17 @@ export async function startRun<const Given extends Params>(
 
     async drive(runner, onReply) {
       for await (const item of runner) {
+        if ("finalMessage" in item) {
+          // With `runToolsEagerly`, an answer would otherwise go live from a reply that is then cut off.
+          item.on("contentBlock", (block) => {
+            if (block.type === "tool_use" && run.engine.tools().has(block.name)) runner.deferToolCall(block);
+          });
+        }
         await onReply?.(item as ItemOf<typeof runner>);
         const reply = "finalMessage" in item ? await item.finalMessage() : item;
         const turns = await read(reply, async () => (await runner.generateToolResponse())?.content ?? []);
         // The runner goes on by itself after calls or a pause. Only where we overrule it do we write its history.
-        if (run.done || reply.stop_reason === "end_turn" || reply.stop_reason === "stop_sequence") {
-          runner.pushMessages(...turns);
-        }
+        if (run.done || endsTurn(reply)) runner.pushMessages(...turns);
         if (run.done) break;
       }
       return run.answer("the tool runner stopped first. Raise max_iterations.");
@@ -77,7 +82,7 @@ export async function startRun<const Given extends Params>(
           return { ...block, ...(typeof outcome === "string" ? { content: outcome } : outcome) };
         }
         const result = await run.call({ id: call.id, tool: call.name, input: call.input });
-        return { ...block, content: textOf(result), is_error: result.isError };
+        return { ...block, content: resultText(result), is_error: result.isError };
       };
       const calls = reply.content.flatMap((block): ToolUse[] => (block.type === "tool_use" ? [block] : []));
       const turns = await read(reply, () => Promise.all(calls.map(resultOf)));

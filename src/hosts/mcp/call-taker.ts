@@ -1,8 +1,9 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
+import { resultText } from "../../capabilities/call-outcome.js";
 import type { Call } from "../../capabilities/start-capabilities.js";
 import { codeOf, messageOf } from "../../schema/gedanken-error.js";
 import type { JsonObject } from "../../schema/json.js";
-import { type HostedRun, textOf } from "../hosted-run.js";
+import type { HostedRun } from "../hosted-run.js";
 
 interface Connection {
   /** Those that the server's instructions hold. */
@@ -25,7 +26,7 @@ export function callTaker({
   async function runCall(call: Call, signal: AbortSignal): Promise<CallToolResult> {
     const current = (run ??= await start(sessionState));
     const result = await current.call(call, signal);
-    const texts = [textOf(result)];
+    const texts = [resultText(result)];
     const briefing = current.engine.briefings.join("\n\n");
     if (current.done) {
       endRun();

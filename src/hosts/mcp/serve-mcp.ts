@@ -46,7 +46,7 @@ export async function serveMcp(
           sessionState,
           onEvent(event) {
             if (event.kind === "schema_authored") mcp.sendResourceListChanged();
-            onEvent?.(event);
+            return onEvent?.(event);
           },
         }),
     });
