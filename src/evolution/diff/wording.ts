@@ -18,7 +18,7 @@ export function termsOf(parts: readonly FullSchema[], keywords: readonly string[
   );
 }
 
-/** The terms that only one side has. Where the text is the same, the difference is in a definition that it refers to. */
+/** The terms that only one side has. Where the text is the same, the difference is in what stands around it. */
 export function contrast(
   before: readonly string[],
   after: readonly string[],
@@ -26,7 +26,8 @@ export function contrast(
   const only = (own: readonly string[], other: readonly string[]) =>
     [...new Set(own)].filter((term) => !other.includes(term));
   const [gone, come] = [only(before, after), only(after, before)];
-  if (gone.length + come.length === 0) return { before: list(before, "one rule"), after: "another meaning" };
+  if (gone.length + come.length === 0)
+    return { before: list(before, "one rule"), after: "the same, with other branches or definitions" };
   const lackOf = (terms: readonly string[]) =>
     `no ${[...new Set(terms.map((term) => term.split(" ")[0]))].join(" or ")}`;
   return { before: list(gone, lackOf(come)), after: list(come, lackOf(gone)) };
