@@ -56,9 +56,9 @@ function choicesIn(schema: unknown): unknown[] {
   );
 }
 
-/** A run of digits, a run of letters, or one character of a script that has no spaces. */
+/** A run of digits, a decimal point, a run of letters, or one character of a script that has no spaces. */
 const TOKEN =
-  /\p{N}+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[^\P{L}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
+  /\p{N}+|(?<=\d)\.(?=\d\d?(?!\.?\d))|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[^\P{L}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
 const ISO_MOMENT =
   /^(?:(\d{4})-(\d\d)-(\d\d))?[T ]?(?:(\d\d):(\d\d)(?::(\d\d)(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?$/i;
 const CURRENCY_SIGNS = new Map(Object.entries({ USD: "$", EUR: "€", GBP: "£", JPY: "¥", INR: "₹" }));

@@ -1,4 +1,5 @@
-import { followRef } from "./follow-ref.js";
+import { referenced } from "./definitions.js";
+import { full } from "./full-schema.js";
 import { isList, isObject } from "./json.js";
 import type { JsonSchema, SchemaObject } from "./json-schema.js";
 
@@ -61,12 +62,12 @@ function mayHold(root: SchemaObject, path: Path, kind: Kind): boolean {
     const here = (part: JsonSchema | undefined): boolean => visit(part, depth);
     return (
       takesKind(schema, key === undefined ? kind : typeof key === "number" ? "array" : "object") &&
-      (schema.$ref === undefined || here(followRef(root, schema.$ref))) &&
+      (schema.$ref === undefined || here(referenced(root, schema.$ref))) &&
       (schema.allOf?.every(here) ?? true) &&
       (schema.anyOf?.some(here) ?? true) &&
       (schema.oneOf?.some(here) ?? true) &&
-      (schema.if === undefined || here(asSchema(schema.then)) || here(asSchema(schema.else))) &&
-      (key === undefined || childSchemas(schema, key).every((child) => visit(child, depth + 1)))
+      (schema.if === undefined || here(full(schema).then) || here(full(schema).else)) &&
+      (key === undefined || childSchemas(schema, key).some((child) => visit(child, depth + 1)))
     );
   };
   return visit(root, 0);
@@ -81,20 +82,11 @@ function takesKind(schema: SchemaObject, kind: Kind): boolean {
   );
 }
 
+/** Patterns are not run here, where no limit on time holds, so any of them may be the one that applies. */
 function childSchemas(schema: SchemaObject, key: string | number): (JsonSchema | undefined)[] {
   if (typeof key === "number") return [schema.prefixItems?.[key] ?? schema.items];
-  const { properties = {}, patternProperties } = schema;
-  const declared = Object.entries(isObject(patternProperties) ? patternProperties : {})
-    .filter(([pattern]) => matches(pattern, key))
-    .map(([, child]) => asSchema(child));
-  if (Object.hasOwn(properties, key)) declared.push(properties[key]);
-  return declared.length > 0 ? declared : [schema.additionalProperties];
-}
-
-function matches(pattern: string, key: string): boolean {
-  return new RegExp(pattern).test(key);
-}
-
-function asSchema(value: unknown): JsonSchema | undefined {
-  return typeof value === "boolean" || isObject(value) ? value : undefined;
+  const { properties = {}, patternProperties = {}, additionalProperties } = full(schema);
+  return Object.hasOwn(properties, key)
+    ? [properties[key]]
+    : [...Object.values(patternProperties), additionalProperties];
 }

@@ -1,4 +1,4 @@
-import { definitionName, followRef } from "./follow-ref.js";
+import { definitionName, referenced } from "./definitions.js";
 import type { JsonSchema, SchemaObject } from "./json-schema.js";
 import { rewriteSchema } from "./rewrite-schema.js";
 
@@ -44,7 +44,7 @@ export function extractSchema(
     rewriteRefs(part, ($ref) => {
       if (!$ref.includes(".")) return "#";
       const own = DEFS + $ref.slice($ref.indexOf(".") + 1);
-      used.set(definitionName(own) ?? "", followRef({ $defs }, $ref) ?? true);
+      used.set(definitionName(own) ?? "", referenced({ $defs }, $ref));
       return own;
     });
   const root = restore(schema);

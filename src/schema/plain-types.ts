@@ -24,6 +24,9 @@ const KEYWORDS = new Set([
   "type",
 ]);
 
+/** A `$ref` inside such a value is data. */
+const LITERAL = /(?<!\/properties|\/\$defs|\/%24defs)\/(?:const|enum)$/;
+
 /** A type as plain TypeScript interfaces, which need no `zod`. */
 export async function plainTypes(jsonSchema: SchemaObject, name: string): Promise<string> {
   const { compile } = await import("json-schema-to-typescript");
@@ -31,7 +34,10 @@ export async function plainTypes(jsonSchema: SchemaObject, name: string): Promis
   const schema = { ...rewriteSchema(jsonSchema, forCompiler), title };
   return compile(schema as Parameters<typeof compile>[0], title, {
     bannerComment: "",
-    $refOptions: { resolve: { external: false, file: false, http: false } },
+    $refOptions: {
+      resolve: { external: false, file: false, http: false },
+      dereference: { excludedPathMatcher: (path: string) => LITERAL.test(path) },
+    },
     style: { bracketSpacing: true },
   });
 }

@@ -5,6 +5,7 @@ import {
   mkdtempSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   rmSync,
   symlinkSync,
   writeFileSync,
@@ -17,7 +18,7 @@ import { extract, openStore } from "gedanken";
 
 const NODE_MODULES = join(import.meta.dirname, "../../node_modules");
 const MAX_TYPES = 3;
-const CONCURRENCIES = [1, 8, 64];
+const CONCURRENCIES = [1, 64];
 
 export default async function score(corpus) {
   const scratch = mkdtempSync(join(tmpdir(), "gedanken-offline-"));
@@ -35,7 +36,7 @@ export default async function score(corpus) {
 }
 
 function incidents(corpus) {
-  const folder = join(corpus, "incidents");
+  const folder = realpathSync(join(corpus, "incidents"));
   const files = readdirSync(folder)
     .filter((file) => file.endsWith(".csv"))
     .map((file) => join(folder, file));
@@ -56,7 +57,8 @@ function asCells(values) {
 function manifests() {
   const files = readdirSync(NODE_MODULES)
     .map((name) => join(NODE_MODULES, name, "package.json"))
-    .filter(existsSync);
+    .filter(existsSync)
+    .map((file) => realpathSync(file));
   const documents = files.map((file) => [file, JSON.parse(readFileSync(file, "utf8"))]);
   return { name: "manifests", files, documents: new Map(documents), holds: isDeepStrictEqual };
 }

@@ -1,7 +1,7 @@
 import type { JsonType } from "./json-types.js";
 import type { Content } from "./read/content.js";
 import type { Path, Widening } from "./widen-schema.js";
-import { listInWords, wordsOf } from "./words.js";
+import { listInWords } from "./words.js";
 
 const TYPE_WORDS: Record<JsonType, string> = {
   null: "null",
@@ -16,11 +16,9 @@ const MAX_CLAUSES = 5;
 
 /** Says where a field comes from. It quotes no value: modules go into git, and records do not. */
 export function describeField(path: Path, { namedBy, origins }: Content): string {
-  const key = path.at(-1) ?? "";
   const noun = namedBy === "label" ? "line" : namedBy;
-  const origin = (path.length === 1 ? origins?.get(key) : undefined) ?? `the "${key}" ${noun}`;
-  const words = wordsOf(key).join(" ") || "value";
-  return `${words.replace(/^./u, (first) => first.toUpperCase())}, from ${origin}.`;
+  if (path.length > 1) return `The '${path.at(-1)}' ${noun} under ${fieldName(path.slice(0, -1))}.`;
+  return `The document's ${origins?.get(path[0] ?? "") ?? `'${path[0]}' ${noun}`}.`;
 }
 
 export function describeKind(name: string): string {

@@ -1,4 +1,4 @@
-import { followRef } from "../../schema/follow-ref.js";
+import { referenced } from "../../schema/definitions.js";
 import type { JsonSchema, SchemaObject } from "../../schema/json-schema.js";
 import { isItems, type Value } from "./read/content.js";
 import { Written } from "./read/written.js";
@@ -32,7 +32,7 @@ export function alternativesOf(schema: JsonSchema | undefined, root: SchemaObjec
     if (typeof part !== "object") return part === false ? [] : [{}];
     if (seen.has(part)) return [];
     seen.add(part);
-    if (part.$ref !== undefined) return open(followRef(root, part.$ref));
+    if (part.$ref !== undefined) return open(referenced(root, part.$ref));
     return (part.type === undefined ? (part.anyOf ?? part.oneOf)?.flatMap(open) : undefined) ?? [part];
   };
   return open(schema);

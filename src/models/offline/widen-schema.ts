@@ -1,4 +1,4 @@
-import { definitionName, followRef } from "../../schema/follow-ref.js";
+import { definitionName, referenced } from "../../schema/definitions.js";
 import type { JsonSchema, SchemaObject } from "../../schema/json-schema.js";
 import { isDictionary, turnsOutDictionary } from "./dictionaries.js";
 import { alternativesOf, declaredProperty, type JsonType, takesType, typeOf } from "./json-types.js";
@@ -38,7 +38,7 @@ export function widenSchema(
   const walk: Walk = { root: given ?? {}, describe, widenings: [], deferred: [] };
   let schema = given === undefined ? infer(value, [], walk) : widenPart(given, value, [], walk);
   for (const { $ref, value: part, path } of walk.deferred) {
-    const [name, target] = [definitionName($ref), followRef(schema, $ref)];
+    const [name, target] = [definitionName($ref), referenced(schema, $ref)];
     if (typeof target !== "object") continue;
     const wider = widenPart(target, part, path, walk);
     if (wider !== target)

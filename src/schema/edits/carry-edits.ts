@@ -1,5 +1,6 @@
 import { generateModule } from "../generate-module.js";
 import type { Issue } from "../issue.js";
+import { canonicalJson } from "../json.js";
 import type { SchemaObject } from "../json-schema.js";
 import { loadModule } from "../load-module.js";
 import { parsePointer, toPointer } from "../pointer.js";
@@ -37,14 +38,16 @@ export function carryEdits({ name, authored, edited: saved, next, moves: steps }
   const generate = (schema: SchemaObject): ParsedModule => parseModule(generateModule(schema, { name }));
   const [original, before, after] = [generate(authored), generate(schemaOf(edited)), generate(next)];
   const generated = [original, before, after];
-  const schemas = { authored: schemaOf(original), edited: schemaOf(before), next: schemaOf(after) };
+  // The first round through the generator can still respell a union, and the second no longer does.
+  const settle = (module: ParsedModule): SchemaObject => schemaOf(generate(schemaOf(module)));
+  const schemas = { authored: settle(original), edited: settle(before), next: settle(after) };
 
   const finder = new RuleFinder(edited, generated);
   const merge = new ModuleMerge({ edited, before, after }, { finder, moves });
   let result: ParsedModule | undefined;
   try {
     const merged = parseModule(tidyModule(merge.run(), disposableNames(original, after, edited)));
-    if (meansTheSame(schemaOf(generate(schemaOf(merged))), schemas.next)) result = merged;
+    if (meansTheSame(settle(merged), schemas.next)) result = merged;
   } catch {
     // A module is any code at all, and the merge has met some that it cannot change. The person is told below.
   }
@@ -74,7 +77,7 @@ function schemaOf({ source }: ParsedModule): SchemaObject {
 function meansTheSame(a: SchemaObject, b: SchemaObject): boolean {
   const differences = (from: SchemaObject, to: SchemaObject): Issue[] =>
     undoneEdits({ authored: from, edited: to, next: from }, []);
-  return differences(a, b).length === 0 && differences(b, a).length === 0;
+  return canonicalJson(a) === canonicalJson(b) || differences(a, b).length + differences(b, a).length === 0;
 }
 
 /** What the generator declared may go when it is no longer used. What a person declared stays. */

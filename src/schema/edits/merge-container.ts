@@ -1,7 +1,7 @@
 import type { Node } from "@babel/types";
 import { calleeOf, type Chain, type Container, containerOf, type Part } from "./chain.js";
 import { editList } from "./edit-list.js";
-import { pairBranches } from "./kinds.js";
+import { kindOf, pairBranches } from "./kinds.js";
 import { isSamePath, type Move, originOf, type Path } from "./moves.js";
 import { textOf } from "./parse-module.js";
 import type { Versions } from "./plan-links.js";
@@ -42,7 +42,9 @@ export function mergeContainer(versions: Versions, place: Place, merging: Mergin
       calleeOf(versions.before) === calleeOf(versions.after) && mergeSlots(lists, place, merging);
     return patches ? patched(module.source, head, patches) : undefined;
   }
-  const { replaced, added } = (edited.form === "fields" ? mergeFields : mergeBranches)(lists, place, merging);
+  const changes = (edited.form === "fields" ? mergeFields : mergeBranches)(lists, place, merging);
+  if (changes === undefined) return undefined;
+  const { replaced, added } = changes;
   const writers = added.map((part) => (indent: string) => {
     const { module: generated, node } = part.chain;
     return reindent(merging.write(part, place.to), indentAt(generated.source, startOf(node)), indent);
@@ -75,8 +77,14 @@ function mergeSlots(
   });
 }
 
-function mergeBranches({ edited, before, after }: Lists, place: Place, merging: Merging): Changes {
+function mergeBranches(
+  { edited, before, after }: Lists,
+  place: Place,
+  merging: Merging,
+): Changes | undefined {
   const [olds, nexts] = [pairBranches(edited.parts, before.parts), pairBranches(before.parts, after.parts)];
+  const isPaired = (part: Part): boolean => olds.has(part) || kindOf(part.chain) === "null";
+  if (olds.size < before.parts.length || !edited.parts.every(isPaired)) return undefined;
   const replaced = new Map<Node, string | null>();
   for (const [{ chain }, old] of olds) {
     const next = nexts.get(old);

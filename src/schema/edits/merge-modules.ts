@@ -22,7 +22,16 @@ import { labelOf, mergeContainer, type Merging, type Place } from "./merge-conta
 import { isSamePath, type Move, originOf, type Path, startsWith } from "./moves.js";
 import { type ParsedModule, textOf } from "./parse-module.js";
 import { type LinkPlan, planLinks, respell, type Versions } from "./plan-links.js";
-import { fingerprint, indentAt, type Patch, patched, referencesIn, reindent, startOf } from "./syntax.js";
+import {
+  endOf,
+  fingerprint,
+  indentAt,
+  type Patch,
+  patched,
+  referencesIn,
+  reindent,
+  startOf,
+} from "./syntax.js";
 
 export type Modules = Readonly<Record<keyof Versions, ParsedModule>>;
 
@@ -74,6 +83,8 @@ export class ModuleMerge implements Merging {
     }
     const shared = this.#mergeReference(given, place);
     if (shared !== undefined) return shared;
+    if (constantOf(given.after) !== undefined && isUntouched(given))
+      return this.#generate(given.after, place.to);
     const versions = {
       edited: inlined(given.edited),
       before: inlined(given.before),
@@ -325,6 +336,13 @@ function split(chain: Chain): { name?: string; body: Chain; use: Chain } {
     body: { ...chain, links: chain.links.filter((link) => !isOuter(link)) },
     use: { ...chain, links: chain.links.filter(isOuter) },
   };
+}
+
+function isUntouched({ edited, before }: Versions): boolean {
+  const { node, module } = edited;
+  const hasComments = module.comments.some((one) => startOf(one) > startOf(node) && endOf(one) < endOf(node));
+  const usesConstants = referencesIn(node).some(({ name }) => module.declarations.get(name)?.id);
+  return !hasComments && !usesConstants && fingerprint(node) === fingerprint(before.node);
 }
 
 function docCommentOf(module: ParsedModule, statement: Node): string {

@@ -1,9 +1,12 @@
 import { referenced } from "../definitions.js";
 import { canonicalJson, isObject } from "../json.js";
 import type { JsonSchema, SchemaObject } from "../json-schema.js";
+import { TYPE_KEYWORDS } from "../keywords.js";
+import type { Path } from "./moves.js";
 
 /** What a schema says of one place in the data, with references followed and `allOf` and `null` folded in. */
 export interface View {
+  readonly root: SchemaObject;
   /** The subschema that it was made from. */
   readonly schema: JsonSchema;
   /** Every keyword that says something of the value itself. */
@@ -25,18 +28,24 @@ const STRUCTURE = new Set([
   "required",
   "prefixItems",
 ]);
-const MAX_EXPANSIONS = 4;
+const MAX_EXPANSIONS = 2;
+const MAX_TRAIT_DEPTH = 6;
+
+// A walk over a recursive schema ends because it meets the same objects again.
+const splits = new WeakMap<SchemaObject, SchemaObject>();
 
 export function viewOf(root: SchemaObject, schema: JsonSchema): View {
   const view = {
+    root,
     schema,
     keywords: new Map<string, unknown>(),
     required: new Set<string>(),
     children: new Map<string, JsonSchema>(),
     branches: [] as JsonSchema[],
   };
-  const add = (part: JsonSchema): void => {
-    if (typeof part === "boolean") return void (part || view.keywords.set("not", {}));
+  const add = (given: JsonSchema): void => {
+    if (typeof given === "boolean") return void (given || view.keywords.set("not", {}));
+    const part = splitTypes(given);
     const union = part.anyOf ?? part.oneOf ?? [];
     const branches = union.filter((branch) => canonicalJson(branch) !== '{"type":"null"}');
     if (part.$ref !== undefined) add(referenced(root, part.$ref));
@@ -53,7 +62,7 @@ export function viewOf(root: SchemaObject, schema: JsonSchema): View {
     for (const [keyword, value] of Object.entries(part)) {
       const isChild = (keyword === "items" || keyword === "additionalProperties") && isObject(value);
       if (isChild) view.children.set("*", value);
-      else if (keyword === "type") view.keywords.set(keyword, [value].flat());
+      else if (keyword === "type") view.keywords.set(keyword, [value].flat().map(String).sort());
       else if (!STRUCTURE.has(keyword)) view.keywords.set(keyword, expand(root, value, MAX_EXPANSIONS));
     }
     if (branches.length < union.length)
@@ -61,6 +70,76 @@ export function viewOf(root: SchemaObject, schema: JsonSchema): View {
   };
   add(schema);
   return view;
+}
+
+/** A list of types is a union in another spelling. */
+function splitTypes(schema: SchemaObject): SchemaObject {
+  const { type: types, ...others } = schema;
+  const rest: Record<string, unknown> = others;
+  if (typeof types !== "object" || (schema.anyOf ?? schema.oneOf ?? schema.enum) !== undefined) return schema;
+  const known = splits.get(schema);
+  if (known !== undefined) return known;
+  const anyOf = types.map((type) => {
+    const keywords =
+      Object.entries(TYPE_KEYWORDS).find(([name]) => name === type.replace("integer", "number"))?.[1] ?? [];
+    const own = keywords
+      .filter((keyword) => keyword in rest)
+      .map((keyword) => [keyword, rest[keyword]] as const);
+    for (const [keyword] of own) delete rest[keyword];
+    return { type, ...Object.fromEntries(own) };
+  });
+  const union = { ...rest, anyOf };
+  splits.set(schema, union);
+  return union;
+}
+
+export function viewAt(start: View, path: Path): View | undefined {
+  return path.reduce<View | undefined>((at, key) => {
+    const child = at?.children.get(key);
+    return child === undefined ? undefined : viewOf(start.root, child);
+  }, start);
+}
+
+/** The branch of `union` that is most like this one. A schema that is no union is its own only branch. */
+export function likeBranch(branch: View, union: View | undefined): View | undefined {
+  if (union === undefined) return undefined;
+  const all = union.branches.length > 0 ? union.branches.map((one) => viewOf(union.root, one)) : [union];
+  const candidates = all.filter((other) => mayBeSame(branch, other));
+  if (candidates.length < 2) return candidates[0];
+  const own = new Set(traitsOf(branch));
+  const scores = candidates.map((other) => {
+    const traits = new Set(traitsOf(other));
+    return [...traits].filter((trait) => own.has(trait)).length / (own.size + traits.size + 1);
+  });
+  return candidates[scores.indexOf(Math.max(...scores))];
+}
+
+/** They are of one type, and no tag tells them apart. */
+function mayBeSame(a: View, b: View): boolean {
+  const typeOf = ({ keywords }: View): string =>
+    String(keywords.get("type")).replace("integer", "number").replace(",null", "");
+  const tagOf = (child: JsonSchema | undefined): unknown =>
+    typeof child === "object" ? child.const : undefined;
+  const tags = [...a.children].map(([key, child]) => [tagOf(child), tagOf(b.children.get(key))]);
+  return (
+    typeOf(a) === typeOf(b) &&
+    tags.every(([one, other]) => one === undefined || other === undefined || one === other)
+  );
+}
+
+/** A line for each thing that a schema says, down to the definitions that it refers to. */
+function traitsOf({ root, keywords, required, children, branches }: View, depth = 0): string[] {
+  const inside = (label: string, child: JsonSchema): string[] => {
+    const isFar =
+      depth >= MAX_TRAIT_DEPTH || (depth > 0 && typeof child === "object" && child.$ref !== undefined);
+    return [label, ...(isFar ? [] : traitsOf(viewOf(root, child), depth + 1).map((trait) => label + trait))];
+  };
+  return [
+    ...[...keywords].map(canonicalJson),
+    ...[...required].map((key) => `!${key}`),
+    ...[...children].flatMap(([key, child]) => inside(`/${key}`, child)),
+    ...branches.flatMap((child) => inside("|", child)),
+  ];
 }
 
 /** Two versions may name a definition differently. */

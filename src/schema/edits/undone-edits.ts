@@ -3,7 +3,7 @@ import { canonicalJson, isList } from "../json.js";
 import type { JsonSchema, SchemaObject } from "../json-schema.js";
 import { toPointer } from "../pointer.js";
 import { destinationOf, isSamePath, type Move, type Path, startsWith } from "./moves.js";
-import { type View, viewOf } from "./schema-view.js";
+import { likeBranch, type View, viewAt, viewOf } from "./schema-view.js";
 
 /** All in one spelling, so that only what was meant differs. */
 interface Schemas {
@@ -40,10 +40,7 @@ export function undoneEdits(schemas: Schemas, moves: readonly Move[]): Issue[] {
         report([...path, key], "A person removed this field, and this version brings it back.");
     }
     for (const branch of edited.branches.map((one) => viewOf(schemas.edited, one))) {
-      const [old, kept] = [
-        likeBranch(branch, schemas.authored, authored),
-        likeBranch(branch, schemas.next, next),
-      ];
+      const [old, kept] = [likeBranch(branch, authored), likeBranch(branch, next)];
       if (old === undefined && kept === undefined)
         report(path, "A person added a variant here, and this version drops it.");
       else compare({ authored: old, edited: branch, next: kept }, path);
@@ -54,7 +51,7 @@ export function undoneEdits(schemas: Schemas, moves: readonly Move[]): Issue[] {
     const key = path.at(-1) ?? "";
     const destination = destinationOf(path, moves);
     const staysInParent = isSamePath(destination.slice(0, -1), destinationOf(path.slice(0, -1), moves));
-    const parent = staysInParent ? next : viewAt(schemas.next, nextRoot, destination.slice(0, -1));
+    const parent = staysInParent ? next : viewAt(nextRoot, destination.slice(0, -1));
     const nextKey = destination.at(-1) ?? "";
     const [old, kept] = [
       view("authored", authored?.children.get(key)),
@@ -73,8 +70,7 @@ export function undoneEdits(schemas: Schemas, moves: readonly Move[]): Issue[] {
       );
     const own = viewOf(schemas.edited, child);
     // Where the next version makes a union of the field, the edits belong to one of its branches.
-    const branch =
-      own.branches.length === 0 && kept?.branches.length ? likeBranch(own, schemas.next, kept) : undefined;
+    const branch = own.branches.length === 0 && kept?.branches.length ? likeBranch(own, kept) : undefined;
     const merged = branch && kept && { ...branch, keywords: new Map([...kept.keywords, ...branch.keywords]) };
     compare({ authored: old, edited: own, next: merged ?? kept }, path);
   };
@@ -109,42 +105,6 @@ function keeps(keyword: string, was: unknown, is: unknown, now: unknown): boolea
   return [...before, ...after].every(
     (value) => before.has(value) === after.has(value) || current.has(value) === after.has(value),
   );
-}
-
-/** The branch of `union` that is most like this one. A schema that is no union is its own only branch. */
-function likeBranch(branch: View, root: SchemaObject, union: View | undefined): View | undefined {
-  const candidates = union?.branches.length
-    ? union.branches.map((one) => viewOf(root, one))
-    : union
-      ? [union]
-      : [];
-  const tagOf = (child: JsonSchema | undefined): unknown =>
-    typeof child === "object" ? child.const : undefined;
-  const scores = candidates.map(({ keywords, children }) => {
-    const types = [branch.keywords.get("type"), keywords.get("type")].map((type) =>
-      String(type).replace("integer", "number").replace(",null", ""),
-    );
-    const tags = [...branch.children].map(([key, child]) => [tagOf(child), tagOf(children.get(key))]);
-    if (types[0] !== types[1] || tags.some(([a, b]) => a !== undefined && b !== undefined && a !== b))
-      return -1;
-    const sharedKeywords = [...branch.keywords].filter(([keyword, value]) =>
-      isSame(keywords.get(keyword), value),
-    );
-    const sharedKeys = [...children.keys()].filter((key) => branch.children.has(key));
-    return (
-      (sharedKeywords.length + sharedKeys.length) /
-      (keywords.size + children.size + branch.keywords.size + branch.children.size + 1)
-    );
-  });
-  const best = Math.max(...scores);
-  return best < 0 ? undefined : candidates[scores.indexOf(best)];
-}
-
-function viewAt(root: SchemaObject, start: View, path: Path): View | undefined {
-  return path.reduce<View | undefined>((at, key) => {
-    const child = at?.children.get(key);
-    return child === undefined ? undefined : viewOf(root, child);
-  }, start);
 }
 
 function isSame(a: unknown, b: unknown): boolean {

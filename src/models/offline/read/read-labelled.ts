@@ -17,13 +17,13 @@ export function readLabelled(given: string): Content | undefined {
   if (Object.keys(matter).length === 0 && isProse(filled)) return undefined;
 
   const fields = new FieldList();
-  for (const [key, value] of Object.entries(matter)) fields.add(key, value, `"${key}" in the front matter`);
+  for (const [key, value] of Object.entries(matter)) fields.add(key, value, `'${key}' in the front matter`);
   const heading = headingOf(filled);
   fields.addLabelled(entries, 0);
   const rest = textOf(entries.filter((entry) => entry.label === undefined && entry !== heading));
   const title = heading?.line.trim().replace(/^#+\s+/, "");
-  if (title !== undefined) fields.add("heading", title, "the first line");
-  if (rest !== "") fields.add("text", rest, "the lines that have no label");
+  if (title !== undefined) fields.add("heading", title, "first line");
+  if (rest !== "") fields.add("text", rest, "lines that have no label");
   const { values, blanks, origins } = fields;
   return { value: Object.fromEntries(values), namedBy: "label", blanks, origins, heading: title };
 }
@@ -53,7 +53,7 @@ class FieldList {
       else if (below.length > 0) found.values.push(readBlock(below, keyFor(label), depth + 1));
     }
     for (const { label, values } of byLabel.values())
-      this.add(keyFor(label), values.length > 1 ? values : values[0], `the "${label}" line`);
+      this.add(keyFor(label), values.length > 1 ? values : values[0], `'${label}' line`);
   }
 }
 
