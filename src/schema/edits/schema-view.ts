@@ -1,4 +1,5 @@
 import { referenced } from "../definitions.js";
+import { full } from "../full-schema.js";
 import { canonicalJson, isObject } from "../json.js";
 import type { JsonSchema, SchemaObject } from "../json-schema.js";
 import { TYPE_KEYWORDS } from "../keywords.js";
@@ -44,8 +45,7 @@ export function viewOf(root: SchemaObject, schema: JsonSchema): View {
     branches: [] as JsonSchema[],
   };
   const add = (given: JsonSchema): void => {
-    if (typeof given === "boolean") return void (given || view.keywords.set("not", {}));
-    const part = splitTypes(given);
+    const part = splitTypes(full(given));
     const union = part.anyOf ?? part.oneOf ?? [];
     const branches = union.filter((branch) => canonicalJson(branch) !== '{"type":"null"}');
     if (part.$ref !== undefined) add(referenced(root, part.$ref));

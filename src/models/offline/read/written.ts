@@ -15,8 +15,8 @@ export class Written {
 }
 
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+(?:e[+-]?\d+)?)?$/i;
-/** Twelve hundred in much of the world. */
-const MAYBE_THOUSANDS = /^-?[1-9]\d{0,2}\.\d\d0$/;
+/** 1.200 is twelve hundred in much of the world, and 3,14 may be two numbers. */
+const IN_DOUBT = /^-?(?:[1-9]\d{0,2}\.\d\d0|\d+,\d\d?)$/;
 const IDENTIFIERS = new Set(
   "account barcode code ean fax iban id isbn mobile no nr number phone pin postcode ref reference serial sku tel telephone upc version zip".split(
     " ",
@@ -27,11 +27,21 @@ const IDENTIFIERS = new Set(
 export function readScalar(text: string, key: string): string | Written {
   if (/^(?:true|false)$/i.test(text)) return new Written(text, /^t/i.test(text), { prefersText: false });
   if (/^(?:yes|no)$/i.test(text)) return new Written(text, /^y/i.test(text), { prefersText: true });
-  if (!NUMBER.test(text) || !isExactNumber(text) || text === "-0") return text;
+  const literal = plainNumber(text);
+  if (!NUMBER.test(literal) || !isExactNumber(literal) || literal === "-0") return text;
   const isIdentifier = IDENTIFIERS.has(wordsOf(key).at(-1) ?? "");
   // The price 1.10 is 1.1, but version 1.10 is not.
-  if (isIdentifier && String(Number(text)) !== text) return text;
-  return new Written(text, Number(text), { prefersText: isIdentifier || MAYBE_THOUSANDS.test(text) });
+  if (isIdentifier && String(Number(literal)) !== text) return text;
+  return new Written(text, Number(literal), { prefersText: isIdentifier || IN_DOUBT.test(text) });
+}
+
+/** Respells a number whose marks can mean one thing only. `1,250` can mean two, and is left as it is. */
+function plainNumber(given: string): string {
+  const text = given.replace(/^−/, "-");
+  if (/^-?[1-9]\d{0,2}(?:,\d{3})+\.\d+$/.test(text)) return text.replaceAll(",", "");
+  if (/^-?(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+),\d\d?$/.test(text))
+    return text.replaceAll(".", "").replace(",", ".");
+  return text;
 }
 
 /** Whether a JavaScript number holds all that the literal says. */
