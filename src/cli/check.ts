@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { checkStore } from "../store/check-store.js";
+import { checkStore, type HiddenRecords } from "../store/check-store.js";
 import { coreOf } from "../store/core.js";
 import { repairStore } from "../store/files/repair-store.js";
 import { jsonOption, storeOption, type StoreOptions } from "./options.js";
@@ -21,13 +21,21 @@ function check(options: StoreOptions & { repair?: true }): Promise<void> {
   return withStore(options.store, async (store) => {
     const core = coreOf(store);
     const repairs = options.repair ? await repairStore(core.backend) : [];
-    const { versions, records, findings } = await checkStore(core);
+    const { versions, records, findings, hidden } = await checkStore(core);
     if (findings.length > 0) process.exitCode = 1;
-    if (options.json) return printJson({ versions, records, findings, repairs });
+    if (options.json) return printJson({ versions, records, findings, hidden, repairs });
     for (const repair of repairs) print(`${paint("green", "repaired")}  ${plain(repair)}`);
     for (const { message } of findings)
       print(`${paint("red", "found")}  ${plain(message).replaceAll("\n", "\n       ")}`);
+    for (const held of hidden) print(`${paint("yellow", "hidden")}  ${describeHidden(held)}`);
     const outcome = findings.length === 0 ? "all agree" : count(findings.length, "finding");
     print(`Checked ${count(versions, "version")} and ${count(records, "record")}: ${outcome}.`);
   });
+}
+
+function describeHidden({ name, version, records, overtaken }: HiddenRecords): string {
+  const fate = overtaken
+    ? "another version has overtaken. Extract those documents again, or repeat those runs"
+    : `awaits review. To accept it: gedanken activate ${name} ${version}`;
+  return `${count(records, "record")} of ${name} v${version}, a draft that ${fate}`;
 }

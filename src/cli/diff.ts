@@ -56,9 +56,10 @@ async function diff(first: string, rest: readonly string[], options: Options): P
       ? await compareVersions(first, rest, options)
       : await compareFiles([first, ...rest], options);
   const { title, older, newer, verdicts, reason, migration = [] } = comparison;
-  if (options.json) return printJson({ changes: diffSchemas(older, newer), ...verdicts, migration });
+  const changes = diffSchemas(older, newer);
+  if (options.json) return printJson({ changes, ...verdicts, migration });
   print(`${paint("bold", oneLine(title))}${reason ? `  ${oneLine(reason)}` : ""}`);
-  print(plain(describeEvolution(older, newer, verdicts)));
+  print(plain(describeEvolution(changes, verdicts)));
   if (migration.length > 0)
     print(
       plain(

@@ -1,18 +1,16 @@
-import { checkCompatibility, type Compatibility, type CompatibilityVerdict } from "./check-compatibility.js";
+import type { Compatibility, CompatibilityVerdict } from "./check-compatibility.js";
 import { describeChange } from "./describe-change.js";
-import { diffSchemas } from "./diff-schemas.js";
+import type { SchemaChange } from "./schema-change.js";
 import { showValue } from "./show-value.js";
 
 const MAX_CHANGES_LISTED = 100;
 const MAX_WITNESS_LENGTH = 600;
 
-/** The changes, then each direction's verdict with a value that breaks it. By default writers emit only declared keys. */
+/** The changes, then each direction's verdict with a value that breaks it. */
 export function describeEvolution(
-  older: unknown,
-  newer: unknown,
-  { backward, forward }: Compatibility = checkCompatibility(older, newer, { keys: "declared" }),
+  changes: readonly SchemaChange[],
+  { backward, forward }: Compatibility,
 ): string {
-  const changes = diffSchemas(older, newer);
   const lines = changes.slice(0, MAX_CHANGES_LISTED).map((change) => `- ${describeChange(change)}`);
   if (changes.length > lines.length) lines.push(`- and ${changes.length - lines.length} more`);
   return [

@@ -1,5 +1,4 @@
 import { checkMigration } from "../evolution/check-migration.js";
-import { diffSchemas } from "../evolution/diff-schemas.js";
 import type { Migration } from "../evolution/migration.js";
 import { onlyLoosens } from "../evolution/only-loosens.js";
 import { GedankenError } from "../schema/gedanken-error.js";
@@ -8,13 +7,15 @@ import { formatIssues, type Issue } from "../schema/issue.js";
 import { canonicalJson, isList } from "../schema/json.js";
 import type { SchemaObject } from "../schema/json-schema.js";
 import { lintSchema } from "../schema/lint-schema.js";
-import { loadModule } from "../schema/load-module.js";
+import type { OutputType } from "../schema/output-type.js";
 import { toDraft2020 } from "../schema/to-draft-2020.js";
 import { exportName, nameIssue } from "../schema/type-name.js";
 import { type Actor, logEntry, refuseIfFrozen } from "./actor.js";
+import { changesBetween } from "./changes-between.js";
 import type { StoreCore } from "./core.js";
 import { conflict } from "./gate.js";
 import { inheritEdits } from "./inherit-edits.js";
+import { evaluateVersion, type LoadedVersion } from "./load-version.js";
 import type { Manifest, Version } from "./manifest.js";
 import { moduleHash } from "./module-hash.js";
 import { refuseIfRolledBack } from "./rolled-back.js";
@@ -29,8 +30,8 @@ export interface Proposal {
   readonly actor: Actor;
   /** The name's active version as the author last saw it. Building on any other could drop fields unawares. */
   readonly seenBase?: number | null;
-  /** The schema under which the author's last answer failed. */
-  readonly failedUnder?: SchemaObject;
+  /** The type under which the author's last answer failed. */
+  readonly failedUnder?: OutputType;
 }
 
 export interface Authored {
@@ -58,10 +59,14 @@ export async function author(core: StoreCore, proposal: Proposal): Promise<Autho
   // The copy is what the file will hold, and the caller cannot change it while the lock is awaited.
   const schema = JSON.parse(JSON.stringify(proposal.schema === true ? {} : proposal.schema)) as SchemaObject;
   const checked = { ...proposal, schema, generated: generateModule(schema, { name }) };
-  return { ...(await transact(core, (transaction) => addDraft(transaction, checked))), warnings };
+  return { ...(await transact(core, (transaction) => addDraft(core, transaction, checked))), warnings };
 }
 
-async function addDraft(transaction: Transaction, proposal: Checked): Promise<Omit<Authored, "warnings">> {
+async function addDraft(
+  core: StoreCore,
+  transaction: Transaction,
+  proposal: Checked,
+): Promise<Omit<Authored, "warnings">> {
   const { manifest, backend } = transaction;
   const { name, schema, reason, actor, seenBase, failedUnder } = proposal;
   const base = latestActivated(manifest, name);
@@ -69,9 +74,8 @@ async function addDraft(transaction: Transaction, proposal: Checked): Promise<Om
   const steps = proposal.migration ?? [];
   const hasSteps = !isList(steps) || steps.length > 0;
 
-  if (base?.status === "active" && (!hasSteps || isSame(steps, base.migration))) {
-    if (isSame(schema, loadedBase?.authored) || isSame(schema, loadedBase?.outputType.jsonSchema))
-      return { version: base, isTwin: true };
+  if (base?.status === "active" && loadedBase && (!hasSteps || isSame(steps, base.migration))) {
+    if (await isTwinOf(loadedBase, proposal)) return { version: base, isTwin: true };
   }
   refuseIfFrozen(manifest, name, actor);
   refuseClashingName(manifest, name);
@@ -80,27 +84,25 @@ async function addDraft(transaction: Transaction, proposal: Checked): Promise<Om
   }
   await refuseIfRolledBack(transaction, { name, schema, actor });
   const migration = hasSteps ? checkedMigration(steps, loadedBase?.outputType.jsonSchema, schema) : [];
-
   const lineage = { base: base?.version ?? null, migration, baseHash: loadedBase?.editedHash };
-  const loosened =
-    failedUnder !== undefined && onlyLoosens(diffSchemas(failedUnder, schema)) ? true : undefined;
-  for (const draft of versionsOf(manifest, name)) {
-    if (
-      draft.status !== "draft" ||
-      !isSame({ base: draft.base, migration: draft.migration, baseHash: draft.baseHash }, lineage)
-    )
-      continue;
-    if (!isSame(schema, await backend.readSchema(draft))) continue;
-    if (loosened && !draft.loosened)
-      await backend.saveManifest(withVersions(manifest, [{ ...draft, loosened }]), []);
-    return { version: draft, isTwin: true };
+  const loosens = ({ outputType }: LoadedVersion): true | undefined =>
+    (failedUnder !== undefined && onlyLoosens(changesBetween(failedUnder, outputType))) || undefined;
+
+  const twin = await findTwinDraft(transaction, proposal, lineage);
+  if (twin !== undefined) {
+    if (!twin.loosened && loosens(await transaction.load(twin)))
+      await backend.saveManifest(withVersions(manifest, [{ ...twin, loosened: true }]), []);
+    return { version: twin, isTwin: true };
   }
 
   const { source, lostEdits } = await inheritEdits(loadedBase, { ...proposal, migration });
   const number =
     1 + Math.max(versionsOf(manifest, name).at(-1)?.version ?? 0, await backend.highestStrayVersion(name));
-  const file = `${name}.v${number}.ts`;
-  loadModule(source, { file });
+  const [file, hash] = [`${name}.v${number}.ts`, moduleHash(proposal.generated)];
+  // Before anything is written, so that a module which does not load makes no version.
+  const loosened = loosens(
+    evaluateVersion(core, { name, version: number, file, hash }, { authored: schema, source }),
+  );
   const entry = logEntry(actor, {
     event: "authored",
     name,
@@ -121,13 +123,35 @@ async function addDraft(transaction: Transaction, proposal: Checked): Promise<Om
     updatedAt: entry.time,
     activatedAt: null,
     lastError: lostEdits?.message ?? null,
-    hash: moduleHash(proposal.generated),
+    hash,
     lostEdits,
     loosened,
   };
   await backend.addVersion(version, schema, source);
   await backend.saveManifest(withVersions(manifest, [version]), [entry]);
   return { version, isTwin: false };
+}
+
+async function isTwinOf(active: LoadedVersion, proposal: Checked): Promise<boolean> {
+  const wanted = canonicalJson(proposal.schema);
+  if (wanted === canonicalJson(active.outputType.jsonSchema)) return true;
+  if (wanted !== canonicalJson(active.authored)) return false;
+  // The schema from before the hand edits. This tells an agent which of them it would undo.
+  await inheritEdits(active, { ...proposal, migration: [] });
+  return true;
+}
+
+async function findTwinDraft(
+  { manifest, backend }: Transaction,
+  { name, schema }: Checked,
+  lineage: Pick<Version, "base" | "migration" | "baseHash">,
+): Promise<Version | undefined> {
+  for (const draft of versionsOf(manifest, name)) {
+    const { status, base, migration, baseHash } = draft;
+    if (status !== "draft" || !isSame({ base, migration, baseHash }, lineage)) continue;
+    if (isSame(schema, await backend.readSchema(draft))) return draft;
+  }
+  return undefined;
 }
 
 function checkedMigration(steps: unknown, older: SchemaObject | undefined, newer: SchemaObject): Migration {

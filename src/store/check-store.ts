@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { checkCompatibility } from "../evolution/check-compatibility.js";
 import { GedankenError } from "../schema/gedanken-error.js";
+import { generateModule } from "../schema/generate-module.js";
 import type { StoreCore } from "./core.js";
 import { checkFolder } from "./files/check-folder.js";
-import type { Version } from "./manifest.js";
+import type { Version, VersionId } from "./manifest.js";
+import { moduleHash } from "./module-hash.js";
 import { describeExample, replay } from "./replay.js";
 import { type Snapshot, takeSnapshot } from "./snapshot.js";
-import { allVersions, findVersion, label, latestActivated, versionsByName } from "./versions.js";
+import { allVersions, findVersion, isOvertaken, label, latestActivated, versionsByName } from "./versions.js";
 
 export interface Finding {
   readonly code: string;
@@ -17,7 +19,18 @@ export interface Checked {
   readonly versions: number;
   readonly records: number;
   readonly findings: readonly Finding[];
+  /** No fault, but to be known: `records()` and `export` do not show these. */
+  readonly hidden: readonly HiddenRecords[];
 }
+
+/** The answers that were stored under a draft, to await its review. */
+export interface HiddenRecords extends VersionId {
+  readonly records: number;
+  /** The draft can no longer be activated. */
+  readonly overtaken: boolean;
+}
+
+type Note = (finding: Finding) => void;
 
 /** Looks for all that disagrees in a store. It writes nothing. */
 export async function checkStore(core: StoreCore): Promise<Checked> {
@@ -29,7 +42,7 @@ export async function checkStore(core: StoreCore): Promise<Checked> {
     );
   }
   const findings = new Map<string, Finding>();
-  const note = (finding: Finding): void =>
+  const note: Note = (finding) =>
     void findings.set(finding.message, { code: finding.code, message: finding.message });
   const attempt = <T>(work: Promise<T>): Promise<T | void> =>
     work.catch((error: unknown) => {
@@ -38,21 +51,30 @@ export async function checkStore(core: StoreCore): Promise<Checked> {
     });
 
   let records = 0;
+  const hidden: HiddenRecords[] = [];
   const snapshot = await attempt(takeSnapshot(core));
   if (snapshot) {
     await attempt(core.backend.readLog());
     for (const version of allVersions(snapshot.manifest)) await attempt(checkModule(snapshot, version));
     if (folder !== undefined) checkFolder(folder, snapshot.manifest).forEach(note);
-    for (const name of versionsByName(snapshot.manifest).keys())
-      records += (await attempt(checkRecords(snapshot, name, note))) ?? 0;
+    for (const name of versionsByName(snapshot.manifest).keys()) {
+      hidden.push(...((await attempt(checkRecordVersions(snapshot, name, note))) ?? []));
+      records += (await attempt(checkRecordsFit(snapshot, name, note))) ?? 0;
+    }
   }
-  return { versions: snapshot?.manifest.versions.length ?? 0, records, findings: [...findings.values()] };
+  return {
+    versions: snapshot?.manifest.versions.length ?? 0,
+    records,
+    findings: [...findings.values()],
+    hidden,
+  };
 }
 
 /** A module that is as generated is described by its stored schema, so that must not have been changed. */
 async function checkModule(snapshot: Snapshot, version: Version): Promise<void> {
-  const { outputType, editedHash, module } = await snapshot.load(version);
-  if (editedHash !== undefined) return;
+  const { outputType, editedHash, module, authored } = await snapshot.load(version);
+  if (editedHash !== undefined || moduleHash(generateModule(authored, version)) === version.hash) return;
+  // An earlier release may have generated other bytes for the same schema, so the meanings are compared.
   for (const direction of Object.values(checkCompatibility(outputType.jsonSchema, module.jsonSchema))) {
     if (direction.verdict !== "incompatible") continue;
     throw new GedankenError(
@@ -62,21 +84,30 @@ async function checkModule(snapshot: Snapshot, version: Version): Promise<void> 
   }
 }
 
-/** Gives the number of live records. */
-async function checkRecords(
-  snapshot: Snapshot,
+async function checkRecordVersions(
+  { manifest, backend }: Snapshot,
   name: string,
-  note: (finding: Finding) => void,
-): Promise<number> {
-  const { manifest, backend } = snapshot;
+  note: Note,
+): Promise<HiddenRecords[]> {
+  const counts = new Map<number, number>();
   for await (const batch of backend.readRecords(name)) {
-    for (const version of new Set(batch.map((record) => record.version))) {
-      if (findVersion(manifest, name, version) !== undefined) continue;
-      const message = `There are records of ${label({ name, version })}, which the manifest does not list. Restore that version from version control.`;
-      note({ code: "records_without_version", message });
-    }
+    for (const { version } of batch) counts.set(version, (counts.get(version) ?? 0) + 1);
   }
-  const target = latestActivated(manifest, name);
+  const hidden: HiddenRecords[] = [];
+  for (const [version, records] of counts) {
+    const listed = findVersion(manifest, name, version);
+    if (listed?.status === "draft")
+      hidden.push({ name, version, records, overtaken: isOvertaken(manifest, listed) });
+    if (listed !== undefined) continue;
+    const message = `There are records of ${label({ name, version })}, which the manifest does not list. Restore that version from version control.`;
+    note({ code: "records_without_version", message });
+  }
+  return hidden;
+}
+
+/** Gives the number of live records. */
+async function checkRecordsFit(snapshot: Snapshot, name: string, note: Note): Promise<number> {
+  const target = latestActivated(snapshot.manifest, name);
   if (target === undefined) return 0;
   const { seen, misfits, example } = await replay(snapshot, target);
   if (example !== undefined) {

@@ -9,7 +9,7 @@ import { settingsFor } from "./settings.js";
 import { transact, type Transaction } from "./snapshot.js";
 import { type Change, withActivation, withDeactivation, withReviewHold } from "./status-changes.js";
 import { activeVersion, activeVersions, label, listNames, requireVersion } from "./versions.js";
-import { checkedData, type NewRecord } from "./write-record.js";
+import { asStored, checkRecord, type NewRecord } from "./write-record.js";
 
 /** What a run that has passed its verifiers asks of the store. It gets all of it or none. */
 export interface RunCommit {
@@ -62,7 +62,8 @@ async function apply(transaction: Transaction, commit: RunCommit): Promise<Commi
     if (activeVersion(manifest, type.name) === undefined)
       throw conflict(`${type.name} was deactivated while you were working`);
   }
-  const data = type && record && (await checkedData(transaction, type, record.data));
+  const data = record && asStored(record.data);
+  if (type && record) await checkRecord(transaction, type, data);
 
   if (change.log.length > 0) await backend.saveManifest(change.manifest, change.log);
   if (type && record) await appendRecord(transaction, type, { ...record, data });

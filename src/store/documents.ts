@@ -4,7 +4,7 @@ import type { Manifest } from "./manifest.js";
 import { transact, type Transaction } from "./snapshot.js";
 import { timeAfter } from "./status-changes.js";
 import { findVersion, isOvertaken, requireVersion } from "./versions.js";
-import { checkedData, type NewRecord } from "./write-record.js";
+import { asStored, checkRecord, type NewRecord } from "./write-record.js";
 
 /** The document's live record, or the one that awaits review. None if the draft that it awaited was overtaken. */
 export async function findRecorded(
@@ -21,11 +21,8 @@ export function recordDocument(
   { name, version, ...record }: NewRecord & { name: string; version: number },
 ): Promise<void> {
   return transact(core, async (transaction) => {
-    const data = await checkedData(
-      transaction,
-      requireVersion(transaction.manifest, name, version),
-      record.data,
-    );
+    const data = asStored(record.data);
+    await checkRecord(transaction, requireVersion(transaction.manifest, name, version), data);
     await appendRecord(transaction, { name, version }, { ...record, data });
   });
 }

@@ -41,8 +41,10 @@ export async function passGate(
     if (base !== undefined && (await snapshot.load(base)).editedHash !== draft.baseHash) {
       throw conflict(`${base.file} was edited by hand after v${draft.version} was authored`);
     }
-    if (draft.lostEdits?.hash === (editedHash ?? draft.hash))
-      throw new GedankenError("edits_not_carried", draft.lostEdits.message);
+    // A formatter changes a module too, so only a person can say that its edit has dealt with the loss.
+    const { lostEdits } = draft;
+    if (lostEdits && (actor.kind === "agent" || lostEdits.hash === (editedHash ?? draft.hash)))
+      throw new GedankenError("edits_not_carried", lostEdits.message);
   }
   await protectRecords(snapshot, draft, base);
   await enforceCompatibility(snapshot, draft);

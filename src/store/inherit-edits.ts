@@ -30,7 +30,6 @@ export async function inheritEdits(
     next: schema,
     moves: migration.filter((step) => step.op === "move"),
   });
-  // A person who writes a schema without the edit means it.
   if (undone.length > 0 && actor.kind === "agent") {
     throw new GedankenError(
       "edits_undone",
@@ -38,9 +37,11 @@ export async function inheritEdits(
       { issues: undone },
     );
   }
-  if (lost.length === 0) return { source };
+  // A person may mean to undo an edit, or may not know of it, so they get the draft and are asked.
+  const dropped = [...lost, ...undone];
+  if (dropped.length === 0) return { source };
   const message =
-    `This version stays a draft, because hand-written rules of ${label(base.outputType)} have no place in it:\n${formatIssues(lost)}\n` +
+    `This version stays a draft, because it lacks hand edits of ${label(base.outputType)}:\n${formatIssues(dropped)}\n` +
     "Author one that keeps those fields as they are. A person can instead edit the draft, or activate it with --drop-edits.";
   return { source, lostEdits: { message, hash: moduleHash(source) } };
 }

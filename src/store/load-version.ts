@@ -5,6 +5,7 @@ import { loadModule } from "../schema/load-module.js";
 import type { LoadedModule, OutputType } from "../schema/output-type.js";
 import { toDraft2020 } from "../schema/to-draft-2020.js";
 import type { Reader } from "./backend.js";
+import type { StoreCore } from "./core.js";
 import type { Version } from "./manifest.js";
 import { moduleHash } from "./module-hash.js";
 import { toOutputType } from "./to-output-type.js";
@@ -19,27 +20,37 @@ export interface LoadedVersion {
   readonly editedHash: string | undefined;
 }
 
-interface Loading {
-  readonly reader: Reader;
-  readonly folder: string | undefined;
-  readonly cache: Map<string, LoadedVersion>;
+/** What a version is made of. A back end that keeps no code gives no `source`. */
+interface VersionFiles {
+  readonly authored: SchemaObject;
+  readonly source: string | undefined;
 }
 
-/** Reads the module every time, so that no edit is missed, and evaluates it only when its text has changed. */
-export async function loadVersion(
-  version: Version,
-  { reader, folder, cache }: Loading,
-): Promise<LoadedVersion> {
-  const stored = await reader.readModule(version);
-  const cached = cache.get(version.file);
-  const known = cached?.generatedHash === version.hash ? cached : undefined;
-  if (known !== undefined && (stored === undefined || stored === known.outputType.source)) return known;
+type Identity = Pick<Version, "name" | "version" | "file" | "hash">;
 
-  const authored = known?.authored ?? (await reader.readSchema(version));
-  const source = stored ?? generateModule(authored, { name: version.name });
-  const hash = stored === undefined ? version.hash : moduleHash(stored);
+/** Reads the module every time, so that no edit is missed, and evaluates it only when its text has changed. */
+export async function loadVersion(core: StoreCore, reader: Reader, version: Version): Promise<LoadedVersion> {
+  const source = await reader.readModule(version);
+  const cached = core.loaded.get(version.file);
+  const known = cached?.generatedHash === version.hash ? cached : undefined;
+  if (known !== undefined && (source === undefined || source === known.outputType.source)) return known;
+  return evaluateVersion(core, version, {
+    authored: known?.authored ?? (await reader.readSchema(version)),
+    source,
+  });
+}
+
+/** Loads a version from its files' content, which need not be stored yet. */
+export function evaluateVersion(
+  { backend, loaded: cache }: StoreCore,
+  version: Identity,
+  { authored, source }: VersionFiles,
+): LoadedVersion {
+  const hash = source === undefined ? version.hash : moduleHash(source);
   const editedHash = hash === version.hash ? undefined : hash;
-  const module = loadModule(source, { file: join(folder ?? "", version.file) });
+  const module = loadModule(source ?? generateModule(authored, version), {
+    file: join(backend.folder ?? "", version.file),
+  });
   const jsonSchema = editedHash === undefined ? toDraft2020(authored) : module.jsonSchema;
   const loaded = {
     outputType: toOutputType(version, module, jsonSchema),

@@ -8,14 +8,14 @@ import { registerCore, type StoreCore } from "./core.js";
 import { appendRecord } from "./documents.js";
 import type { GateSettings } from "./manifest.js";
 import { openBackend } from "./open-backend.js";
-import { activeOutputType, outputTypeOf } from "./output-types.js";
+import { activeOutputType, lend, outputTypeOf } from "./output-types.js";
 import { readRecords } from "./read-records.js";
 import { settingsFault, settingsFor, withSettings } from "./settings.js";
 import { transact } from "./snapshot.js";
 import type { Store } from "./store.js";
 import { allVersions, requireActive } from "./versions.js";
 import { watchStore } from "./watch-store.js";
-import { checkedData } from "./write-record.js";
+import { asStored, checkRecord, type NewRecord } from "./write-record.js";
 
 /** Opens a folder or a `postgres://` URL. Nothing is read or created until a method needs it. */
 export function openStore(location: string): Store {
@@ -25,24 +25,21 @@ export function openStore(location: string): Store {
 export function storeOver(backend: Backend): Store {
   const core: StoreCore = { backend, loaded: new Map() };
   const store: Store = {
-    async author(name, schema, { reason = "", migration } = {}) {
-      const { version } = await author(core, { name, schema, reason, migration, actor: currentPerson() });
-      return outputTypeOf(core, name, version.version);
+    async author(name, schema, { reason, migration } = {}) {
+      const proposal = { name, schema, reason: textOf(reason, "reason") ?? "", migration };
+      const { version } = await author(core, { ...proposal, actor: currentPerson() });
+      return store.outputType(name, version.version);
     },
-    activate: (name, version, options = {}) => activate(core, name, version, options),
-    deactivate: (name, { reason = "" } = {}) => deactivate(core, name, reason),
-    rollback: (name, options = {}) => rollback(core, name, options),
+    activate: async (name, version, { reason, dropEdits } = {}) =>
+      activate(core, name, version, { reason: textOf(reason, "reason"), dropEdits }),
+    deactivate: async (name, { reason } = {}) => deactivate(core, name, textOf(reason, "reason") ?? ""),
+    rollback: async (name, { to, reason } = {}) =>
+      rollback(core, name, { to, reason: textOf(reason, "reason") }),
     list: async () => structuredClone(allVersions(await backend.readManifest())),
-    outputType: (name, version) => outputTypeOf(core, name, version),
-    activeOutputType: (name) => activeOutputType(core, name),
-    addRecord: (name, data, { source } = {}) =>
-      transact(core, async (transaction) => {
-        const active = requireActive(transaction.manifest, name);
-        await appendRecord(transaction, active, {
-          data: await checkedData(transaction, active, data),
-          source,
-        });
-      }),
+    outputType: async (name, version) => lend(await outputTypeOf(core, name, version)),
+    activeOutputType: (name) => activeOutputType(core, name).then((type) => type && lend(type)),
+    addRecord: async (name, data, { source } = {}) =>
+      addRecord(core, name, { data: asStored(data), source: textOf(source, "source") }),
     records: (name) => readRecords(core, name),
     configure: (settings, name) => configure(core, settings, name),
     settings: async (name) => settingsFor(await backend.readManifest(), name),
@@ -52,6 +49,20 @@ export function storeOver(backend: Backend): Store {
     close: () => backend.close(),
   };
   return registerCore(store, core);
+}
+
+/** Anything but text would be written as it is, and make the manifest or a record unreadable. */
+function textOf(value: unknown, option: string): string | undefined {
+  if (value === undefined || value === null || typeof value === "string") return value ?? undefined;
+  throw new GedankenError("invalid_option", `Nothing was changed: give \`${option}\` as a string.`);
+}
+
+function addRecord(core: StoreCore, name: string, record: NewRecord): Promise<void> {
+  return transact(core, async (transaction) => {
+    const active = requireActive(transaction.manifest, name);
+    await checkRecord(transaction, active, record.data);
+    await appendRecord(transaction, active, record);
+  });
 }
 
 async function configure(

@@ -1,4 +1,5 @@
 import { codeOf, GedankenError, messageOf } from "../schema/gedanken-error.js";
+import type { SchemaObject } from "../schema/json-schema.js";
 import type { OutputType } from "../schema/output-type.js";
 import type { StoreCore } from "./core.js";
 import type { Version, VersionId } from "./manifest.js";
@@ -33,6 +34,20 @@ export async function activeOutputType(
     "ambiguous_type",
     `Several types are active: ${listNames(names)}. Name the one that you want.`,
   );
+}
+
+/** An output type for a user, who may well change its `jsonSchema` into the next one. The store's own must stay as it is. */
+export function lend(outputType: OutputType): OutputType {
+  let copy: SchemaObject | undefined;
+  const lent = {
+    ...outputType,
+    get jsonSchema() {
+      return (copy ??= structuredClone(outputType.jsonSchema));
+    },
+  };
+  const core = origins.get(outputType);
+  if (core !== undefined) origins.set(lent, core);
+  return lent;
 }
 
 /** The same version as its module is now, for an output type that came from a store. */

@@ -28,7 +28,6 @@ async function snapshotThrough<Access extends Reader>(
   return {
     manifest: await backend.readManifest(),
     backend,
-    load: (version) =>
-      loadVersion(version, { reader: backend, folder: core.backend.folder, cache: core.loaded }),
+    load: (version) => loadVersion(core, backend, version),
   };
 }

@@ -1,5 +1,5 @@
 import { type Actor, logEntry } from "./actor.js";
-import { routeBetween } from "./lineage.js";
+import { type Route, routeBetween } from "./lineage.js";
 import type { Manifest, Version } from "./manifest.js";
 import type { LogEntry } from "./store.js";
 import { activeVersion, latestActivated, withVersions } from "./versions.js";
@@ -17,24 +17,26 @@ interface Cause {
 
 export function withActivation({ manifest, log }: Change, target: Version, { actor, reason }: Cause): Change {
   const { name, version, loosened } = target;
-  const event = leftBehind(manifest, target).length > 0 ? "rolled_back" : "activated";
+  const event = routeTo(manifest, target).back.length > 0 ? "rolled_back" : "activated";
   const previous = activeVersion(manifest, name)?.version;
   const entry = logEntry(actor, { event, name, version, reason, previous, loosened });
   return { manifest: activated(manifest, target, entry), log: [...log, entry] };
 }
 
-/** Makes `target` the active version. The versions that it goes back past are marked as rolled back. */
+/** Makes `target` the active version. Those that it goes back past count as rolled back, and those that it builds on do not. */
 export function activated(
   manifest: Manifest,
   target: Version,
   { time, reason }: Pick<LogEntry, "time" | "reason">,
 ): Manifest {
   const previous = latestActivated(manifest, target.name);
+  const { back, forward } = routeTo(manifest, target);
   const retired = { status: "inactive", updatedAt: time } as const;
   const { awaitingReview, rolledBack, lostEdits, ...kept } = target;
   return withVersions(manifest, [
     ...(previous ? [{ ...previous, ...retired }] : []),
-    ...leftBehind(manifest, target).map((abandoned) => ({ ...abandoned, ...retired, rolledBack: reason })),
+    ...back.map((abandoned) => ({ ...abandoned, ...retired, rolledBack: reason })),
+    ...forward.map(({ rolledBack, ...restored }) => restored),
     {
       ...kept,
       status: "active",
@@ -45,9 +47,11 @@ export function activated(
   ]);
 }
 
-function leftBehind(manifest: Manifest, { name, version, status }: Version): readonly Version[] {
+function routeTo(manifest: Manifest, { name, version, status }: Version): Route {
   const previous = latestActivated(manifest, name);
-  return previous && status !== "draft" ? routeBetween(manifest, name, previous.version, version).back : [];
+  return previous && status !== "draft"
+    ? routeBetween(manifest, name, previous.version, version)
+    : { back: [], forward: [] };
 }
 
 export function withDeactivation(

@@ -2,10 +2,10 @@ import type { StandardJSONSchemaV1 } from "@standard-schema/spec";
 import type { SchemaObject } from "../schema/json-schema.js";
 import type { LoadedModule, OutputType } from "../schema/output-type.js";
 import { parsePointer } from "../schema/pointer.js";
-import type { Version } from "./manifest.js";
+import type { VersionId } from "./manifest.js";
 
 export function toOutputType(
-  { name, version }: Version,
+  { name, version }: VersionId,
   module: LoadedModule,
   jsonSchema: SchemaObject,
 ): OutputType {

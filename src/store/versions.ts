@@ -72,7 +72,7 @@ export function requireVersion(manifest: Manifest, name: string, number: number)
   const numbers = versions.map(({ version }) => `v${version}`);
   throw new GedankenError(
     "unknown_version",
-    `${name} has no version ${number}. Choose one of: ${listNames(numbers)}.`,
+    `${name} has no version ${JSON.stringify(number)}. Choose one of: ${listNames(numbers)}.`,
   );
 }
 

@@ -16,9 +16,8 @@ export interface NewRecord {
   readonly refresh?: boolean;
 }
 
-/** The data as it will be stored, once it fits `version` and, if a later one has gone live, that one too. */
-export async function checkedData(snapshot: Snapshot, version: Version, given: unknown): Promise<unknown> {
-  const data = asStored(given);
+/** Throws unless data from `asStored` fits `version` and, if a later one has gone live, that one too. */
+export async function checkRecord(snapshot: Snapshot, version: Version, data: unknown): Promise<void> {
   const verdict = (await snapshot.load(version)).outputType.validate(data);
   if (!verdict.ok) {
     const { issues } = verdict;
@@ -34,10 +33,10 @@ export async function checkedData(snapshot: Snapshot, version: Version, given: u
     if (!migrated?.ok)
       throw conflict(`${label(current)} went live while you were working, and the answer does not fit it`);
   }
-  return data;
 }
 
-function asStored(data: unknown): unknown {
+/** The data as the store will give it back: a copy, which the caller cannot change while the lock is awaited. */
+export function asStored(data: unknown): unknown {
   try {
     return JSON.parse(JSON.stringify(data, refuseLossyValue) ?? "null");
   } catch (error) {

@@ -83,7 +83,7 @@ test("--json prints one document", async () => {
     frozen: false,
   });
   expect(await json("log")).toEqual(await store.log());
-  expect(await json("check")).toEqual({ versions: 2, records: 0, findings: [], repairs: [] });
+  expect(await json("check")).toEqual({ versions: 2, records: 0, findings: [], hidden: [], repairs: [] });
 });
 
 test.each([

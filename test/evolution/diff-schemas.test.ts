@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { checkCompatibility } from "../../src/evolution/check-compatibility.js";
 import { describeChange } from "../../src/evolution/describe-change.js";
 import { describeEvolution } from "../../src/evolution/describe-evolution.js";
 import { diffSchemas } from "../../src/evolution/diff-schemas.js";
@@ -169,12 +170,11 @@ test("a change only loosens if it gives up a rule and adds none", () => {
 });
 
 test("an evolution is described with its verdicts and a value that breaks", () => {
-  expect(
-    describeEvolution(
-      object({ total: number }, ["total"]),
-      object({ total: number, currency: text }, ["total", "currency"]),
-    ),
-  ).toMatchInlineSnapshot(`
+  const older = object({ total: number }, ["total"]);
+  const newer = object({ total: number, currency: text }, ["total", "currency"]);
+
+  expect(describeEvolution(diffSchemas(older, newer), checkCompatibility(older, newer, { keys: "declared" })))
+    .toMatchInlineSnapshot(`
     "- /currency: required field added (string)
 
     Backward (old data, new schema): incompatible

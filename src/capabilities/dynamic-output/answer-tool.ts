@@ -15,6 +15,11 @@ const ADVICE =
 export async function takeAnswer(run: Run, { name, data: given }: FinalResult): Promise<string> {
   const { offer } = run;
   const typeName = name ?? (offer.types.size === 1 ? [...offer.types.keys()][0] : undefined);
+  // It may well fit what won. To take it would end the run, and the change that it came with would never be made.
+  if (typeName !== undefined && run.unreadLosses.has(typeName))
+    throw new ToolRetry(
+      `This answer was for a version of ${typeName} that was not made. Look at what won, and answer again.`,
+    );
   const offered = typeName === undefined ? undefined : offer.types.get(typeName);
   const outputType = await currentType(run, typeName, offered);
   const data = decodeStrings(given, outputType.jsonSchema);

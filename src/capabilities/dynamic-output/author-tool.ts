@@ -5,8 +5,10 @@ import { formatIssues, type Issue } from "../../schema/issue.js";
 import type { SchemaObject } from "../../schema/json-schema.js";
 import type { OutputType } from "../../schema/output-type.js";
 import { author, type Authored } from "../../store/author.js";
+import { changesBetween } from "../../store/changes-between.js";
 import { GATE_REFUSALS } from "../../store/gate.js";
 import { type Snapshot, takeSnapshot } from "../../store/snapshot.js";
+import { verdictsBetween } from "../../store/verdicts-between.js";
 import { label, requireVersion } from "../../store/versions.js";
 import { ToolRetry } from "../tool-retry.js";
 import { describeModule } from "./describe-types.js";
@@ -71,10 +73,10 @@ export async function authorType(run: Run, input: AuthorInput): Promise<string> 
     describeModule(outputType),
   ];
   if (version.base !== null) {
-    const base = await snapshot.load(requireVersion(snapshot.manifest, version.name, version.base));
-    sections.push(
-      `Since v${version.base}:\n${describeEvolution(base.outputType.jsonSchema, outputType.jsonSchema)}`,
-    );
+    const base = requireVersion(snapshot.manifest, version.name, version.base);
+    const changes = changesBetween((await snapshot.load(base)).outputType, outputType);
+    const verdicts = await verdictsBetween(snapshot, { older: base, newer: version });
+    sections.push(`Since v${base.version}:\n${describeEvolution(changes, verdicts)}`);
   }
   if (warnings.length > 0) sections.push(`Warnings:\n${formatIssues(warnings)}`);
   return sections.join("\n\n");
@@ -95,12 +97,14 @@ async function propose(
       migration,
       actor,
       seenBase: offer.shown.get(name) ?? null,
-      failedUnder: failedUnder?.name === name ? failedUnder.jsonSchema : undefined,
+      failedUnder: failedUnder?.name === name ? failedUnder : undefined,
     });
   } catch (error) {
     if (!(error instanceof GedankenError)) throw error;
-    if (error.code === "version_conflict") throw new ToolRetry(await showWinners(run, name, error.message));
-    throw REFUSALS.has(error.code) ? new ToolRetry(error.message) : error;
+    if (error.code !== "version_conflict")
+      throw REFUSALS.has(error.code) ? new ToolRetry(error.message) : error;
+    run.unreadLosses.add(name);
+    throw new ToolRetry(await showWinners(run, name, error.message));
   }
 }
 

@@ -2,7 +2,7 @@ import { GedankenError } from "../../schema/gedanken-error.js";
 import type { OutputType } from "../../schema/output-type.js";
 import { commitRun } from "../../store/commit-run.js";
 import { GATE_REFUSALS } from "../../store/gate.js";
-import { saveLastError } from "../../store/output-types.js";
+import { lend, saveLastError } from "../../store/output-types.js";
 import { findVersion } from "../../store/versions.js";
 import type { VerifierFailure } from "../capability.js";
 import { AttemptsExhaustedError, formatFailures } from "./attempts-exhausted-error.js";
@@ -32,6 +32,7 @@ export async function conclude(run: Run, attempt: Attempt): Promise<string | und
     });
     info.emit({ kind: "verification", outputType, passed: failures.length === 0, failures });
     if (failures.length > 0) {
+      run.failedUnder = outputType;
       await countFailure(run, { outputType, lastAnswer: answer?.output, failures });
       return `These checks failed:\n${formatFailures(failures)}\nMend the answer. Only if the type is at fault, author a better version of it. Then answer again.`;
     }
@@ -71,7 +72,11 @@ async function commit(run: Run, { outputType, answer }: Attempt): Promise<void> 
         : undefined,
   });
   if (outputType === undefined) return;
-  run.answer = { output: answer?.output, outputType, awaitingReview: outcome === "awaiting_review" };
+  run.answer = {
+    output: answer?.output,
+    outputType: lend(outputType),
+    awaitingReview: outcome === "awaiting_review",
+  };
   if (outcome !== "activated") return;
   const version = findVersion(await core.backend.readManifest(), outputType.name, outputType.version);
   run.info.emit({ kind: "schema_activated", outputType, reason: version?.reason ?? "" });
@@ -82,7 +87,6 @@ async function countFailure(
   last: { outputType: OutputType; lastAnswer: unknown; failures: readonly VerifierFailure[] },
 ): Promise<void> {
   const { name, version } = last.outputType;
-  run.failedUnder = last.outputType;
   if (findVersion(await run.core.backend.readManifest(), name, version)?.status === "draft") {
     await saveLastError(
       run.core,

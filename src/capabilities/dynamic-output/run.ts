@@ -37,7 +37,9 @@ export interface Run {
   model?: string;
   /** Attempts that the verifiers or the gate refused. */
   failedAttempts: number;
-  /** The type under which the latest answer failed. */
+  /** The type under which the latest answer failed. A refusal by the gate is of the type, and not of the answer. */
   failedUnder?: OutputType;
+  /** The names for which an author call has lost a race, and the model has yet to read that. */
+  readonly unreadLosses: Set<string>;
   answer?: Answer;
 }

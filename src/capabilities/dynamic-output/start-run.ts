@@ -26,6 +26,7 @@ export async function startRun(core: StoreCore, settings: Settings, info: RunInf
     offer: new Offer(core),
     deactivations: new Map(saved?.deactivations),
     actor: { kind: "agent", name: "agent", source: settings.document?.source },
+    unreadLosses: new Set(),
     failedAttempts: saved?.failedAttempts ?? 0,
     failedUnder: saved?.failedUnder ? await outputTypeOf(core, ...saved.failedUnder) : undefined,
   };

@@ -60,6 +60,7 @@ export function toolsOf(run: Run): () => readonly Tool[] {
   }
   const execute = inTurn(takeAnswer);
   return () => {
+    run.unreadLosses.clear();
     const offered = run.info.fixedTools ? [] : [...run.offer.types];
     const schemas = new Map(offered.map(([name, type]) => [name, type.jsonSchema]));
     return [...managing, finalResultTool({ schemas, needsName: true, execute })];

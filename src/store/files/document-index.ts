@@ -1,8 +1,7 @@
-import { statSync } from "node:fs";
 import type { DocumentRecord, StoredRecord } from "../backend.js";
 import { type Cursor, readJsonLines } from "./json-lines.js";
 import { type Layout, parseRecordsFileName } from "./layout.js";
-import { ifPresent, listIfPresent } from "./read-file.js";
+import { listIfPresent, sizeOf } from "./read-file.js";
 import { isDocumentRecord, isStoredRecord } from "./stored-lines.js";
 
 /** How long a look at the files holds for a reader. A writer looks again whenever it takes the lock. */
@@ -78,8 +77,4 @@ export class DocumentIndex {
     this.#cursors.set(file, cursor);
     return sizeOf(file) > cursor.offset ? readJsonLines(file, isValid, cursor) : [];
   }
-}
-
-function sizeOf(file: string): number {
-  return ifPresent(file, () => statSync(file, { throwIfNoEntry: false })?.size) ?? 0;
 }

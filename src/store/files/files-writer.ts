@@ -8,13 +8,19 @@ import { Appender } from "./appender.js";
 import { createFile, replaceFile, syncFolder, withStagedFile } from "./durable.js";
 import { FilesReader } from "./files-reader.js";
 import { indexModule } from "./index-module.js";
+import { type Cursor, readJsonLines } from "./json-lines.js";
 import { versionsOnDisk } from "./layout.js";
+import { sizeOf } from "./read-file.js";
+import { isStoredRecord } from "./stored-lines.js";
 
 const GITIGNORE = "# Data and working files stay out of git.\nrecords/\n.lock*\n*.tmp\n*.torn\n";
+const GITATTRIBUTES =
+  "# Two branches only ever add lines to the log, so a merge keeps those of both.\nlog.jsonl merge=union\n";
 
 /** Used only while the store's lock is held. */
 export class FilesWriter extends FilesReader implements Writer {
   readonly #appenders = new Map<string, Appender>();
+  readonly #scans = new Map<string, Cursor & { highest: number }>();
   #undo: (() => void)[] = [];
 
   /** If `work` fails, as on a full disk, what it wrote since the manifest last changed is taken back. */
@@ -38,12 +44,18 @@ export class FilesWriter extends FilesReader implements Writer {
   }
 
   async highestStrayVersion(name: string): Promise<number> {
-    let highest = versionsOnDisk(this.layout).findLast((found) => found.name === name)?.version ?? 0;
-    // Records are not in git, so they outlive a checkout of an older manifest.
-    for await (const batch of this.readRecords(name)) {
-      for (const record of batch) highest = Math.max(highest, record.version);
+    // Records are not in git, so they outlive a checkout of an older manifest. Each line is read once.
+    const file = this.layout.recordsOf(name);
+    let scan = this.#scans.get(name);
+    if (scan === undefined || sizeOf(file) < scan.offset) scan = { offset: 0, line: 0, highest: 0 };
+    // Kept only if it goes well: once a person has removed a line, it may start in the middle of a line.
+    this.#scans.delete(name);
+    for await (const batch of readJsonLines(file, isStoredRecord, scan)) {
+      for (const { version } of batch) scan.highest = Math.max(scan.highest, version);
     }
-    return highest;
+    this.#scans.set(name, scan);
+    const onDisk = versionsOnDisk(this.layout).findLast((found) => found.name === name);
+    return Math.max(scan.highest, onDisk?.version ?? 0);
   }
 
   async addVersion(version: Version, schema: SchemaObject, source: string): Promise<void> {
@@ -89,7 +101,10 @@ export class FilesWriter extends FilesReader implements Writer {
   async #prepare(folder: string): Promise<void> {
     const { layout } = this;
     if (!existsSync(layout.gitignore)) await replaceFile(layout.gitignore, GITIGNORE);
-    if (!existsSync(layout.manifest)) await replaceFile(layout.manifest, toJson(EMPTY_MANIFEST));
+    if (!existsSync(layout.manifest)) {
+      if (!existsSync(layout.gitattributes)) await replaceFile(layout.gitattributes, GITATTRIBUTES);
+      await replaceFile(layout.manifest, toJson(EMPTY_MANIFEST));
+    }
     if (mkdirSync(folder, { recursive: true }) !== undefined) await syncFolder(layout.folder);
   }
 

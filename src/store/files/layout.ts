@@ -11,6 +11,7 @@ export function layoutOf(folder: string) {
     index: join(folder, "index.ts"),
     lock: join(folder, ".lock"),
     gitignore: join(folder, ".gitignore"),
+    gitattributes: join(folder, ".gitattributes"),
     schemas: join(folder, "schemas"),
     records: join(folder, "records"),
     // No type's name starts with an underscore.

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { linkSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, GedankenError } from "../../schema/gedanken-error.js";
 import { describeSelf, readOwner, stateOf } from "./lock-owner.js";
 
 const FOREIGN_WAIT_MS = 10_000;
-const MAX_POLL_MS = 16;
+const MAX_POLL_MS = 8;
 
 interface LockOptions {
   readonly signal?: AbortSignal;
@@ -18,12 +18,31 @@ interface LockOptions {
  * A dead owner's lock passes on at once; a live owner's never does, however long it is held.
  */
 export async function acquireLock(file: string, options: LockOptions = {}): Promise<() => void> {
+  // A busy owner would take the lock back before any waiter looked again. So waiters leave word, and it gives way.
+  const word = `${file}.wanted`;
+  if (existsSync(word)) {
+    rmSync(word, { force: true });
+    await sleep(1 + MAX_POLL_MS);
+  }
+  let leftWord = false;
+  try {
+    await takeLock(file, options, () => {
+      writeFileSync(word, "");
+      leftWord = true;
+    });
+  } finally {
+    if (leftWord) rmSync(word, { force: true });
+  }
+  return () => rmSync(file, { force: true });
+}
+
+async function takeLock(file: string, options: LockOptions, onWait: () => void): Promise<void> {
   let foreign: { token: string; since: number } | undefined;
   for (let attempt = 1; ; attempt++) {
     options.signal?.throwIfAborted();
     const owner = readOwner(file);
     if (owner === undefined) {
-      if (tryLock(file)) return () => rmSync(file, { force: true });
+      if (tryLock(file)) return;
       continue;
     }
     const state = stateOf(owner);
@@ -40,6 +59,7 @@ export async function acquireLock(file: string, options: LockOptions = {}): Prom
         );
       }
     }
+    onWait();
     await sleep(1 + Math.random() * Math.min(attempt, MAX_POLL_MS));
   }
 }

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { checkStore } from "../../../src/store/check-store.js";
+import { coreOf } from "../../../src/store/core.js";
 import {
   number,
   objectOf,
@@ -181,5 +183,29 @@ export function gateContract(makeLocation) {
     ]);
     expect(await statusesOf(store)).toEqual(["person v1 active"]);
     expect((await publish(store, "person", PERSON_WITH_AGE)).version).toBe(2);
+  });
+
+  test("making a new field optional because the gate asked for that is no loosening", async () => {
+    const store = await withPerson({ review: "breaking" });
+    await store.addRecord("person", { name: "Alan" });
+    const answer = answerCall("person", { name: "Ada", age: 36 });
+
+    const result = await runScript(store, [
+      reply(authorCall("person", { ...PERSON_WITH_AGE, required: ["name", "age"] }), answer),
+      reply(authorCall("person", PERSON_WITH_AGE), answer),
+    ]).result;
+
+    expect(result).toMatchObject({ outputType: { version: 3 }, awaitingReview: false });
+  });
+
+  test("check counts the records that wait under a draft, and says when it has been overtaken", async () => {
+    const store = await withPerson({ review: "always" });
+    await evolve(store, PERSON_WITH_AGE, { name: "Ada", age: 36 });
+    await evolve(store, NAME_OPTIONAL, {});
+    const held = { name: "person", version: 3, records: 1, overtaken: false };
+
+    expect((await checkStore(coreOf(store))).hidden).toEqual([{ ...held, version: 2 }, held]);
+    await store.activate("person", 2);
+    expect((await checkStore(coreOf(store))).hidden).toEqual([{ ...held, overtaken: true }]);
   });
 }

@@ -90,6 +90,28 @@ export function racesContract(makeLocation) {
     ]);
   });
 
+  test("an answer sent with a change that lost its race does not end the run, though it fits what won", async () => {
+    const { store, other } = await twoHandles();
+    const answer = answerCall("person", { name: "Ada" });
+    const withCity = ({ properties }) =>
+      authorCall("person", objectOf({ ...properties, city: text }, ["name"]));
+
+    await runScript(
+      store,
+      [
+        after(() => publish(other, "person", PERSON_WITH_AGE), reply(withCity(PERSON), answer)),
+        reply(withCity(PERSON_WITH_AGE), answer),
+      ],
+      { maxRetries: 0 },
+    ).result;
+
+    expect(Object.keys((await store.activeOutputType()).jsonSchema.properties)).toEqual([
+      "name",
+      "age",
+      "city",
+    ]);
+  });
+
   test("a run that would add a name first hears of the names that others added meanwhile", async () => {
     const { store, other } = await twoHandles();
     const answer = answerCall("pet", { name: "Rex" });

@@ -96,4 +96,13 @@ export function recordsContract(makeLocation) {
 
     expect(await openFailures(core)).toMatchObject([{ source: "c", reason: "bad" }]);
   });
+
+  test("a record is stored as it was at the call, whatever becomes of the object", async () => {
+    const store = await withPerson();
+    const row = { name: "" };
+
+    await Promise.all(["Ada", "Alan"].map((name) => store.addRecord("person", Object.assign(row, { name }))));
+
+    expect((await dataOf(store, "person")).map(({ name }) => name).sort()).toEqual(["Ada", "Alan"]);
+  });
 }

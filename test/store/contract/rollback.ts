@@ -83,4 +83,15 @@ export function rollbackContract(makeLocation) {
       reason: "ages are private",
     });
   });
+
+  test("rolling forward again clears the mark from every version on the way", async () => {
+    const store = await withSecond(PERSON_WITH_AGE);
+    await publish(store, "person", objectOf({ ...PERSON_WITH_AGE.properties, city: text }, ["name"]));
+    const marks = async () => (await store.list()).map(({ rolledBack }) => rolledBack);
+
+    await store.rollback("person", { to: 1, reason: "too much" });
+    expect(await marks()).toEqual([undefined, "too much", "too much"]);
+    await store.activate("person", 3);
+    expect(await marks()).toEqual([undefined, undefined, undefined]);
+  });
 }

@@ -163,4 +163,31 @@ export function versionsContract(makeLocation) {
     expect(standard.jsonSchema.input({ target: "draft-2020-12" })).toEqual(PERSON);
     expect(standard.jsonSchema.output({ target: "draft-07" })).toMatchObject({ required: ["name"] });
   });
+
+  test("a reason that is not text never reaches the manifest", async () => {
+    const store = await open();
+    await publish(store, "person", PERSON, { reason: null });
+    await publish(store, "person", PERSON_WITH_AGE);
+    const reason = { why: 5 };
+
+    for (const call of [
+      () => store.author("pet", PERSON, { reason }),
+      () => store.activate("person", 1, { reason }),
+      () => store.rollback("person", { reason }),
+      () => store.deactivate("person", { reason }),
+      () => store.addRecord("person", { name: "Ada" }, { source: reason }),
+    ])
+      await expect(call()).rejects.toMatchObject({ code: "invalid_option" });
+    expect(await statusesOf(store)).toEqual(["person v1 inactive", "person v2 active"]);
+  });
+
+  test("the active schema can be changed in place into the next version", async () => {
+    const store = await open();
+    await publish(store, "person", PERSON);
+    const { jsonSchema } = await store.activeOutputType();
+    jsonSchema.properties.city = text;
+
+    expect((await store.author("person", jsonSchema)).version).toBe(2);
+    expect((await store.activeOutputType()).jsonSchema).toEqual(PERSON);
+  });
 }

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -27,7 +28,7 @@ const repair = (store) => repairStore(coreOf(store).backend);
 test("a sound store has no findings and needs no repair", async () => {
   const { store } = await livedIn();
 
-  expect(await checkStore(coreOf(store))).toEqual({ versions: 4, records: 1, findings: [] });
+  expect(await checkStore(coreOf(store))).toEqual({ versions: 4, records: 1, findings: [], hidden: [] });
   expect(await repair(store)).toEqual([]);
 });
 
@@ -98,4 +99,30 @@ test("a newer format is never repaired", async () => {
   editFile(folder, "manifest.json", '"formatVersion": 1', '"formatVersion": 2');
 
   await expect(repair(store)).rejects.toMatchObject({ code: "newer_format" });
+});
+
+test("after git has merged two branches that each added a type, a repair is all it takes", async () => {
+  const { folder, store } = folderStore();
+  const git = (line) =>
+    spawnSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...line.split(" ")], {
+      cwd: folder,
+    });
+  const commitType = async (name) => {
+    await publish(store, name, PERSON);
+    git("add --all");
+    expect(git(`commit --no-gpg-sign --message ${name}`).status).toBe(0);
+  };
+  git("init --initial-branch main");
+  await commitType("person");
+  git("checkout -b pets");
+  await commitType("pet");
+  git("checkout main");
+  await commitType("plant");
+  git("merge pets");
+  expect(await codesOf(folder)).toEqual(["manifest_damaged"]);
+
+  await repair(store);
+
+  expect(await codesOf(folder)).toEqual([]);
+  expect(await statusesOf(store)).toEqual(["person v1 active", "pet v1 active", "plant v1 active"]);
 });

@@ -1,8 +1,16 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { PERSON, PERSON_WITH_AGE } from "../../support/schemas.js";
-import { answerCall, editFile, folderStore, publish, reply, runScript } from "../../support/store.js";
+import { number, objectOf, PERSON, PERSON_WITH_AGE } from "../../support/schemas.js";
+import {
+  answerCall,
+  authorCall,
+  editFile,
+  folderStore,
+  publish,
+  reply,
+  runScript,
+} from "../../support/store.js";
 
 const RULE = 'z.string().refine((name) => name !== "Nobody", "Give a real name")';
 
@@ -72,6 +80,44 @@ test("a hand-written rule makes compatibility unknown, which does not pass", asy
   await expect(store.activate("person", 2)).rejects.toThrow(
     /could not be proved: person v2 has a hand-written rule/,
   );
+});
+
+test("an agent that authors the schema from before an edit is told which edit that would undo", async () => {
+  const { store, edit } = await withPerson();
+  edit("z.string()", "z.string().min(4)");
+  const { result, feedback } = runScript(store, [
+    reply(authorCall("person", PERSON)),
+    reply(answerCall("person", { name: "Grace" })),
+  ]);
+  await result;
+
+  expect(feedback(0)).toMatch(/would undo.*\/name.*minLength/s);
+  expect(await store.list()).toHaveLength(1);
+});
+
+test("a person whose schema lacks an edit has to say that it may go", async () => {
+  const { store, edit } = await withPerson();
+  edit("z.string()", "z.string().min(4)");
+
+  await expect(publish(store, "person", PERSON_WITH_AGE)).rejects.toMatchObject({
+    code: "edits_not_carried",
+    message: expect.stringContaining("minLength"),
+  });
+  expect(await store.activate("person", 2, { dropEdits: true })).toMatchObject({ changed: true });
+});
+
+test("formatting a draft that lost a rule does not let an agent activate it", async () => {
+  const { store, edit } = await withPerson();
+  edit("z.string()", RULE);
+  const nameless = objectOf({ age: number });
+  await store.author("person", nameless);
+  edit('"zod"', "'zod'", 2);
+
+  const { result } = runScript(store, [reply(authorCall("person", nameless), answerCall("person", {}))], {
+    maxRetries: 0,
+  });
+
+  await expect(result).rejects.toThrow(/Give a real name/);
 });
 
 test("watch reports each save, atomic or not, and no version that the store adds", async () => {

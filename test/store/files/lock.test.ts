@@ -56,3 +56,20 @@ test("a lock from another host ends in an error that names the file", async () =
     message: expect.stringContaining(file),
   });
 });
+
+test("an owner that asks again at once gives way to one who was waiting", async () => {
+  const file = join(temporaryFolder(), ".lock");
+  const order = [];
+  const hold = (who) =>
+    acquireLock(file).then((release) => {
+      order.push(who);
+      release();
+    });
+  const release = await acquireLock(file);
+  const waiting = hold("waiter");
+
+  release();
+  await Promise.all([hold("owner"), waiting]);
+
+  expect(order).toEqual(["waiter", "owner"]);
+});
