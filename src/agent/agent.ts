@@ -52,7 +52,10 @@ export class Agent<Output = unknown> {
     return (await conductRun(this.#setup, runTask(prompt, options as RunOptions))) as RunResult<Output>;
   }
 
-  /** Goes on with a paused run. If the decisions are refused, nothing runs and the pause stays open. */
+  /**
+   * Goes on with a paused run. If the decisions are refused, nothing runs and the pause stays open.
+   * Otherwise the pause is spent, and the session keeps the calls' results even if the run then fails.
+   */
   async resume(options: ResumeOptions<Output>): Promise<RunResult<Output>> {
     return (await conductRun(this.#setup, resumeTask(options as ResumeOptions))) as RunResult<Output>;
   }

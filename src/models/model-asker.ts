@@ -6,6 +6,7 @@ import { refusedCall } from "./refused-call.js";
 import { renderPrompt } from "./render-prompt.js";
 import { ReplyBuilder } from "./reply-builder.js";
 import { schemaFitter } from "./schema-fitter.js";
+import { withStatus } from "./stop-reason.js";
 
 /**
  * Gives a function that makes one attempt on the model. It calls the provider's client itself, since `generateText`
@@ -24,7 +25,7 @@ export function modelAsker(
       if (request.stream) return await readStream((await model.doStream(options)).stream, reply);
       const result = await model.doGenerate(options);
       for (const part of result.content) reply.add(part);
-      return reply.finish(result);
+      return reply.finish(withStatus(result.finishReason, result.response?.body), result.usage);
     } catch (error) {
       const refused = refusedCall(error);
       if (refused === undefined) throw error;
@@ -64,8 +65,8 @@ function callOptions(
         ? // Otherwise the history holds only references to OpenAI's copy, which expires before a session may.
           { ...providerOptions, openai: { store: false, ...providerOptions?.openai } }
         : providerOptions,
-    // Groq's client drops the fields of a streamed error that `refusedCall` reads.
-    includeRawChunks: model.provider.startsWith("groq"),
+    // These clients drop the fields that `refusedCall` and `withStatus` read.
+    includeRawChunks: /^groq|\.responses$/.test(model.provider),
     abortSignal: request.signal,
   };
 }

@@ -72,16 +72,16 @@ export class ReplyBuilder {
   }
 
   /** Throws for a reply that must not be used. */
-  finish(end: { finishReason: LanguageModelV4FinishReason; usage: LanguageModelV4Usage }): ModelReply {
-    const inputTokens = end.usage.inputTokens.total ?? 0;
-    const outputTokens = end.usage.outputTokens.total ?? 0;
-    const stop = readStopReason(end.finishReason, {
+  finish(reason: LanguageModelV4FinishReason, usage: LanguageModelV4Usage): ModelReply {
+    const inputTokens = usage.inputTokens.total ?? 0;
+    const outputTokens = usage.outputTokens.total ?? 0;
+    const stop = readStopReason(reason, {
       model: this.#model,
       text: textOf(this.#parts),
       tokenLimit: this.#request.settings.maxOutputTokens ?? outputTokens,
     });
     if (stop === "malformed") {
-      const fault = `The provider could not read this reply (${end.finishReason.raw}). Make the call again, with arguments that fit the tool's schema.`;
+      const fault = `The provider could not read this reply (${reason.raw}). Make the call again, with arguments that fit the tool's schema.`;
       return { ...this.finishRefused({ fault }), inputTokens, outputTokens };
     }
     return { ...this.#reply(this.#parts), inputTokens, outputTokens, unfinished: stop === "paused" };

@@ -1,5 +1,6 @@
 import type { LanguageModelV4FinishReason } from "@ai-sdk/provider";
 import { GedankenError } from "../schema/gedanken-error.js";
+import { isObject } from "../schema/json.js";
 import { PassingFault } from "./passing-fault.js";
 
 interface Stopped {
@@ -13,6 +14,7 @@ interface Stopped {
 const PAUSED = /^(pause_turn|compaction)$/;
 const MALFORMED = /^(schema_enforcement_failed|malformed_\w+|unexpected_tool_call)$/i;
 const CONTEXT_FULL = /^(model_context_window_exceeded|model_length)$/;
+const REFUSED = /^(refusal|content_filter)$/;
 const TIMED_OUT = /^(TIMEOUT|server_timeout)$/;
 
 /** Why a reply ended. Throws for one that was cut off, refused or broken. */
@@ -32,6 +34,16 @@ export function readStopReason(
   return "complete";
 }
 
+/** In the Responses API, a reply's `status` may be all that says it is not whole, and the clients do not read that. */
+export function withStatus(
+  reason: LanguageModelV4FinishReason,
+  response: unknown,
+): LanguageModelV4FinishReason {
+  if (!isObject(response) || reason.unified === "content-filter") return reason;
+  if (response.status === "incomplete") return { ...reason, unified: "length" };
+  return response.status === "failed" ? { ...reason, unified: "error" } : reason;
+}
+
 /** The provider wants the history again, and will then write the rest of the reply. */
 export function isPausedTurn(raw = ""): boolean {
   return PAUSED.test(raw);
@@ -46,7 +58,7 @@ export function throwIfUnusable({ unified, raw = "" }: LanguageModelV4FinishReas
     );
   }
   if (unified === "length") throw cutOff(reply);
-  if (unified === "content-filter" || raw === "refusal") throw refusal(reply, raw);
+  if (unified === "content-filter" || REFUSED.test(raw)) throw refusal(reply, raw);
 }
 
 function cutOff({ model, tokenLimit }: Stopped): GedankenError {

@@ -1,10 +1,11 @@
 import { LLMock } from "@copilotkit/aimock";
 import { Agent, DynamicOutput, tool } from "gedanken";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { scriptedModel } from "gedanken/testing";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { ADA, answer, author, BORN, NAME_AND_BORN, PROMPT, requiresName } from "../hosts/hosts.js";
 import { anthropicServer } from "../support/anthropic-server.js";
 import { temporaryFolder } from "../support/temporary-folder.js";
-import { redirectProviders } from "./ask.js";
+import { ask, failureOf, redirectProviders } from "./ask.js";
 
 const MODELS = [
   ["anthropic:claude-sonnet-4-6", "api.anthropic.com"],
@@ -25,7 +26,10 @@ async function mockProviders(replies) {
   mock.on({ predicate: () => true }, () => {
     const { calls, ...other } = left.shift();
     return calls
-      ? { toolCalls: calls.map((call) => ({ name: call.tool, arguments: JSON.stringify(call.input) })) }
+      ? {
+          toolCalls: calls.map((call) => ({ name: call.tool, arguments: JSON.stringify(call.input) })),
+          ...other,
+        }
       : other;
   });
   const url = await mock.start();
@@ -58,7 +62,49 @@ describe.each(MODELS)("%s", (model, host) => {
     expect(third).toContain("does not fit person");
     expect(third).not.toMatch(/"strict":true|"tool_choice":"(required|any)"|item_reference/i);
   });
+
+  test.each([false, true])(
+    "uses no reply that was cut off at the token limit (stream: %s)",
+    async (stream) => {
+      await mockProviders([{ ...answer(ADA), finishReason: "length" }]);
+
+      expect(await failureOf(model, { stream })).toMatchObject({ code: "token_limit_reached" });
+    },
+  );
+
+  test("falls back from a stream whose bytes stop anywhere before its end", async () => {
+    await mockProviders([answer(ADA)]);
+    const redirected = fetch;
+    let whole;
+    vi.stubGlobal("fetch", async (...request) => {
+      const response = await redirected(...request);
+      whole = { bytes: await response.clone().arrayBuffer(), headers: response.headers };
+      return response;
+    });
+    await ask(model, { stream: true });
+
+    for (const share of [0, 0.15, 0.3, 0.45, 0.6]) {
+      const { bytes, headers } = whole;
+      vi.stubGlobal("fetch", async () => new Response(bytes.slice(0, bytes.byteLength * share), { headers }));
+
+      const { message } = await ask([model, scriptedModel(["Hi"])], { stream: true, retries: 0 });
+
+      expect(message.model).toBe("scripted:model");
+    }
+  });
 });
+
+test.each([false, true])(
+  "a Responses reply whose status is failed is not used (stream: %s)",
+  async (stream) => {
+    // The mock gives that status, and no more, for this reason.
+    await mockProviders([{ content: "Half", finishReason: "content_filter" }]);
+
+    expect(await failureOf("openai:gpt-4o-mini", { stream, retries: 0 })).toMatchObject({
+      code: "models_failed",
+    });
+  },
+);
 
 test("a run falls back across every provider in turn, and no tool runs twice", async () => {
   let count = 0;

@@ -55,6 +55,7 @@ describe.each([false, true])("stream: %s", (stream) => {
     ["max_tokens", "token_limit_reached", "output token limit of 64"],
     ["model_context_window_exceeded", "token_limit_reached", "context window"],
     ["refusal", "model_refused", "I would rather not"],
+    ["content_filter", "model_refused", "I would rather not"],
   ])(
     "a reply that stops with %s is never given, even if its call is whole",
     async (stopReason, code, words) => {

@@ -2,6 +2,7 @@ import type { Context } from "../../capabilities/tool-contract.js";
 import type { Message } from "../../models/history.js";
 import type { PendingCall } from "../run-result.js";
 
+/** Only `openSessions` makes one: an agent takes no other. */
 export interface Sessions {
   /** False for sessions in memory, which end with the process. */
   readonly durable: boolean;
