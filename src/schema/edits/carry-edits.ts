@@ -5,9 +5,11 @@ import type { SchemaObject } from "../json-schema.js";
 import { loadModule } from "../load-module.js";
 import { parsePointer, toPointer } from "../pointer.js";
 import { type Rule, RuleFinder } from "./find-rules.js";
-import { type DroppedRule, ModuleMerge } from "./merge-modules.js";
+import type { DroppedRule } from "./merging.js";
+import { ModuleMerge } from "./module-merge.js";
 import { destinationOf, isSamePath, type Move } from "./moves.js";
 import { type ParsedModule, parseModule, textOf } from "./parse-module.js";
+import { fingerprint } from "./syntax.js";
 import { tidyModule } from "./tidy-module.js";
 import { undoneEdits } from "./undone-edits.js";
 
@@ -30,6 +32,8 @@ interface CarriedEdits {
   /** The edits that JSON Schema can state, and that `next` does not keep. */
   readonly undone: Issue[];
 }
+
+const UNMERGEABLE = "the module is written in a way that this change cannot be merged into";
 
 /** Makes the next version's module out of one that a person has edited. Every comment and every rule is kept, or named. */
 export function carryEdits({ name, authored, edited: saved, next, moves: steps }: Succession): CarriedEdits {
@@ -59,7 +63,7 @@ export function carryEdits({ name, authored, edited: saved, next, moves: steps }
       ]
     : rules.map((rule) => ({
         ...rule,
-        cause: "the module is written in a way that this change cannot be merged into",
+        cause: UNMERGEABLE,
       }));
 
   const source = withAllComments(result ?? after, edited, original);
@@ -115,13 +119,11 @@ function toIssues(lost: readonly DroppedRule[]): Issue[] {
     }));
 }
 
+/** Code that holds no rule may still hold a person's constants and messages. */
 function lostCode(edited: ParsedModule, generated: readonly ParsedModule[]): Issue[] {
-  const own = [...edited.declarations.keys()].filter(
-    (name) => !generated.some(({ declarations }) => declarations.has(name)),
-  );
-  if (own.length === 0) return [];
-  const message = `The code of ${own.join(", ")} cannot be kept: the module is written in a way that this change cannot be merged into.`;
-  return [{ code: "rule_lost", path: "", message }];
+  const print = fingerprint(edited.statements);
+  if (generated.some(({ statements }) => fingerprint(statements) === print)) return [];
+  return [{ code: "rule_lost", path: "", message: `The hand-written code cannot be kept: ${UNMERGEABLE}.` }];
 }
 
 /** A comment may outlive its field, and then goes to the end of the module. */

@@ -2,28 +2,12 @@ import type { Node } from "@babel/types";
 import { calleeOf, type Chain, type Container, containerOf, type Part } from "./chain.js";
 import { editList } from "./edit-list.js";
 import { kindOf, pairBranches } from "./kinds.js";
-import { isSamePath, type Move, originOf, type Path } from "./moves.js";
+import type { Merging, Place, Versions } from "./merging.js";
+import { isSamePath, originOf } from "./moves.js";
 import { textOf } from "./parse-module.js";
-import type { Versions } from "./plan-links.js";
 import { endOf, fingerprint, indentAt, type Patch, patched, reindent, startOf } from "./syntax.js";
 
-/** Where an expression is in the data, before the migration and after it. */
-export interface Place {
-  readonly from: Path;
-  readonly to: Path;
-}
-
-/** What merging a container asks of the merge as a whole. */
-export interface Merging {
-  readonly moves: readonly Move[];
-  merge(versions: Versions, place: Place): string;
-  /** The text of a field or branch that is new here, though it may have moved from elsewhere. */
-  write(part: Part, parent: Path): string;
-  /** Notes that the rules in a node end here. */
-  drop(node: Node, path: Path): void;
-}
-
-type Lists = Record<keyof Versions, Container>;
+type Lists = Versions<Container>;
 
 interface Changes {
   readonly replaced: Map<Node, string | null>;
@@ -121,7 +105,12 @@ function mergeFields({ edited, before, after }: Lists, { from, to }: Place, merg
       added.push(next);
       // The field came from a spread or a getter, which the new entry overrides.
       if (old && edited.list?.type === "ObjectExpression")
-        for (const entry of edited.list.properties) if (!replaced.has(entry)) merging.drop(entry, from);
+        for (const entry of edited.list.properties)
+          if (!replaced.has(entry))
+            merging.drop(
+              merging.finder.rulesIn(entry, from),
+              "a field of the code that holds it has changed",
+            );
     }
   }
   return { replaced, added };

@@ -1,14 +1,5 @@
-import { type Chain, isOuter, type Link, linkPrint } from "./chain.js";
-
-/** One expression three times over. */
-export interface Versions {
-  /** As the person has it. */
-  readonly edited: Chain;
-  /** As the generator would write the same schema. */
-  readonly before: Chain;
-  /** As the generator writes the next version. */
-  readonly after: Chain;
-}
+import { isOuter, type Link, linkPrint } from "./chain.js";
+import type { Versions } from "./merging.js";
 
 export interface LinkPlan {
   /** In order. A step has the person's link, the generator's, or both where one is to replace the other. */

@@ -600,5 +600,5 @@ test("for any two schemas, a comment survives and the module accepts what the ne
     );
     expect(carried.validate({ id: "X" }).ok).toBe(false);
   });
-  fc.assert(property, { seed: 3, numRuns: Number(process.env.RUNS ?? 60) });
+  fc.assert(property, { seed: 3, numRuns: 60 });
 });
