@@ -75,7 +75,8 @@ async function checkModule(snapshot: Snapshot, version: Version): Promise<void> 
   const { outputType, editedHash, module, authored } = await snapshot.load(version);
   if (editedHash !== undefined || moduleHash(generateModule(authored, version)) === version.hash) return;
   // An earlier release may have generated other bytes for the same schema, so the meanings are compared.
-  for (const direction of Object.values(checkCompatibility(outputType.jsonSchema, module.jsonSchema))) {
+  const { backward, forward } = checkCompatibility(outputType.jsonSchema, module.jsonSchema);
+  for (const direction of [backward, forward]) {
     if (direction.verdict !== "incompatible") continue;
     throw new GedankenError(
       "schema_mismatch",

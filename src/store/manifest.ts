@@ -29,7 +29,7 @@ export interface Version {
   readonly hash: string;
   /** Of the base's module when this version was authored, if it held hand edits. */
   readonly baseHash?: string;
-  /** Hand edits of the base that had no place in it. They bar activation while its module still has this hash. */
+  /** Hand edits of the base that it lacks. They bar agents, and people while its module still has this hash. */
   readonly lostEdits?: { readonly message: string; readonly hash: string };
   /** A draft that passed its run and the gate, and waits for a person. */
   readonly awaitingReview?: true;

@@ -7,9 +7,19 @@ import { versionsContract } from "./contract/versions.js";
 
 /** The tests that every back end passes. `makeLocation` gives an empty store's folder or URL, and may be async. */
 export function storeContract(makeLocation) {
-  describe("versions", () => versionsContract(makeLocation));
-  describe("records", () => recordsContract(makeLocation));
-  describe("the gate", () => gateContract(makeLocation));
-  describe("rollback", () => rollbackContract(makeLocation));
-  describe("races", () => racesContract(makeLocation));
+  describe("versions", () => {
+    versionsContract(makeLocation);
+  });
+  describe("records", () => {
+    recordsContract(makeLocation);
+  });
+  describe("the gate", () => {
+    gateContract(makeLocation);
+  });
+  describe("rollback", () => {
+    rollbackContract(makeLocation);
+  });
+  describe("races", () => {
+    racesContract(makeLocation);
+  });
 }

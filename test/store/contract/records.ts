@@ -103,6 +103,6 @@ export function recordsContract(makeLocation) {
 
     await Promise.all(["Ada", "Alan"].map((name) => store.addRecord("person", Object.assign(row, { name }))));
 
-    expect((await dataOf(store, "person")).map(({ name }) => name).sort()).toEqual(["Ada", "Alan"]);
+    expect(new Set(await dataOf(store, "person"))).toEqual(new Set([{ name: "Ada" }, { name: "Alan" }]));
   });
 }

@@ -12,7 +12,7 @@ test("the folder holds plain files, and index.ts exports the active versions", a
   await store.author("line_item", PERSON_WITH_AGE);
   await store.addRecord("line_item", { name: "Ada" });
 
-  expect(readdirSync(folder, { recursive: true }).sort().join(" ")).toBe(
+  expect(readdirSync(folder, { recursive: true, encoding: "utf8" }).sort().join(" ")).toBe(
     ".gitattributes .gitignore index.ts line_item.v1.ts line_item.v2.ts log.jsonl manifest.json records records/line_item.jsonl schemas schemas/line_item.v1.json schemas/line_item.v2.json",
   );
   expect(readFileSync(join(folder, "index.ts"), "utf8")).toContain(
