@@ -6,7 +6,17 @@ import { DynamicOutput, openStore } from "gedanken";
 import { spawnSync } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
 import { temporaryFolder } from "../support/temporary-folder.js";
-import { ADA, answer, author, BORN, call, connectMcp, dynamic, NAME_AND_BORN, requiresName } from "./hosts.js";
+import {
+  ADA,
+  answer,
+  author,
+  BORN,
+  call,
+  connectMcp,
+  dynamic,
+  NAME_AND_BORN,
+  requiresName,
+} from "./hosts.js";
 
 const CLI = resolve("dist/cli/main.js");
 
@@ -47,7 +57,10 @@ test("a run sees what went live since the server started, and says so once", asy
   await output.store.author("person", { type: "object", properties: BORN });
   await output.store.activate("person", 1);
 
-  const [first, second] = [await send(client, answer({ born: "?" })), await send(client, answer({ born: "?" }))];
+  const [first, second] = [
+    await send(client, answer({ born: "?" })),
+    await send(client, answer({ born: "?" })),
+  ];
 
   expect(textOf(first)).toMatch(/\/born.*on offer.*person v1/s);
   expect(textOf(second)).not.toContain("on offer");
@@ -65,11 +78,15 @@ test("each module is a resource, hand edits included", async () => {
 
   expect(resources).toMatchObject([{ uri: "gedanken://modules/person.v1.ts", mimeType: "text/typescript" }]);
   expect(contents[0].text).toMatch(/export const Person.*Edited/s);
-  await expect(client.readResource({ uri: "gedanken://modules/manifest.json" })).rejects.toThrow(/not found/i);
+  await expect(client.readResource({ uri: "gedanken://modules/manifest.json" })).rejects.toThrow(
+    /not found/i,
+  );
 });
 
 test("a verifier that throws fails the request, and the server goes on", async () => {
-  const client = await connectMcp([dynamic({ verifiers: [{ name: "buggy", check: () => JSON.parse("{") }] })]);
+  const client = await connectMcp([
+    dynamic({ verifiers: [{ name: "buggy", check: () => JSON.parse("{") }] }),
+  ]);
   await send(client, author(BORN));
 
   await expect(send(client, answer({ born: 1 }))).rejects.toMatchObject({ data: { code: "verifier_threw" } });
@@ -100,7 +117,12 @@ test.each(["legacy", "auto"])("gedanken mcp serves a client whose negotiation is
     `export default { name: "chatty", check: ({ prompt }) => (console.log("prompt:", prompt), { passed: true }) };`,
   );
   const args = [CLI, "mcp", "--verifier", "chatty.mjs"];
-  const transport = new StdioClientTransport({ command: process.execPath, args, cwd: folder, stderr: "pipe" });
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args,
+    cwd: folder,
+    stderr: "pipe",
+  });
   let logged = "";
   transport.stderr.on("data", (chunk) => (logged += chunk));
   const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
@@ -119,7 +141,8 @@ test.each(["legacy", "auto"])("gedanken mcp serves a client whose negotiation is
 
 test("gedanken mcp ends with its input, and does not start on a damaged store", () => {
   const folder = temporaryFolder();
-  const serve = () => spawnSync(process.execPath, [CLI, "mcp", "--store", folder], { input: "", encoding: "utf8" });
+  const serve = () =>
+    spawnSync(process.execPath, [CLI, "mcp", "--store", folder], { input: "", encoding: "utf8" });
 
   expect(serve()).toMatchObject({ status: 0, stdout: "", stderr: "" });
   writeFileSync(join(folder, "manifest.json"), "{");

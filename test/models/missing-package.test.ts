@@ -7,7 +7,8 @@ import { temporaryFolder } from "../support/temporary-folder.js";
 
 test("a provider's package that is not installed gets the command that installs it", () => {
   const folder = temporaryFolder();
-  for (const part of ["capabilities", "models", "schema"]) cpSync(`dist/${part}`, join(folder, part), { recursive: true });
+  for (const part of ["capabilities", "models", "schema"])
+    cpSync(`dist/${part}`, join(folder, part), { recursive: true });
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
   const program = `
     const { openModels } = await import("./models/open-models.js");
