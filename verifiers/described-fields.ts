@@ -14,6 +14,7 @@ export const describedFields: Verifier = {
   },
 };
 
+/** @alias */
 export default describedFields;
 
 function fieldsOf(schema: JsonSchema | undefined, path: string): [string, JsonSchema][] {

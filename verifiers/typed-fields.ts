@@ -16,6 +16,7 @@ export const typedFields: Verifier = {
   },
 };
 
+/** @alias */
 export default typedFields;
 
 function untypedIn(schema: JsonSchema, path: string): string[] {
