@@ -67,7 +67,7 @@ export class Extraction {
 
     const { stopped } = this.#pool;
     const retired = stopped ? 0 : await this.#files.retireGone(this.#failures.sources);
-    if (!stopped) await this.#failures.clearMended((source) => this.#files.wasRead(source));
+    if (!stopped) await this.#failures.clearMended();
     return {
       ...this.#counts,
       failed: this.#failures.failures.toSorted((a, b) =>
@@ -80,7 +80,7 @@ export class Extraction {
     };
   }
 
-  async #workThrough(inputs: readonly (Input | DocumentFailure)[]): Promise<void> {
+  async #workThrough(inputs: Iterable<Input | DocumentFailure>): Promise<void> {
     const { signal, format, onEvent } = this.#options;
     const pool = this.#pool;
     const ended = new AbortController();
@@ -115,8 +115,9 @@ export class Extraction {
       // Not awaited, since it queues behind a read of standard input that may never end.
       void documents.return(undefined);
     }
-    if (last !== undefined && !input.isStream && !(isFailure(last) && last.source === input.source))
-      this.#files.noteEnd(last.source);
+    if (last === undefined || input.isStream || (isFailure(last) && last.source === input.source)) return;
+    this.#files.noteEnd(last.source);
+    this.#failures.noteRead(input.source);
   }
 
   async #take(document: Document | DocumentFailure): Promise<void> {

@@ -1,7 +1,7 @@
 import { GedankenError } from "../schema/gedanken-error.js";
 import type { StoreCore } from "../store/core.js";
 import { clearFailure, noteFailure, openFailures } from "../store/failures.js";
-import type { DocumentFailure } from "./document.js";
+import { type DocumentFailure, fileOf } from "./document.js";
 
 /** One document can be too long for a model or upset a server. This many in a row point at the model itself. */
 const MAX_IN_A_ROW = 10;
@@ -14,6 +14,8 @@ export class FailureLog {
   readonly #core: StoreCore;
   /** The reasons that earlier runs left, by source. */
   #earlier = new Map<string, string>();
+  /** The files of those, less the ones that have been read to their end since. */
+  #unread = new Set<string>();
   #inARow = 0;
 
   constructor(core: StoreCore) {
@@ -22,6 +24,7 @@ export class FailureLog {
 
   async open(): Promise<void> {
     this.#earlier = new Map((await openFailures(this.#core)).map(({ source, reason }) => [source, reason]));
+    this.#unread = new Set([...this.#earlier.keys()].map(fileOf));
   }
 
   /** Throws once it is plain that the model fails every document. */
@@ -43,9 +46,15 @@ export class FailureLog {
     this.#inARow = 0;
   }
 
+  noteRead(file: string): void {
+    this.#unread.delete(file);
+  }
+
   /** Closes the earlier failures of files that were read again and did not fail there. */
-  async clearMended(wasRead: (source: string) => boolean): Promise<void> {
-    const mended = [...this.#earlier.keys()].filter((source) => wasRead(source) && !this.sources.has(source));
+  async clearMended(): Promise<void> {
+    const mended = [...this.#earlier.keys()].filter(
+      (source) => !this.#unread.has(fileOf(source)) && !this.sources.has(source),
+    );
     await Promise.all(mended.map((source) => clearFailure(this.#core, source)));
   }
 }

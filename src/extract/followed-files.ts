@@ -9,7 +9,7 @@ export class FollowedFiles {
   readonly #core: StoreCore;
   /** Files that had records before this run. */
   readonly #known = new Set<string>();
-  /** The last source of each file that was read to its end. */
+  /** The last source of each of those that was read to its end. */
   readonly #ends = new Map<string, string>();
   /** The hashes that each file has at a new place. */
   readonly #moved = new Map<string, Set<string>>();
@@ -48,11 +48,8 @@ export class FollowedFiles {
   }
 
   noteEnd(lastSource: string): void {
-    this.#ends.set(fileOf(lastSource), lastSource);
-  }
-
-  wasRead(source: string): boolean {
-    return this.#ends.has(fileOf(source));
+    const file = fileOf(lastSource);
+    if (this.#known.has(file)) this.#ends.set(file, lastSource);
   }
 
   /** Retires the records past the end of their file, and those whose row has moved away from a place that now fails. */

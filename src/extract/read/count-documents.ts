@@ -7,12 +7,12 @@ const ONE_DOCUMENT: readonly (InputFormat | undefined)[] = ["text", "markdown", 
 
 /** How many documents and failures reading will give. Undefined if there is a stream among them, or once aborted. */
 export async function countDocuments(
-  inputs: readonly (Input | DocumentFailure)[],
+  inputs: Iterable<Input | DocumentFailure>,
   { format, signal }: { format?: InputFormat; signal: AbortSignal },
 ): Promise<number | undefined> {
-  if (inputs.some((input) => "open" in input && input.isStream)) return undefined;
   let total = 0;
   for (const input of inputs) {
+    if (signal.aborted || ("open" in input && input.isStream)) return undefined;
     if ("reason" in input || ONE_DOCUMENT.includes(format ?? formatOfExtension(input.extension))) {
       total++;
       continue;

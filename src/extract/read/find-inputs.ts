@@ -4,6 +4,8 @@ import { codeOf, GedankenError, messageOf } from "../../schema/gedanken-error.js
 import type { DocumentFailure } from "../document.js";
 
 export const STANDARD_INPUT = "-";
+const STREAM = "stdin";
+const CHUNK_BYTES = 64 * 1024;
 
 /** A file, or a stream such as standard input. */
 export interface Input {
@@ -16,50 +18,67 @@ export interface Input {
 
 /**
  * Every file under `paths`, once, in the order of their names. Hidden files and the store are left out of folders.
- * A source starts at the folder that holds the store, so it depends on neither the working folder nor the spelling.
+ * Throws at once for a path that does not exist. Folders are walked as the result is iterated, anew each time.
  */
 export function findInputs(
   paths: readonly string[],
   storeFolder: string | undefined,
-): (Input | DocumentFailure)[] {
+): Iterable<Input | DocumentFailure> {
   const missing = paths.find((path) => path !== STANDARD_INPUT && !existsSync(path));
   if (missing !== undefined)
     throw new GedankenError("invalid_option", `There is no file or folder at ${missing}. Check the path.`);
   const store = storeFolder === undefined ? undefined : realPath(storeFolder);
-  const seen = new Set(store === undefined ? [] : [store]);
-  const sourceOf = (path: string): string => {
-    const inner = store === undefined ? path : relative(dirname(store), path);
-    return (inner.split(sep)[0] === ".." || isAbsolute(inner) || inner === "" ? path : inner)
-      .replaceAll(sep, "/")
-      .normalize();
-  };
-
-  function visit(path: string, { isNamed }: { isNamed: boolean }): (Input | DocumentFailure)[] {
-    const real = realPath(path);
-    if (seen.has(real)) return [];
-    seen.add(real);
-    const source = sourceOf(real);
-    try {
-      const stats = statSync(path);
-      if (stats.isDirectory()) {
-        const names = readdirSync(path).filter((name) => !isHidden(name));
-        return names.sort().flatMap((name) => visit(join(path, name), { isNamed: false }));
+  return {
+    *[Symbol.iterator]() {
+      const seen = new Set(store === undefined ? [] : [store]);
+      for (const path of new Set(paths)) {
+        if (path === STANDARD_INPUT)
+          yield { source: STREAM, extension: "", isStream: true, open: () => process.stdin };
+        else yield* visit(path, { store, seen, isNamed: true });
       }
-      const open = (): AsyncIterable<Uint8Array> => createReadStream(path);
-      if (stats.isFile()) return [{ source, extension: extname(path), isStream: false, open }];
-      // A pipe that is named, as by the shell's <(…), is meant to be read. One that lies in a folder may never end.
-      if (isNamed) return [{ source: "stdin", extension: extname(path), isStream: true, open }];
-      return [{ source, reason: "It is not a regular file. Move it out of the folder." }];
-    } catch (error) {
-      return [{ source, reason: describeFileError(error) }];
-    }
-  }
+    },
+  };
+}
 
-  return [...new Set(paths)].flatMap((path) =>
-    path === STANDARD_INPUT
-      ? { source: "stdin", extension: "", isStream: true, open: () => process.stdin }
-      : visit(path, { isNamed: true }),
-  );
+interface Walk {
+  readonly store: string | undefined;
+  /** Real paths, so that neither a link nor a second spelling gives a file twice. */
+  readonly seen: Set<string>;
+  /** The user gave this very path. */
+  readonly isNamed: boolean;
+}
+
+function* visit(path: string, walk: Walk): Generator<Input | DocumentFailure> {
+  const real = realPath(path);
+  if (walk.seen.has(real)) return;
+  walk.seen.add(real);
+  const source = sourceOf(real, walk.store);
+  const extension = extname(path);
+  try {
+    const stats = statSync(path);
+    if (stats.isDirectory()) {
+      for (const name of readdirSync(path).sort())
+        if (!isHidden(name)) yield* visit(join(path, name), { ...walk, isNamed: false });
+    } else if (stats.isFile()) {
+      // A full buffer for each of many small files would be most of a run's memory.
+      const highWaterMark = Math.min(stats.size + 1024, CHUNK_BYTES);
+      yield { source, extension, isStream: false, open: () => createReadStream(path, { highWaterMark }) };
+    } else if (walk.isNamed) {
+      // A pipe that is named, as by the shell's <(…), is meant to be read. One that lies in a folder may never end.
+      yield { source: STREAM, extension, isStream: true, open: () => createReadStream(path) };
+    } else {
+      yield { source, reason: "It is not a regular file. Move it out of the folder." };
+    }
+  } catch (error) {
+    yield { source, reason: describeFileError(error) };
+  }
+}
+
+/** It starts at the folder that holds the store, and so depends on neither the working folder nor the spelling. */
+function sourceOf(real: string, store: string | undefined): string {
+  const inner = store === undefined ? real : relative(dirname(store), real);
+  const isOutside = inner === "" || inner.split(sep)[0] === ".." || isAbsolute(inner);
+  return (isOutside ? real : inner).replaceAll(sep, "/").normalize();
 }
 
 export function describeFileError(error: unknown): string {
