@@ -133,9 +133,8 @@ async function addDraft(
 }
 
 async function isTwinOf(active: LoadedVersion, proposal: Checked): Promise<boolean> {
-  const wanted = canonicalJson(proposal.schema);
-  if (wanted === canonicalJson(active.outputType.jsonSchema)) return true;
-  if (wanted !== canonicalJson(active.authored)) return false;
+  if (isSame(proposal.schema, active.outputType.jsonSchema)) return true;
+  if (!isSame(proposal.schema, active.authored)) return false;
   // The schema from before the hand edits. This tells an agent which of them it would undo.
   await inheritEdits(active, { ...proposal, migration: [] });
   return true;
@@ -185,5 +184,6 @@ function refuseClashingName(manifest: Manifest, name: string): void {
 }
 
 function isSame(a: unknown, b: unknown): boolean {
-  return canonicalJson(a) === canonicalJson(b);
+  // The length does not depend on the order of keys, and nearly always spares the sorting.
+  return JSON.stringify(a).length === JSON.stringify(b).length && canonicalJson(a) === canonicalJson(b);
 }

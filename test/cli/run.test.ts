@@ -72,7 +72,8 @@ test("verifiers load from files and folders, however they are exported, and each
       "checks/b.test.ts": "throw new Error('not a verifier');",
       "c.cjs": `module.exports = ${refusing("c")};`,
     },
-    ...["--verifier", "checks", "--verifier", "c.cjs"],
+    "--verifier=checks",
+    "--verifier=c.cjs",
   );
 
   expect(status).toBe(1);

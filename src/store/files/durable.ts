@@ -35,6 +35,11 @@ export async function withStagedFile(
   }
 }
 
+/** The file that a staged one was meant to become. */
+export function targetOfStaged(file: string): string | undefined {
+  return /^(.+)\.[0-9a-f-]{36}\.tmp$/.exec(file)?.[1];
+}
+
 export async function syncFolder(folder: string): Promise<void> {
   // Windows cannot open a folder; its file system journals a rename by itself.
   if (process.platform === "win32") return;

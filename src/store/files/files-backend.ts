@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Backend, Failure, Writer } from "../backend.js";
 import type { LogEntry } from "../store.js";
+import { cleanUp } from "./clean-up.js";
 import { diskError } from "./disk-error.js";
 import { FilesWriter } from "./files-writer.js";
 import { readAllJsonLines } from "./json-lines.js";
@@ -22,6 +23,7 @@ export class FilesBackend extends FilesWriter implements Backend {
   readonly folder: string;
   readonly #queue: QueuedWrite[] = [];
   #draining: Promise<void> | undefined;
+  #hasWritten = false;
 
   constructor(location: string) {
     super(layoutOf(resolve(location)));
@@ -67,6 +69,8 @@ export class FilesBackend extends FilesWriter implements Backend {
     const release = await acquireLock(this.layout.lock);
     const outcomes: (() => void)[] = [];
     try {
+      if (!this.#hasWritten) await cleanUp(this);
+      this.#hasWritten = true;
       this.documents.expire();
       for (const write of batch) {
         outcomes.push(await write.run().catch((error: unknown) => () => write.reject(error)));

@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openStore } from "gedanken";
 import { expect, test } from "vitest";
@@ -18,6 +19,28 @@ test("the folder holds plain files, and index.ts exports the active versions", a
   expect(readFileSync(join(folder, "index.ts"), "utf8")).toContain(
     'export { LineItem } from "./line_item.v1.js";',
   );
+});
+
+test("the next writer mends the index that a killed one left behind, and removes only the store's staged files", async () => {
+  const { folder, store } = folderStore();
+  await publish(store, "person", PERSON);
+  const staged = ["index.ts", "person.v2.ts", "notes.txt"].map((file) => `${file}.${randomUUID()}.tmp`);
+  for (const file of [...staged, "index.ts"]) writeFileSync(join(folder, file), "");
+
+  await storeAt(folder).addRecord("person", { name: "Ada" });
+
+  expect(readFileSync(join(folder, "index.ts"), "utf8")).toContain("person.v1");
+  expect(readdirSync(folder).filter((file) => file.endsWith(".tmp"))).toEqual([staged[2]]);
+});
+
+test("a new version's number exceeds that of records which arrived since the last one", async () => {
+  const { folder, store } = folderStore();
+  await publish(store, "person", PERSON);
+  await store.addRecord("person", { name: "Ada" });
+  await store.author("person", PERSON_WITH_AGE);
+  appendFileSync(join(folder, "records/person.jsonl"), '{"version":7,"data":{}}\n');
+
+  expect((await store.author("person", PERSON_RENAMED)).version).toBe(8);
 });
 
 test("reading creates nothing", async () => {
