@@ -51,7 +51,7 @@ export async function importUserFile(path: string): Promise<Record<string, unkno
   }
 }
 
-export function missingFile(path: string): GedankenError {
+function missingFile(path: string): GedankenError {
   return new GedankenError("invalid_option", `There is no file ${path}. Check the path.`);
 }
 
