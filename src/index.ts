@@ -9,7 +9,6 @@ export type {
   Limits,
   ResumeOptions,
   RunOptions,
-  SharedOptions,
 } from "./agent/options.js";
 export type { RunEvent } from "./agent/run-event.js";
 export type { CompletedRun, PausedRun, PendingCall, RunResult, Usage } from "./agent/run-result.js";
@@ -39,6 +38,7 @@ export {
   checkCompatibility,
   type Compatibility,
   type CompatibilityOptions,
+  type CompatibilityVerdict,
 } from "./evolution/check-compatibility.js";
 export { diffSchemas } from "./evolution/diff-schemas.js";
 export type { Migration, MigrationStep } from "./evolution/migration.js";
@@ -56,7 +56,7 @@ export type {
 } from "./extract/extract-result.js";
 export type { InputFormat } from "./extract/read/formats.js";
 export type { Message } from "./models/history.js";
-export type { Model, ModelEvent, ModelSettings } from "./models/model-client.js";
+export type { Model, ModelSettings } from "./models/model-client.js";
 export { GedankenError } from "./schema/gedanken-error.js";
 export { generateModule } from "./schema/generate-module.js";
 export type { Issue, Verdict } from "./schema/issue.js";

@@ -1,0 +1,49 @@
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { gedanken, ROOT } from "../support/cli.js";
+import { storeAt } from "../support/store.js";
+import { temporaryFolder } from "../support/temporary-folder.js";
+
+const readme = readFileSync(`${ROOT}README.md`, "utf8");
+
+function checkout() {
+  const cwd = temporaryFolder();
+  for (const folder of ["examples/inbox", "output_models"])
+    cpSync(`${ROOT}${folder}`, join(cwd, folder), { recursive: true });
+  return cwd;
+}
+
+test("npm start prints the lines that the README shows, and the commands after it work", async () => {
+  const cwd = checkout();
+  const start = JSON.parse(readFileSync(`${ROOT}package.json`, "utf8"))
+    .scripts.start.split(" ")
+    .slice(2);
+
+  const { status, stdout, stderr } = await gedanken(start, { cwd });
+
+  expect(status).toBe(0);
+  const shown = /```text\n(.*?)```/s
+    .exec(readme)[1]
+    .split("\n")
+    .filter((line) => line !== "…");
+  expect((stderr + stdout).split("\n")).toEqual(expect.arrayContaining(shown));
+  const next = [...readme.matchAll(/^npx gedanken ((?!extract)[^#\n]+?) *#/gm)].map(([, line]) =>
+    line.split(" "),
+  );
+  expect(next).toHaveLength(4);
+  for (const args of next)
+    expect(await gedanken(args, { cwd, env: { GEDANKEN_STORE: start.at(-1) } })).toMatchObject({ status: 0 });
+});
+
+test("the committed store is sound, and its hand edit is in force", async () => {
+  const cwd = checkout();
+  const invoice = JSON.parse(readFileSync(join(cwd, "examples/inbox/invoices/2026-0141.json"), "utf8"));
+  const { validate } = await storeAt(join(cwd, "output_models")).activeOutputType();
+
+  expect(await gedanken(["check"], { cwd })).toMatchObject({ status: 0 });
+  expect(validate(invoice).ok).toBe(true);
+  expect(validate({ ...invoice, due: "2020-01-01" })).toMatchObject({
+    issues: [{ message: expect.stringContaining("due before") }],
+  });
+});
