@@ -72,7 +72,7 @@ test("the README lists every page of the manual", () => {
 });
 
 test("docs/errors.md lists the codes that the source throws, and no others", () => {
-  const source = readdirSync(`${ROOT}src`, { recursive: true })
+  const source = readdirSync(`${ROOT}src`, { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith(".ts"))
     .map((file) => read(`src/${file}`))
     .join("\n");
