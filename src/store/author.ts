@@ -13,6 +13,7 @@ import { exportName, nameIssue } from "../schema/type-name.js";
 import { type Actor, logEntry, refuseIfFrozen } from "./actor.js";
 import { changesBetween } from "./changes-between.js";
 import type { StoreCore } from "./core.js";
+import { protectEarlierEdits } from "./earlier-edits.js";
 import { conflict } from "./gate.js";
 import { inheritEdits } from "./inherit-edits.js";
 import { evaluateVersion, type LoadedVersion } from "./load-version.js";
@@ -84,6 +85,8 @@ async function addDraft(
   }
   await refuseIfRolledBack(transaction, { name, schema, actor });
   const migration = hasSteps ? checkedMigration(steps, loadedBase?.outputType.jsonSchema, schema) : [];
+  if (base !== undefined && actor.kind === "agent")
+    await protectEarlierEdits(transaction, base, { schema, migration });
   const lineage = { base: base?.version ?? null, migration, baseHash: loadedBase?.editedHash };
   const loosens = ({ outputType }: LoadedVersion): true | undefined =>
     (failedUnder !== undefined && onlyLoosens(changesBetween(failedUnder, outputType))) || undefined;

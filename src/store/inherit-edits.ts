@@ -1,10 +1,10 @@
 import type { Migration } from "../evolution/migration.js";
 import { GedankenError } from "../schema/gedanken-error.js";
-import { formatIssues } from "../schema/issue.js";
+import { formatIssues, type Issue } from "../schema/issue.js";
 import type { SchemaObject } from "../schema/json-schema.js";
 import type { Actor } from "./actor.js";
 import type { LoadedVersion } from "./load-version.js";
-import type { Version } from "./manifest.js";
+import type { Version, VersionId } from "./manifest.js";
 import { moduleHash } from "./module-hash.js";
 import { label } from "./versions.js";
 
@@ -30,13 +30,7 @@ export async function inheritEdits(
     next: schema,
     moves: migration.filter((step) => step.op === "move"),
   });
-  if (undone.length > 0 && actor.kind === "agent") {
-    throw new GedankenError(
-      "edits_undone",
-      `No version was made, because it would undo what a person edited in ${label(base.outputType)}. Keep these edits and author it again:\n${formatIssues(undone)}`,
-      { issues: undone },
-    );
-  }
+  if (undone.length > 0 && actor.kind === "agent") throw editsUndone(base.outputType, undone);
   // A person may mean to undo an edit, or may not know of it, so they get the draft and are asked.
   const dropped = [...lost, ...undone];
   if (dropped.length === 0) return { source };
@@ -44,4 +38,12 @@ export async function inheritEdits(
     `This version stays a draft, because it lacks hand edits of ${label(base.outputType)}:\n${formatIssues(dropped)}\n` +
     "Author one that keeps those fields as they are. A person can instead edit the draft, or activate it with --drop-edits.";
   return { source, lostEdits: { message, hash: moduleHash(source) } };
+}
+
+export function editsUndone(edited: VersionId, issues: readonly Issue[]): GedankenError {
+  return new GedankenError(
+    "edits_undone",
+    `No version was made, because it would undo what a person edited in ${label(edited)}. Keep these edits and author it again:\n${formatIssues(issues)}`,
+    { issues },
+  );
 }

@@ -30,7 +30,8 @@ export function migrationBetween(manifest: Manifest, name: string, from: number,
   ];
 }
 
-function ancestry(manifest: Manifest, name: string, number: number): Version[] {
+/** The version, its base, that one's base, and so on. */
+export function ancestry(manifest: Manifest, name: string, number: number): Version[] {
   const line: Version[] = [];
   for (let version = findVersion(manifest, name, number); version !== undefined;) {
     line.push(version);

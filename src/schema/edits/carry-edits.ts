@@ -3,11 +3,11 @@ import type { Issue } from "../issue.js";
 import { canonicalJson } from "../json.js";
 import type { SchemaObject } from "../json-schema.js";
 import { loadModule } from "../load-module.js";
-import { parsePointer, toPointer } from "../pointer.js";
+import { toPointer } from "../pointer.js";
 import { type Rule, RuleFinder } from "./find-rules.js";
 import type { DroppedRule } from "./merging.js";
 import { ModuleMerge } from "./module-merge.js";
-import { destinationOf, isSamePath, type Move } from "./moves.js";
+import { destinationOf, isSamePath, type Move, type MoveStep, parseMoves } from "./moves.js";
 import { type ParsedModule, parseModule, textOf } from "./parse-module.js";
 import { fingerprint } from "./syntax.js";
 import { tidyModule } from "./tidy-module.js";
@@ -21,7 +21,7 @@ interface Succession {
   readonly edited: string;
   readonly next: SchemaObject;
   /** The `move` steps of the next version's migration. */
-  readonly moves: readonly { readonly from: string; readonly to: string }[];
+  readonly moves: readonly MoveStep[];
 }
 
 interface CarriedEdits {
@@ -37,7 +37,7 @@ const UNMERGEABLE = "the module is written in a way that this change cannot be m
 
 /** Makes the next version's module out of one that a person has edited. Every comment and every rule is kept, or named. */
 export function carryEdits({ name, authored, edited: saved, next, moves: steps }: Succession): CarriedEdits {
-  const moves = steps.map(({ from, to }) => ({ from: parsePointer(from), to: parsePointer(to) }));
+  const moves = parseMoves(steps);
   const edited = parseModule(saved.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"));
   const generate = (schema: SchemaObject): ParsedModule => parseModule(generateModule(schema, { name }));
   const [original, before, after] = [generate(authored), generate(schemaOf(edited)), generate(next)];

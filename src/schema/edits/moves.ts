@@ -1,3 +1,5 @@
+import { parsePointer } from "../pointer.js";
+
 /** The keys that lead to a field, with `*` for every item of a list. */
 export type Path = readonly string[];
 
@@ -27,4 +29,14 @@ export function originOf(path: Path, moves: readonly Move[]): Path | undefined {
   const reversed = moves.map(({ from, to }) => ({ from: to, to: from })).reverse();
   const origin = destinationOf(path, reversed);
   return isSamePath(destinationOf(origin, moves), path) ? origin : undefined;
+}
+
+/** A migration's `move`, with its JSON Pointers. */
+export interface MoveStep {
+  readonly from: string;
+  readonly to: string;
+}
+
+export function parseMoves(steps: readonly MoveStep[]): Move[] {
+  return steps.map(({ from, to }) => ({ from: parsePointer(from), to: parsePointer(to) }));
 }
