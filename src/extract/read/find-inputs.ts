@@ -1,5 +1,5 @@
 import { createReadStream, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { codeOf, GedankenError, messageOf } from "../../schema/gedanken-error.js";
 import type { DocumentFailure } from "../document.js";
 
@@ -34,7 +34,7 @@ export function findInputs(
       for (const path of new Set(paths)) {
         if (path === STANDARD_INPUT)
           yield { source: STREAM, extension: "", isStream: true, open: () => process.stdin };
-        else yield* visit(path, { store, seen, isNamed: true });
+        else yield* visit(path, { store, seen });
       }
     },
   };
@@ -42,28 +42,33 @@ export function findInputs(
 
 interface Walk {
   readonly store: string | undefined;
-  /** Real paths, so that neither a link nor a second spelling gives a file twice. */
+  /** The real paths of folders, and of files that were named or linked to, so that no file comes twice. */
   readonly seen: Set<string>;
-  /** The user gave this very path. */
-  readonly isNamed: boolean;
+  /** The real path of the folder that is being walked. Absent for a path that the user gave. */
+  readonly folder?: string;
 }
 
 function* visit(path: string, walk: Walk): Generator<Input | DocumentFailure> {
   const real = realPath(path);
   if (walk.seen.has(real)) return;
-  walk.seen.add(real);
+  const isEntry = walk.folder !== undefined && real === join(walk.folder, basename(path));
+  // A file in a folder that is walked gets its turn there.
+  if (!isEntry && walk.seen.has(dirname(real)) && dirname(real) !== walk.store && !isHidden(basename(real)))
+    return;
+  if (!isEntry) walk.seen.add(real);
   const source = sourceOf(real, walk.store);
   const extension = extname(path);
   try {
     const stats = statSync(path);
     if (stats.isDirectory()) {
+      walk.seen.add(real);
       for (const name of readdirSync(path).sort())
-        if (!isHidden(name)) yield* visit(join(path, name), { ...walk, isNamed: false });
+        if (!isHidden(name)) yield* visit(join(path, name), { ...walk, folder: real });
     } else if (stats.isFile()) {
       // A full buffer for each of many small files would be most of a run's memory.
       const highWaterMark = Math.min(stats.size + 1024, CHUNK_BYTES);
       yield { source, extension, isStream: false, open: () => createReadStream(path, { highWaterMark }) };
-    } else if (walk.isNamed) {
+    } else if (walk.folder === undefined) {
       // A pipe that is named, as by the shell's <(…), is meant to be read. One that lies in a folder may never end.
       yield { source: STREAM, extension, isStream: true, open: () => createReadStream(path) };
     } else {

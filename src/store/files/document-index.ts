@@ -14,6 +14,7 @@ export class DocumentIndex {
   readonly #cursors = new Map<string, Cursor>();
   #caughtUp: Promise<void> | undefined;
   #lookedAt = 0;
+  #looksUnderWay = 0;
   #reading: Promise<unknown> = Promise.resolve();
 
   constructor(layout: Layout) {
@@ -23,7 +24,8 @@ export class DocumentIndex {
   async find(source: string): Promise<DocumentRecord | undefined> {
     if (this.#caughtUp === undefined || performance.now() - this.#lookedAt > FRESH_MS) {
       this.#lookedAt = performance.now();
-      this.#caughtUp = this.#reading.then(() => this.#catchUp());
+      this.#looksUnderWay++;
+      this.#caughtUp = this.#reading.then(() => this.#catchUp()).finally(() => this.#looksUnderWay--);
       this.#reading = this.#caughtUp.catch(() => this.expire());
     }
     await this.#caughtUp;
@@ -35,7 +37,17 @@ export class DocumentIndex {
     this.#caughtUp = undefined;
   }
 
-  add(name: string, { version, source, hash, createdAt }: StoredRecord): void {
+  /** Takes in a line that this process wrote between two offsets, so that the next writer need not wait to read it back. */
+  addOwn(name: string, record: StoredRecord, { from, to }: { from: number; to: number }): void {
+    this.#add(name, record);
+    const cursor = this.#cursors.get(this.#layout.recordsOf(name));
+    // A look that is under way moves the cursor itself.
+    if (cursor?.offset !== from || this.#looksUnderWay > 0) return;
+    cursor.offset = to;
+    cursor.line++;
+  }
+
+  #add(name: string, { version, source, hash, createdAt }: StoredRecord): void {
     if (source !== undefined && hash !== undefined)
       this.#keepNewest({ name, version, source, hash, createdAt });
   }
@@ -67,7 +79,7 @@ export class DocumentIndex {
     }
     for (const name of files) {
       for await (const batch of this.#newLines(this.#layout.recordsOf(name), isStoredRecord)) {
-        for (const record of batch) this.add(name, record);
+        for (const record of batch) this.#add(name, record);
       }
     }
   }

@@ -82,8 +82,7 @@ export class FilesWriter extends FilesReader implements Writer {
   async appendRecord(name: string, record: StoredRecord): Promise<void> {
     const file = this.layout.recordsOf(name);
     if (!this.#appenders.has(file)) await this.#prepare(this.layout.records);
-    this.#append(file, record);
-    this.documents.add(name, record);
+    this.documents.addOwn(name, record, this.#append(file, record));
   }
 
   async addSuccessor(successor: DocumentRecord): Promise<void> {
@@ -113,7 +112,8 @@ export class FilesWriter extends FilesReader implements Writer {
     this.#undo.push(() => rmSync(file, { force: true }));
   }
 
-  #append(file: string, value: unknown): void {
+  /** Gives the offsets at which the line starts and ends. */
+  #append(file: string, value: unknown): { from: number; to: number } {
     const open = this.#appenders.get(file);
     const appender = open ?? new Appender(file);
     this.#appenders.set(file, appender);
@@ -121,6 +121,7 @@ export class FilesWriter extends FilesReader implements Writer {
     const { size } = appender;
     this.#undo.push(() => appender.truncate(size));
     appender.append(value);
+    return { from: size, to: appender.size };
   }
 }
 

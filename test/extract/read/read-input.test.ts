@@ -76,6 +76,8 @@ test("a folder is read in order, without hidden files, the store, or anything tw
     "output_models/manifest.json": "{}",
   });
   symlinkSync(folder, join(folder, "b/loop"));
+  symlinkSync("../a.txt", join(folder, "b/back.txt"));
+  symlinkSync("b/2.txt", join(folder, "ahead.txt"));
 
   expect((await read([".", "./a.txt", "b/../b/"])).map(({ source }) => source)).toEqual(["a.txt", "b/2.txt"]);
 });
