@@ -78,9 +78,10 @@ describe("a module written by hand", () => {
   test("turns a rule that throws into an issue", () => {
     const module = handWritten("z.object({}).refine((value) => value.a.b)");
 
-    expect(issuesOf(module, {})).toEqual([
-      { code: "rule_threw", path: "", message: expect.stringContaining("reading 'b'") },
-    ]);
+    for (let call = 0; call < 10; call++)
+      expect(issuesOf(module, {})).toEqual([
+        { code: "rule_threw", path: "", message: expect.stringContaining("reading 'b'") },
+      ]);
   });
 
   test.each([

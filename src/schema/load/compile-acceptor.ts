@@ -44,7 +44,7 @@ class Compiler {
       case "boolean":
         return `typeof ${v} === "${definition.type}"`;
       case "number":
-        return `Number.isFinite(${v})`;
+        return `typeof ${v} === "number" && ${v} - ${v} === 0`;
       case "null":
         return `${v} === null`;
       case "never":
@@ -126,13 +126,17 @@ class Compiler {
         ? `${read} n++; if (x === undefined || !${test}) return false;`
         : `${read} if (x !== undefined) { n++; if (!${test}) return false; }`;
     });
-    const other = catchall ? this.test(catchall, "x", "d + 1") : "fits(x, d + 1)";
+    const isField = `${this.#constant(new Set(Object.keys(shape)))}.has(k)`;
+    const isOpen = !catchall || (catchall._zod.def.type === "unknown" && checksOf(catchall).length === 0);
+    const isFine = isOpen
+      ? `typeof x !== "object" || ${isField} || fits(x, d + 1)`
+      : `${isField} || ${this.test(catchall, "x", "d + 1")}`;
     return [
       `if (typeof v !== "object" || v === null || Array.isArray(v) || d > ${LIMITS.valueLevels}) return false;`,
       "let x, n = 0;",
       ...fields,
       "for (const k in v) n--;",
-      `if (n !== 0) for (const k in v) { x = v[k]; if (!${this.#constant(new Set(Object.keys(shape)))}.has(k) && !${other}) return false; }`,
+      `if (n !== 0) for (const k in v) { x = v[k]; if (!(${isFine})) return false; }`,
       "return true;",
     ].join("\n");
   }
@@ -177,6 +181,7 @@ class Compiler {
     const definition = checkDefinition(check);
     if (!("fn" in definition) || definition.when) return `passes(${this.#constant(check)}, ${v})`;
 
+    if (definition.fn === Number.isInteger) return `typeof ${v} === "number" && ${v} % 1 === 0`;
     return `isMet(${this.#constant(definition.fn)}(${v}))`;
   }
 
@@ -208,8 +213,8 @@ class Compiler {
 function fits(value: unknown, level: number): boolean {
   if (typeof value !== "object" || value === null) return true;
   if (level > LIMITS.valueLevels) return false;
-  for (const item of Array.isArray(value) ? value : Object.values(value))
-    if (typeof item === "object" && !fits(item, level + 1)) return false;
+  if (Array.isArray(value)) return value.every((item) => fits(item, level + 1));
+  for (const key in value) if (!fits((value as Record<string, unknown>)[key], level + 1)) return false;
   return true;
 }
 

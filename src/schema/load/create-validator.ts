@@ -1,3 +1,4 @@
+import { compileFunction } from "node:vm";
 import { z } from "zod";
 import { messageOf } from "../gedanken-error.js";
 import type { Verdict } from "../issue.js";
@@ -18,6 +19,17 @@ const LARGE_VALUE_CHARACTERS = 50_000;
 /** A few milliseconds of matching. Below it, the watchdog would cost more than the patterns can. */
 const MAX_UNWATCHED_STEPS = 1e7;
 
+/**
+ * Compiled anew for each module. A closure would share one call site among all modules, and V8 could then not inline
+ * `accepts`, which costs a third of the time on a small answer. If `accepts` throws, `judgeSafely` finds out why.
+ */
+const VALIDATE = `return (value) => {
+  try {
+    if (shortcut.accepts?.(value)) return { ok: true, value };
+  } catch {}
+  return judgeSafely(value);
+};`;
+
 /** A module's `validate`, which neither throws nor hangs, and gives back every key that it was given. */
 export function createValidator(root: Node, survey: Survey): (value: unknown) => Verdict<unknown> {
   const { changesValues, multipliesWork, patterns } = survey;
@@ -25,7 +37,7 @@ export function createValidator(root: Node, survey: Survey): (value: unknown) =>
   let calls = 0;
   let accepts: ((value: unknown) => boolean) | undefined;
   /** `accepts`, where it is safe to call without first looking at the value. */
-  let acceptsAtOnce: typeof accepts;
+  const shortcut: { accepts: typeof accepts } = { accepts };
 
   function judge(value: unknown, hasProtoKey: boolean): Verdict<unknown> {
     if (accepts?.(value)) return { ok: true, value };
@@ -52,19 +64,25 @@ export function createValidator(root: Node, survey: Survey): (value: unknown) =>
       (++calls > CALLS_BEFORE_COMPILING || size.characters > LARGE_VALUE_CHARACTERS || size.hasProtoKey)
     ) {
       accepts = compileAcceptor(root);
-      if (patterns.size === 0 && !multipliesWork) acceptsAtOnce = accepts;
+      if (patterns.size === 0 && !multipliesWork) shortcut.accepts = accepts;
     }
     if (!multipliesWork && steps(size) <= MAX_UNWATCHED_STEPS) return judge(value, size.hasProtoKey);
     return withinTime(() => judge(value, size.hasProtoKey)) ?? tooSlow(patterns);
   }
 
-  return (value) => {
+  function judgeSafely(value: unknown): Verdict<unknown> {
     try {
-      return acceptsAtOnce?.(value) ? { ok: true, value } : judgeWithCare(value);
+      return judgeWithCare(value);
     } catch (error) {
       return failure("rule_threw", `A rule of the module could not judge this value: ${messageOf(error)}`);
     }
-  };
+  }
+
+  return compileFunction(VALIDATE, ["shortcut", "judgeSafely"]).call(
+    undefined,
+    shortcut,
+    judgeSafely,
+  ) as typeof judgeSafely;
 }
 
 function failure(code: string, message: string, path = ""): Verdict<never> {
