@@ -157,7 +157,7 @@ function invoice(fieldCount) {
     ...kinds[index % kinds.length],
   ]);
   const properties = Object.fromEntries(
-    fields.map(([name, schema]) => [name, { ...schema, description: `The ${name}.` }]),
+    fields.map(([name, schema]) => [name, { ...schema, description: "A field of an invoice." }]),
   );
   return {
     schema: { type: "object", properties, required: ["field_0"], additionalProperties: false },
