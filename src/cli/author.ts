@@ -6,6 +6,7 @@ import { author } from "../store/author.js";
 import { coreOf } from "../store/core.js";
 import { label } from "../store/versions.js";
 import { describeActivation } from "./activate.js";
+import { commandLine } from "./command-line.js";
 import { jsonOption, reasonOption, storeOption, type StoreOptions } from "./options.js";
 import { plain, print, printJson, progress } from "./print.js";
 import { readUserData } from "./user-file.js";
@@ -45,7 +46,8 @@ async function authorDraft(name: string, file: string, options: Options): Promis
     if (activation) return print(describeActivation(activation));
     if (version.status === "active") return print(`That is ${label(version)}, which is active already.`);
     const made = isTwin ? `That is the draft ${label(version)}.` : `Authored ${label(version)} as a draft.`;
-    print(`${made} To make it the active version: gedanken activate ${name} ${version.version}`);
+    const next = commandLine(`activate ${name} ${version.version}`, options.store);
+    print(`${made} To make it the active version: ${next}`);
   });
 }
 

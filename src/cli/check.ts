@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { checkStore, type HiddenRecords } from "../store/check-store.js";
 import { coreOf } from "../store/core.js";
 import { repairStore } from "../store/files/repair-store.js";
+import { commandLine } from "./command-line.js";
 import { jsonOption, storeOption, type StoreOptions } from "./options.js";
 import { count, paint, plain, print, printJson } from "./print.js";
 import { withStore } from "./with-store.js";
@@ -27,15 +28,15 @@ function check(options: StoreOptions & { repair?: true }): Promise<void> {
     for (const repair of repairs) print(`${paint("green", "repaired")}  ${plain(repair)}`);
     for (const { message } of findings)
       print(`${paint("red", "found")}  ${plain(message).replaceAll("\n", "\n       ")}`);
-    for (const held of hidden) print(`${paint("yellow", "hidden")}  ${describeHidden(held)}`);
+    for (const held of hidden) print(`${paint("yellow", "hidden")}  ${describeHidden(held, options.store)}`);
     const outcome = findings.length === 0 ? "all agree" : count(findings.length, "finding");
     print(`Checked ${count(versions, "version")} and ${count(records, "record")}: ${outcome}.`);
   });
 }
 
-function describeHidden({ name, version, records, overtaken }: HiddenRecords): string {
+function describeHidden({ name, version, records, overtaken }: HiddenRecords, store: string): string {
   const fate = overtaken
     ? "another version has overtaken. Extract those documents again, or repeat those runs"
-    : `awaits review. To accept it: gedanken activate ${name} ${version}`;
+    : `awaits review. To accept it: ${commandLine(`activate ${name} ${version}`, store)}`;
   return `${count(records, "record")} of ${name} v${version}, a draft that ${fate}`;
 }

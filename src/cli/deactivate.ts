@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { commandLine } from "./command-line.js";
 import { jsonOption, reasonOption, storeOption, type StoreOptions } from "./options.js";
 import { print, printJson } from "./print.js";
 import { withStore } from "./with-store.js";
@@ -22,7 +23,7 @@ function deactivate(name: string, options: StoreOptions & { reason?: string }): 
       return printJson({ name, version: active?.version ?? null, changed: active !== undefined });
     if (active === undefined) return print(`${name} has no active version.`);
     print(
-      `${name} v${active.version} is now inactive, and its records are kept. To undo: gedanken activate ${name} ${active.version}`,
+      `${name} v${active.version} is now inactive, and its records are kept. To undo: ${commandLine(`activate ${name} ${active.version}`, options.store)}`,
     );
   });
 }

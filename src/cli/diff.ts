@@ -28,6 +28,7 @@ interface Comparison {
   readonly older: SchemaObject;
   readonly newer: SchemaObject;
   readonly verdicts: Compatibility;
+  readonly isFirst?: boolean;
   readonly reason?: string;
   readonly migration?: Migration;
 }
@@ -59,6 +60,7 @@ async function diff(first: string, rest: readonly string[], options: Options): P
   const changes = diffSchemas(older, newer);
   if (options.json) return printJson({ changes, ...verdicts, migration });
   print(`${paint("bold", oneLine(title))}${reason ? `  ${oneLine(reason)}` : ""}`);
+  if (comparison.isFirst) return print("It is a first version, so there is nothing to compare it with.");
   print(plain(describeEvolution(changes, verdicts)));
   if (migration.length > 0)
     print(
@@ -112,6 +114,7 @@ function compareVersions(name: string, numbers: readonly string[], options: Opti
       older: (await store.outputType(name, older.version)).jsonSchema,
       newer: (await store.outputType(name, newer.version)).jsonSchema,
       verdicts: await verdictsBetween(snapshot, { older, newer, keys: options.keys }),
+      isFirst: older === newer && numbers.length < 2,
       reason: newer.base === older.version || older === newer ? newer.reason : undefined,
       migration: migrationBetween(manifest, name, older.version, newer.version),
     };

@@ -4,6 +4,7 @@ import { type ExportOptions, exportRecords } from "../extract/export/export-reco
 import { formatIssue } from "../schema/issue.js";
 import { coreOf } from "../store/core.js";
 import type { StoreRecord } from "../store/store.js";
+import { commandLine } from "./command-line.js";
 import { storeOption, type StoreOptions } from "./options.js";
 import { count, oneLine, plain, progress } from "./print.js";
 import { withStore } from "./with-store.js";
@@ -59,7 +60,7 @@ async function run(name: string, { store: location, format, withSource }: Option
   progress(
     `Left out ${count(misfits, "record")} not fitting the current version of ${name}, such as ${oneLine(example, 200)}`,
   );
-  progress("Nothing was deleted. `gedanken check` tells more.");
+  progress(`Nothing was deleted. To see why: ${commandLine("check", location)}`);
 }
 
 async function write(text: string): Promise<void> {

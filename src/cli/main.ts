@@ -8,11 +8,14 @@ import { paint, plain, progress } from "./print.js";
 const FAILED = 1;
 const WRONG_USE = 2;
 
-// The reader has what it wanted, as in `gedanken export invoice | head`.
 process.stdout.on("error", (error) => {
-  if (codeOf(error) !== "EPIPE") throw error;
-  process.exit();
+  // The reader has what it wanted, as in `gedanken export invoice | head`.
+  if (codeOf(error) === "EPIPE") process.exit();
+  const message = `The output is incomplete (${error.message}). Send it to a place that has room for it.`;
+  process.exit(report(new GedankenError("unwritable_file", message)));
 });
+// That nobody reads the progress is no reason to drop work that is being paid for.
+process.stderr.on("error", () => {});
 
 try {
   await main(process.argv.slice(2));

@@ -9,10 +9,14 @@ export interface StoreOptions {
 
 export function storeOption(): Option {
   return new Option("--store <location>", "a folder or a postgres:// URL").default(
-    process.env.GEDANKEN_STORE || DEFAULT_LOCATION,
+    defaultStore(),
     // The variable's value stays out of the help, since it may hold a password.
     `$GEDANKEN_STORE, or ${DEFAULT_LOCATION}`,
   );
+}
+
+export function defaultStore(): string {
+  return process.env.GEDANKEN_STORE || DEFAULT_LOCATION;
 }
 
 /** Gives a list in fallback order. */

@@ -5,6 +5,7 @@ import type { RunEvent } from "../agent/run-event.js";
 import { DynamicOutput } from "../capabilities/dynamic-output/dynamic-output.js";
 import { GedankenError } from "../schema/gedanken-error.js";
 import { label } from "../store/versions.js";
+import { commandLine } from "./command-line.js";
 import { loadVerifiers } from "./load-verifiers.js";
 import { jsonOption, modelOption, storeOption, type StoreOptions, verifierOption } from "./options.js";
 import { oneLine, plain, print, printJson, progress } from "./print.js";
@@ -44,7 +45,9 @@ async function run(words: readonly string[], options: Options): Promise<void> {
   const { output, text, outputType, usage, awaitingReview } = result;
   const type = outputType && { name: outputType.name, version: outputType.version };
   if (type && awaitingReview)
-    progress(`${label(type)} awaits review. To accept it: gedanken activate ${type.name} ${type.version}`);
+    progress(
+      `${label(type)} awaits review. To accept it: ${commandLine(`activate ${type.name} ${type.version}`, options.store)}`,
+    );
   if (options.json)
     printJson({ status: result.status, output, text, outputType: type, awaitingReview, usage });
   else print(plain(output === undefined ? text : JSON.stringify(output, null, 2)));

@@ -34,7 +34,7 @@ test("the sample inbox is recorded in full, and two of its types grow", async ()
     11 recorded, 0 skipped, 0 failed (11 model requests).
 
     Never asked for a field that was added later: 4 records. To ask, add --refresh.
-    To see the records: gedanken export invoice
+    To see the records: gedanken export shipment
     "
   `);
 });
@@ -125,4 +125,25 @@ test("standard input is extracted as it arrives, and Ctrl-C ends a run that wait
   child.kill("SIGINT");
 
   expect(await once(child, "exit")).toEqual([130, null]);
+});
+
+test("a reason that many documents share is told once, and hides no other", async () => {
+  const photos = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`a${index}.png`, "x"]));
+  const { folder: cwd } = project({ ...photos, "z.txt": "" });
+  const { stdout, stderr } = await gedanken(["extract", "."], { cwd });
+
+  expect(stdout).toMatch(
+    /a9.png and 20 more: .png files.*\n {2}z.txt: It holds no text.*\n {2}--json lists all 31/,
+  );
+  expect(stderr.match(/are not supported/g)).toHaveLength(1);
+  expect(stderr.match(/^failed/gm)).toHaveLength(31);
+});
+
+test("a run goes on when nobody reads its progress", async () => {
+  const { folder: cwd, records } = project({ "a.png": "x", "orders.jsonl": orders(20) });
+  const child = start(["."], cwd);
+  child.stderr.destroy();
+
+  expect(await text(child.stdout)).toContain("20 recorded");
+  expect(await records()).toHaveLength(20);
 });

@@ -1,9 +1,10 @@
 import type { ExtractedType, ExtractResult, StopReason } from "../../extract/extract-result.js";
-import { DEFAULT_LOCATION, isPostgresUrl } from "../../store/location.js";
+import { commandLine } from "../command-line.js";
 import { count, oneLine, table } from "../print.js";
 import { shortSource, type VersionEvent } from "./watcher.js";
 
-const MAX_FAILURES = 20;
+const MAX_REASONS = 20;
+const MAX_SOURCES = 10;
 const STOPS: Record<StopReason, string> = {
   max_requests: "Stopped at the limit of --max-requests.",
   max_tokens: "Stopped at the limit of --max-tokens.",
@@ -40,14 +41,23 @@ function typeTable(types: readonly ExtractedType[], versions: readonly VersionEv
   return [table([["TYPE", "VERSION", "DOCUMENTS", "NEW VERSIONS"], ...rows])];
 }
 
+/** One line for each reason, so that a thousand scans do not hide the one file with another fault. */
 function failureList({ failed }: Outcome): string[] {
   if (failed.length === 0) return [];
-  const lines = failed
-    .slice(0, MAX_FAILURES)
-    .map(({ source, reason }) => `  ${shortSource(source)}: ${oneLine(reason, 600)}`);
-  if (failed.length > MAX_FAILURES)
-    lines.push(`  and ${failed.length - MAX_FAILURES} more, which --json lists`);
-  return ["Failed:", ...lines];
+  const byReason = new Map<string, string[]>();
+  for (const { source, reason } of failed) {
+    const sources = byReason.get(reason) ?? [];
+    byReason.set(reason, sources);
+    sources.push(source);
+  }
+  const groups = [...byReason];
+  const lines = groups.slice(0, MAX_REASONS).map(([reason, sources]) => {
+    const named = sources.slice(0, MAX_SOURCES).map(shortSource).join(", ");
+    const others = sources.length > MAX_SOURCES ? ` and ${sources.length - MAX_SOURCES} more` : "";
+    return `  ${named}${others}: ${oneLine(reason, 600)}`;
+  });
+  const isCut = groups.length > MAX_REASONS || groups.some(([, sources]) => sources.length > MAX_SOURCES);
+  return ["Failed:", ...lines, ...(isCut ? [`  --json lists all ${failed.length}.`] : [])];
 }
 
 function countLines({
@@ -78,19 +88,23 @@ function countLines({
 }
 
 function nextSteps({ types }: Outcome, store: string): string[] {
-  // A URL may hold a password.
-  const where = store === DEFAULT_LOCATION ? "" : ` --store ${isPostgresUrl(store) ? "URL" : oneLine(store)}`;
   const outdated = types.reduce((sum, type) => sum + type.outdated, 0);
-  const exportable = types.find((type) => type.version !== undefined);
+  const [largest] = types
+    .filter((type) => type.version !== undefined)
+    .sort((a, b) => b.documents - a.documents);
   return [
-    ...types.flatMap(({ name, awaitingReview, drafts }) =>
-      awaitingReview === 0
-        ? []
-        : `Held for review: ${count(awaitingReview, "document")}. To accept: gedanken activate ${name} ${drafts.join(" or ")}${where}`,
-    ),
+    ...types.filter((type) => type.awaitingReview > 0).map((type) => reviewStep(type, store)),
     ...(outdated > 0
       ? [`Never asked for a field that was added later: ${count(outdated, "record")}. To ask, add --refresh.`]
       : []),
-    ...(exportable ? [`To see the records: gedanken export ${exportable.name}${where}`] : []),
+    ...(largest ? [`To see the records: ${commandLine(`export ${largest.name}`, store)}`] : []),
   ];
+}
+
+function reviewStep({ name, awaitingReview, drafts }: ExtractedType, store: string): string {
+  const held = `Held for review: ${count(awaitingReview, "document")}`;
+  const accept = commandLine(`activate ${name} ${drafts[0]}`, store);
+  if (drafts.length === 1) return `${held}. To accept: ${accept}`;
+  const versions = drafts.map((draft) => `v${draft}`).join(", ");
+  return `${held}, under ${name} ${versions}. Accept one, and the next run redoes the documents of the others: ${accept}`;
 }

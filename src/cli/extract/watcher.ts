@@ -8,6 +8,8 @@ const REDRAW_MS = 100;
 const PLAIN_LINE_MS = 2000;
 const CLEAR_LINE = "\r\u001b[K";
 
+type Colour = "green" | "yellow" | "red";
+
 export type VersionEvent = Extract<ExtractEvent, { kind: "version" }>;
 
 /** Shows a run on standard error: above a progress bar on a terminal, and as plain lines anywhere else. */
@@ -16,6 +18,7 @@ export class Watcher {
   readonly #isTerminal = process.stderr.isTTY && process.env.TERM !== "dumb";
   readonly #line = new ProgressLine();
   #latest: ExtractProgress | undefined;
+  #lastText: string | undefined;
   #shownAt = this.#isTerminal ? 0 : Date.now();
 
   show(event: ExtractEvent): void {
@@ -31,6 +34,8 @@ export class Watcher {
         return this.#report(event.awaitingReview ? "yellow" : "green", title, event.source, event.reason);
       }
       case "failure":
+        if (event.reason === this.#lastText)
+          return this.say(`${heading("red", "failed", event.source)}, for the same reason`);
         return this.#report("red", "failed", event.source, event.reason);
       case "note":
         return this.#report("yellow", "note", event.source, event.message);
@@ -56,9 +61,9 @@ export class Watcher {
     if (this.#isTerminal) process.stderr.write(CLEAR_LINE);
   }
 
-  #report(colour: "green" | "yellow" | "red", title: string, source: string, text: string): void {
-    const from = paint("dim", shortSource(source), process.stderr);
-    this.say(`${paint(colour, title, process.stderr)}  ${from}\n  ${oneLine(text, 600)}`);
+  #report(colour: Colour, title: string, source: string, text: string): void {
+    this.#lastText = text;
+    this.say(`${heading(colour, title, source)}\n  ${oneLine(text, 600)}`);
   }
 
   #draw(): void {
@@ -68,6 +73,10 @@ export class Watcher {
       process.stderr.write(CLEAR_LINE + this.#line.withBar(this.#latest, process.stderr.columns || 80));
     else progress(this.#line.plain(this.#latest));
   }
+}
+
+function heading(colour: Colour, title: string, source: string): string {
+  return `${paint(colour, title, process.stderr)}  ${paint("dim", shortSource(source), process.stderr)}`;
 }
 
 /** Without the working folder, where the source starts with it. */

@@ -1,0 +1,14 @@
+import { isPostgresUrl } from "../store/location.js";
+import { defaultStore } from "./options.js";
+import { oneLine } from "./print.js";
+
+/** A command to suggest, which works on the same store when it is pasted into the same shell. */
+export function commandLine(words: string, store: string): string {
+  if (store === defaultStore()) return `gedanken ${words}`;
+  // A URL may hold a password.
+  return `gedanken ${words} --store ${isPostgresUrl(store) ? "URL" : quoted(oneLine(store))}`;
+}
+
+function quoted(path: string): string {
+  return /^[\w@%+=:,./-]+$/.test(path) ? path : `'${path.replaceAll("'", String.raw`'\''`)}'`;
+}
