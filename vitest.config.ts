@@ -14,6 +14,8 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     exclude: ["test/live/**", "test/package/**"],
     setupFiles: ["test/support/clear-environment.js"],
+    // By default one core stays free, which halves a small machine.
+    maxWorkers: "100%",
     // No test is timed; this only ends one that hangs.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,7 +1,9 @@
 import type { StandardJSONSchemaV1 } from "@standard-schema/spec";
+import { GedankenError } from "../schema/gedanken-error.js";
 import type { SchemaObject } from "../schema/json-schema.js";
 import type { LoadedModule, OutputType } from "../schema/output-type.js";
 import { parsePointer } from "../schema/pointer.js";
+import { toDraft7 } from "../schema/to-draft-7.js";
 import type { VersionId } from "./manifest.js";
 
 export function toOutputType(
@@ -10,10 +12,15 @@ export function toOutputType(
   jsonSchema: SchemaObject,
 ): OutputType {
   const { source, zod, validate } = module;
-  const convert = (options: StandardJSONSchemaV1.Options): Record<string, unknown> =>
-    options.target === "draft-2020-12"
-      ? structuredClone(jsonSchema)
-      : zod["~standard"].jsonSchema.input(options);
+  // Not Zod's own conversion, which cannot see the keywords that a module's helpers enforce.
+  const convert = ({ target }: StandardJSONSchemaV1.Options): Record<string, unknown> => {
+    if (target === "draft-2020-12") return structuredClone(jsonSchema);
+    if (target === "draft-07") return structuredClone(toDraft7(jsonSchema));
+    throw new GedankenError(
+      "invalid_option",
+      `An output type has no JSON Schema in ${target}. Ask for draft-2020-12 or draft-07.`,
+    );
+  };
   return {
     name,
     version,
