@@ -59,10 +59,10 @@ export class JsonParts {
       case "endObject":
         return this.#close();
       case "keyValue":
-        return this.#setKey(token.value.normalize());
+        return this.#setKey(token.value);
       case "stringValue":
         this.#characters += token.value.length;
-        return this.#add(token.value.normalize());
+        return this.#add(token.value);
       case "numberValue":
         return this.#add(exactNumber(token.value));
       case "trueValue":

@@ -51,7 +51,7 @@ export function valuePart(
     };
   const content = canonicalJson(value);
   if (content.length > MAX_DOCUMENT_CHARACTERS) return { reason: TOO_LONG };
-  return { format, text: show(value), hash: hashOf(content) };
+  return { format, text: show(value), hash: hashOf(content.normalize()) };
 }
 
 function hashOf(content: string): string {

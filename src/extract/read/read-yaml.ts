@@ -50,7 +50,6 @@ function partsOf(document: Document.Parsed, lines: LineCounter): Part[] {
       Scalar(_key, scalar) {
         if (typeof scalar.value === "number")
           scalar.value = exactNumber(scalar.source ?? String(scalar.value));
-        else if (typeof scalar.value === "string") scalar.value = scalar.value.normalize();
       },
     });
     const value: unknown = document.toJS();

@@ -33,6 +33,12 @@ test.each([
   expect(await readFile(name, content)).toMatchObject([{ hash: clean.hash }]);
 });
 
+test("strings and keys stay as written, though the form of an accent is not part of the hash", async () => {
+  const text = JSON.stringify({ "e\u0301": "e\u0301", é: "é" });
+
+  expect(await textsOf("a.json", text)).toEqual([text]);
+});
+
 test("a number that would lose digits becomes text", async () => {
   expect(
     await textsOf("a.json", '{"id":12345678901234567890,"pi":3.14159265358979323846,"far":1e999,"n":-12.50}'),
