@@ -37,7 +37,7 @@ function rowsOf(manifest: Manifest, version: Version): string[][] {
   ];
   return lastError === null
     ? [row]
-    : [row, ["", "", "", "", paint("red", oneLine(`error: ${lastError}`, 2 * REASON_LENGTH))]];
+    : [row, ["", "", "", "", paint("red", oneLine(`last error: ${lastError}`, 2 * REASON_LENGTH))]];
 }
 
 function statusOf(manifest: Manifest, version: Version): string {

@@ -16,7 +16,9 @@ interface Cause {
 }
 
 export function withActivation({ manifest, log }: Change, target: Version, { actor, reason }: Cause): Change {
-  const { name, version, loosened } = target;
+  const { name, version } = target;
+  // Going back to a version loosens nothing, however it once came about.
+  const loosened = target.status === "draft" ? target.loosened : undefined;
   const event = routeTo(manifest, target).back.length > 0 ? "rolled_back" : "activated";
   const previous = activeVersion(manifest, name)?.version;
   const entry = logEntry(actor, { event, name, version, reason, previous, loosened });

@@ -165,6 +165,15 @@ export function gateContract(makeLocation) {
       loosened: true,
       author: "agent tester (scripted:model)",
     });
+
+    await store.activate("person", 2);
+    await store.rollback("person");
+    await store.activate("person", 2);
+    expect((await store.log()).slice(-3).map(({ loosened }) => loosened)).toEqual([
+      true,
+      undefined,
+      undefined,
+    ]);
   });
 
   test("a frozen name binds agents, and not people", async () => {
