@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
-import { codeOf, GedankenError } from "../schema/gedanken-error.js";
+import { codeOf, GedankenError, messageOf } from "../schema/gedanken-error.js";
 import { COMMANDS } from "./commands.js";
 import { paint, plain, progress } from "./print.js";
 
@@ -11,7 +11,7 @@ const WRONG_USE = 2;
 process.stdout.on("error", (error) => {
   // The reader has what it wanted, as in `gedanken export invoice | head`.
   if (codeOf(error) === "EPIPE") process.exit();
-  const message = `The output is incomplete (${error.message}). Send it to a place that has room for it.`;
+  const message = `The output is incomplete (${messageOf(error)}). Send it to a place that has room for it.`;
   process.exit(report(new GedankenError("unwritable_file", message)));
 });
 // That nobody reads the progress is no reason to drop work that is being paid for.
