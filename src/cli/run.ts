@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { Agent } from "../agent/agent.js";
 import type { RunEvent } from "../agent/run-event.js";
 import { DynamicOutput } from "../capabilities/dynamic-output/dynamic-output.js";
+import { FailureExplainer, REQUESTS_AN_ANSWER } from "../extract/failure-explainer.js";
 import { GedankenError } from "../schema/gedanken-error.js";
 import { label } from "../store/versions.js";
 import { commandLine } from "./command-line.js";
@@ -37,9 +38,21 @@ async function run(words: readonly string[], options: Options): Promise<void> {
   const { model, goal: guidance, record, allowText } = options;
   const verifiers = await loadVerifiers(options.verifier);
   const prompt = await promptOf(words.join(" "));
+  const explainer = new FailureExplainer();
   const result = await withStore(options.store, (store) => {
     const capabilities = [new DynamicOutput({ store, verifiers, guidance, record, allowText })];
-    return new Agent({ name: "run", model, capabilities }).run(prompt, { onEvent });
+    const agent = new Agent({
+      name: "run",
+      model,
+      capabilities,
+      limits: { requests: REQUESTS_AN_ANSWER },
+      onEvent,
+    });
+    return agent.run(prompt, { onEvent: (event) => explainer.note(event) });
+  }).catch((error: unknown) => {
+    throw error instanceof GedankenError
+      ? new GedankenError(error.code, explainer.explain(error), { cause: error })
+      : error;
   });
   if (result.status !== "completed") return;
   const { output, text, outputType, usage, awaitingReview } = result;

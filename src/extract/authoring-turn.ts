@@ -18,14 +18,18 @@ export class AuthoringTurn implements Turn {
   #held: Promise<void> | undefined;
   #release = (): void => {};
   #losses = 0;
+  /** Nobody gains by a turn that is given up for no time at all, and drafts are overtaken meanwhile. */
+  #isInstant = false;
 
   constructor(shared: ModelClient) {
     this.#shared = shared;
     this.models = {
       fixedTools: shared.fixedTools,
-      request: (request) => {
-        if (this.#losses < LOSSES_BEFORE_KEEPING) this.release();
-        return shared.request(request);
+      request: async (request) => {
+        if (this.#losses < LOSSES_BEFORE_KEEPING && !this.#isInstant) this.release();
+        const reply = await shared.request(request);
+        this.#isInstant = reply.message.model === "offline";
+        return reply;
       },
     };
   }

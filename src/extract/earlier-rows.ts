@@ -8,13 +8,16 @@ import { fileOf } from "./document.js";
 export type EarlierRow = VersionId &
   Pick<StoredRecord, "data" | "model" | "createdAt"> & { readonly hash: string };
 
-/** The newest record that was ever made of each content in a file, by its hash, so that a row that moved is free. */
-export async function earlierRows(core: StoreCore, file: string): Promise<Map<string, EarlierRow>> {
+/** The newest record that was ever made of each content in some files, by its hash, so that a row that moved is free. */
+export async function earlierRows(
+  core: StoreCore,
+  isWanted: (file: string) => boolean,
+): Promise<Map<string, EarlierRow>> {
   const manifest = await core.backend.readManifest();
   const rows = new Map<string, EarlierRow>();
   for await (const { name, records } of documentRecords(core)) {
     for (const { source, hash, ...record } of records) {
-      if (fileOf(source) !== file || record.createdAt < (rows.get(hash)?.createdAt ?? "")) continue;
+      if (!isWanted(fileOf(source)) || record.createdAt < (rows.get(hash)?.createdAt ?? "")) continue;
       const version = findVersion(manifest, name, record.version);
       if (version !== undefined && !isOvertaken(manifest, version)) rows.set(hash, { ...record, name, hash });
     }
@@ -43,7 +46,7 @@ export async function retireRows(
 type OfDocument = StoredRecord & { readonly source: string; readonly hash: string };
 
 /** Superseded ones too. */
-async function* documentRecords({
+export async function* documentRecords({
   backend,
 }: StoreCore): AsyncGenerator<{ name: string; records: OfDocument[] }> {
   for (const name of new Set(allVersions(await backend.readManifest()).map((version) => version.name))) {

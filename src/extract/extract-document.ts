@@ -13,6 +13,7 @@ import { takeSnapshot } from "../store/snapshot.js";
 import type { Store } from "../store/store.js";
 import { AuthoringTurn } from "./authoring-turn.js";
 import type { Document } from "./document.js";
+import { FailureExplainer, REQUESTS_AN_ANSWER } from "./failure-explainer.js";
 import { neverAsked } from "./never-asked.js";
 
 const NAME = "extract";
@@ -79,11 +80,16 @@ export async function extractDocument(document: Document, work: DocumentWork): P
     capabilities: [capability],
     sessions: openSessions(),
   };
+  const explainer = new FailureExplainer();
+  const watch = (event: RunEvent): void => {
+    explainer.note(event);
+    onEvent?.(event);
+  };
   try {
     const result = await conductRun(agent, {
       kind: "run",
       prompt: presentDocument(document),
-      options: { signal, onEvent },
+      options: { signal, onEvent: watch, limits: { requests: REQUESTS_AN_ANSWER } },
     });
     if (result.status !== "completed" || result.outputType === undefined)
       throw new Error("An extraction ended without an answer.");
@@ -91,15 +97,8 @@ export async function extractDocument(document: Document, work: DocumentWork): P
     return { kind: "recorded", name, version, awaitingReview: result.awaitingReview };
   } catch (error) {
     if (!(error instanceof GedankenError) || !DOCUMENT_FAULTS.has(error.code)) throw error;
-    return { kind: "failed", code: error.code, reason: reasonOf(error) };
+    return { kind: "failed", code: error.code, reason: explainer.explain(error) };
   } finally {
     turn.release();
   }
-}
-
-/** The agent's own advice names options that `extract` does not have. */
-function reasonOf({ code, message }: GedankenError): string {
-  if (code === "limit_exceeded")
-    return "The model gave no valid answer within the limit of requests for one document. Try a stronger model.";
-  return code === "attempts_exhausted" ? message.replace(", or raise maxRetries.", ".") : message;
 }

@@ -27,6 +27,8 @@ export interface ExtractOptions {
   readonly maxTokens?: number;
   /** Also extract the documents whose record's version never asked for a field of today's version. */
   readonly refresh?: boolean;
+  /** Retire the records of files that are no longer in the folders given. */
+  readonly prune?: boolean;
   /** Stops the run. Answers that are on their way get 5 seconds to be stored, since they are paid for. */
   readonly signal?: AbortSignal;
   /** If it throws, the run ends. */

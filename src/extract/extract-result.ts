@@ -8,10 +8,12 @@ export interface ExtractResult {
   readonly failed: readonly DocumentFailure[];
   /** Why the run ended before its last document. Running it again carries on. */
   readonly stopped?: StopReason;
-  /** Of `recorded`: rows that had only moved within their file, and kept their data at no cost. */
+  /** Of `recorded`: documents that had only moved, within their file or with it, and kept their data at no cost. */
   readonly moved: number;
-  /** Records that left the dataset because their row is no longer in its file. */
+  /** Records that left the dataset because their document is no longer in its place. */
   readonly retired: number;
+  /** Records that stay although their file is no longer in the folders given. `prune` retires them. */
+  readonly withoutFile: number;
   /** The types of the documents that were recorded or skipped, by name. */
   readonly types: readonly ExtractedType[];
   readonly usage: ExtractUsage;

@@ -16,6 +16,7 @@ import { DEFAULT_CONCURRENCY, type ExtractOptions } from "./extract-options.js";
 import type { ExtractEvent, ExtractResult } from "./extract-result.js";
 import { FailureLog } from "./failure-log.js";
 import { FollowedFiles } from "./followed-files.js";
+import { GoneFiles } from "./gone-files.js";
 import { paceModels } from "./pace-models.js";
 import { Pool } from "./pool.js";
 import { countDocuments } from "./read/count-documents.js";
@@ -40,11 +41,13 @@ export class Extraction {
   readonly #pool: Pool;
   readonly #models: ModelClient;
   readonly #files: FollowedFiles;
+  readonly #gone: GoneFiles;
   readonly #failures: FailureLog;
   readonly #types = new TypeTally();
   readonly #counts = { recorded: 0, skipped: 0, moved: 0 };
   readonly #announced = new Set<string>();
   #total: number | undefined;
+  #firstWrite: Promise<void> | undefined;
 
   constructor(store: Store, options: ExtractOptions, queue?: Queue) {
     const { model = "offline", concurrency = DEFAULT_CONCURRENCY } = options;
@@ -55,6 +58,7 @@ export class Extraction {
     this.#budget = new Budget(options);
     this.#pool = new Pool(concurrency, this.#budget);
     this.#files = new FollowedFiles(this.#core);
+    this.#gone = new GoneFiles(this.#core);
     this.#failures = new FailureLog(this.#core);
     const onSlowed = (allowed: number): void => this.#emit({ kind: "slowed", concurrency: allowed });
     this.#models = this.#budget.meter(paceModels(openModels(model), { concurrency, onSlowed }));
@@ -63,10 +67,14 @@ export class Extraction {
   async run(paths: readonly string[]): Promise<ExtractResult> {
     await this.#core.backend.readManifest();
     await this.#failures.open();
-    await this.#workThrough(findInputs(paths, this.#core.backend.folder));
+    const inputs = findInputs(paths, this.#core.backend.folder);
+    await this.#gone.open(paths, this.#failures.unread);
+    for (const file of this.#gone.files) this.#failures.noteRead(file);
+    await this.#workThrough(inputs);
 
     const { stopped } = this.#pool;
-    const retired = stopped ? 0 : await this.#files.retireGone(this.#failures.sources);
+    const retiredRows = stopped ? 0 : await this.#files.retireGone(this.#failures.sources);
+    const { retired, withoutFile } = await this.#gone.retire({ prune: this.#options.prune && !stopped });
     if (!stopped) await this.#failures.clearMended();
     return {
       ...this.#counts,
@@ -74,7 +82,8 @@ export class Extraction {
         a.source.localeCompare(b.source, "en", { numeric: true }),
       ),
       ...(stopped && { stopped }),
-      retired,
+      retired: retired + retiredRows,
+      withoutFile,
       types: await this.#types.summarize(await takeSnapshot(this.#core)),
       usage: this.#budget.usage,
     };
@@ -128,7 +137,7 @@ export class Extraction {
       await this.#queue?.withdraw(document);
       return this.#count("skipped", record);
     }
-    const row = await this.#files.earlierRow(document);
+    const row = (await this.#files.earlierRow(document)) ?? (await this.#gone.earlierRow(document));
     if (row !== undefined && (await isUpToDate(this.#core, row, wanted)))
       return this.#pool.start((signal) => this.#move(document, row, signal), { isFree: true });
     return this.#pool.start((signal) => this.#extract(document, signal), { isFree: false });
@@ -145,12 +154,15 @@ export class Extraction {
       throw error;
     }
     this.#files.noteMove(document);
+    this.#gone.noteMove(document);
     this.#counts.moved++;
     this.#count("recorded", row);
   }
 
   async #extract(document: Document, signal: AbortSignal): Promise<void> {
     if (this.#queue !== undefined) return this.#queue.add(document);
+    // No answer is paid for until it is known that the store can keep it.
+    await (this.#firstWrite ??= this.#core.backend.write(async () => {}));
     const { goal, verifiers, refresh } = this.#options;
     const { source } = document;
     let isNew = false;

@@ -46,6 +46,12 @@ export class FailureLog {
     this.#inARow = 0;
   }
 
+  /** The files in which earlier runs left a failure, and that this one has not read. */
+  get unread(): Iterable<string> {
+    return this.#unread;
+  }
+
+  /** The file was read to its end, or is gone. */
   noteRead(file: string): void {
     this.#unread.delete(file);
   }

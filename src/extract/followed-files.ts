@@ -38,7 +38,8 @@ export class FollowedFiles {
   async earlierRow({ source, hash }: Document): Promise<EarlierRow | undefined> {
     const file = fileOf(source);
     if (!this.#known.has(file)) return undefined;
-    if (this.#rows?.file !== file) this.#rows = { file, byHash: await earlierRows(this.#core, file) };
+    if (this.#rows?.file !== file)
+      this.#rows = { file, byHash: await earlierRows(this.#core, (other) => other === file) };
     return this.#rows.byHash.get(hash);
   }
 

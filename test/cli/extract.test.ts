@@ -147,3 +147,10 @@ test("a run goes on when nobody reads its progress", async () => {
   expect(await text(child.stdout)).toContain("20 recorded");
   expect(await records()).toHaveLength(20);
 });
+
+test("a type is not named after the hash of standard input", async () => {
+  const { folder: cwd, records } = project();
+  await gedanken(["extract"], { cwd, input: '{"sku":"a","n":1}' });
+
+  expect(await records("record")).toHaveLength(1);
+});

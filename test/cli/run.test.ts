@@ -94,3 +94,13 @@ test.each([
     stderr: expect.stringMatching(message),
   });
 });
+
+test("an error names no option that the command line lacks", async () => {
+  const { stderr } = await runWith({ "v.js": `export default ${refusing("never")};` }, "--verifier", "v.js");
+  expect(stderr).not.toContain("maxRetries");
+
+  await anthropicServer(() => reply(authorCall("person", PERSON), answerCall("person", { name: 5 })));
+  const failed = await runWith({}, "--model", "anthropic:claude-sonnet-4-6");
+  expect(failed.stderr).toMatch(/limit of 20 requests.*last told:.*\/name.*\[limit_exceeded]/s);
+  expect(failed.stderr).not.toContain("limits.requests");
+});

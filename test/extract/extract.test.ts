@@ -1,9 +1,11 @@
-import { appendFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { extract } from "../../src/extract/extract.js";
 import type { ExtractEvent } from "../../src/extract/extract-result.js";
+import { findInputs } from "../../src/extract/read/find-inputs.js";
+import { readInput } from "../../src/extract/read/read-input.js";
 import { coreOf } from "../../src/store/core.js";
 import { openFailures } from "../../src/store/failures.js";
 import { scriptedModel } from "../../src/testing.js";
@@ -317,6 +319,14 @@ describe("what would fail every document stops the run", () => {
     expect(await openFailures(coreOf(store))).toEqual([]);
   });
 
+  test("a store that cannot be written, before any request is paid for", async () => {
+    const { run, model, store } = await shop(3);
+    vi.spyOn(coreOf(store).backend, "write").mockRejectedValue(new Error("read-only"));
+
+    await expect(run({ model })).rejects.toThrow("read-only");
+    expect(model.requests).toEqual([]);
+  });
+
   test("a missing key", async () => {
     await expect((await shop(3)).run({ model: CLAUDE })).rejects.toMatchObject({ code: "missing_key" });
   });
@@ -349,4 +359,40 @@ describe("what would fail every document stops the run", () => {
     await expect(run({ model })).rejects.toMatchObject({ code: expect.stringContaining(code) });
     expect(model.requests).toEqual([]);
   });
+});
+
+test.each(["a.json", "a.csv", "a.txt", "a.pdf", "a"])(
+  "%s, which cannot be opened, fails alone",
+  async (name) => {
+    const { folder } = project({ [name]: "x" });
+    const [input]: any = findInputs([folder], undefined);
+    rmSync(join(folder, name));
+    const read = [];
+    for await (const found of readInput(input)) read.push(found);
+
+    expect(read).toMatchObject([{ reason: expect.stringContaining("It is gone") }]);
+  },
+);
+
+test.each([
+  ["It never handed one in", "Here you are!"],
+  ["/id", { calls: [{ tool: "final_result", input: { name: "order", data: { id: 5 } } }] }],
+])("a hopeless document costs 20 requests, and its reason has %s", async (cause, reply) => {
+  const { run } = await shop(1);
+
+  expect(await run({ model: scriptedModel(() => reply) })).toMatchObject({
+    failed: [{ reason: expect.stringContaining(cause) }],
+    usage: { requests: 20 },
+  });
+});
+
+test("the offline model leaves no overtaken drafts when several kinds arrive at once", async () => {
+  const { run, store } = project({
+    "contacts.csv": "name,email,city\nAda,a@example.org,\nBob,,Cork\nCy,c@example.org,Oslo\n",
+    "readings.csv": "sensor,celsius,battery\na,1,\nb,,5\nc,2.5,6\n",
+    "trips.csv": "origin,destination,km\nA,B,\nB,,4\n",
+  });
+  await run();
+
+  expect((await store.list()).filter(({ status }) => status === "draft")).toEqual([]);
 });

@@ -79,15 +79,13 @@ function countLines({
     ...(recorded + skipped + failed.length === 0 && !queued && !stopped
       ? ["No files were found. Hidden files and the store are left out of a folder."]
       : []),
-    ...(moved > 0 ? [`${count(moved, "row")} had only moved, and cost no request.`] : []),
-    ...(retired > 0
-      ? [`Retired ${count(retired, "record")} of rows that are no longer in their place.`]
-      : []),
+    ...(moved > 0 ? [`${count(moved, "document")} had only moved, and cost no request.`] : []),
+    ...(retired > 0 ? [`Retired ${count(retired, "record")} of what has moved or is gone.`] : []),
     ...(stopped ? [`${STOPS[stopped]} The same command carries on.`] : []),
   ];
 }
 
-function nextSteps({ types }: Outcome, store: string): string[] {
+function nextSteps({ types, withoutFile }: Outcome, store: string): string[] {
   const outdated = types.reduce((sum, type) => sum + type.outdated, 0);
   const [largest] = types
     .filter((type) => type.version !== undefined)
@@ -96,6 +94,9 @@ function nextSteps({ types }: Outcome, store: string): string[] {
     ...types.filter((type) => type.awaitingReview > 0).map((type) => reviewStep(type, store)),
     ...(outdated > 0
       ? [`Never asked for a field that was added later: ${count(outdated, "record")}. To ask, add --refresh.`]
+      : []),
+    ...(withoutFile > 0
+      ? [`Kept from files that are gone: ${count(withoutFile, "record")}. To retire them, add --prune.`]
       : []),
     ...(largest ? [`To see the records: ${commandLine(`export ${largest.name}`, store)}`] : []),
   ];

@@ -9,7 +9,7 @@ import { withQueue } from "./document-queue.js";
 export async function enqueueDocuments(
   url: string,
   paths: readonly string[],
-  options: Pick<ExtractOptions, "goal" | "refresh" | "format" | "signal" | "onEvent">,
+  options: Pick<ExtractOptions, "goal" | "refresh" | "prune" | "format" | "signal" | "onEvent">,
 ): Promise<ExtractResult & { readonly queued: number }> {
   checkExtractOptions(paths, options);
   const { goal, refresh } = options;

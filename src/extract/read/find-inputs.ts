@@ -1,4 +1,4 @@
-import { createReadStream, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { createReadStream, existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { codeOf, GedankenError, messageOf } from "../../schema/gedanken-error.js";
 import type { DocumentFailure } from "../document.js";
@@ -67,16 +67,44 @@ function* visit(path: string, walk: Walk): Generator<Input | DocumentFailure> {
     } else if (stats.isFile()) {
       // A full buffer for each of many small files would be most of a run's memory.
       const highWaterMark = Math.min(stats.size + 1024, CHUNK_BYTES);
-      yield { source, extension, isStream: false, open: () => createReadStream(path, { highWaterMark }) };
+      yield { source, extension, isStream: false, open: () => readBytes(path, highWaterMark) };
     } else if (walk.folder === undefined) {
       // A pipe that is named, as by the shell's <(…), is meant to be read. One that lies in a folder may never end.
-      yield { source: STREAM, extension, isStream: true, open: () => createReadStream(path) };
+      yield { source: STREAM, extension, isStream: true, open: () => readBytes(path, CHUNK_BYTES) };
     } else {
       yield { source, reason: "It is not a regular file. Move it out of the folder." };
     }
   } catch (error) {
     yield { source, reason: describeFileError(error) };
   }
+}
+
+/** Opened at the first read, since a stream that fails before anyone reads it takes the process down. */
+async function* readBytes(path: string, highWaterMark: number): AsyncGenerator<Uint8Array> {
+  yield* createReadStream(path, { highWaterMark });
+}
+
+/** Gives a test of whether a source's file belongs in a folder among `paths`, and is not there. None without folders. */
+export function missingFrom(
+  paths: readonly string[],
+  storeFolder: string | undefined,
+): ((file: string) => boolean) | undefined {
+  const folders = paths
+    .filter((path) => path !== STANDARD_INPUT && statSync(path).isDirectory())
+    .map((path) => join(realPath(path), sep).normalize());
+  if (folders.length === 0) return undefined;
+  const base = storeFolder === undefined ? sep : dirname(realPath(storeFolder));
+  return (file) => {
+    const path = resolve(base, file);
+    if (file === STREAM || file.startsWith(`${STREAM}@`)) return false;
+    if (!folders.some((folder) => path.normalize().startsWith(folder))) return false;
+    try {
+      return lstatSync(path, { throwIfNoEntry: false }) === undefined;
+    } catch {
+      // It may be there, in a folder that cannot be entered.
+      return false;
+    }
+  };
 }
 
 /** It starts at the folder that holds the store, and so depends on neither the working folder nor the spelling. */

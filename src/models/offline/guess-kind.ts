@@ -37,8 +37,8 @@ const MAX_HEADING_WORDS = 6;
 const MAX_NAME_WORDS = 3;
 
 export function guessKind({ keys, heading = "", source = "" }: Clues): KindGuess {
-  // A source is a path, and then a row or line where the file holds many documents.
-  const [, path = "", row] = /^(.*?)([:#][^/\\]*)?$/s.exec(source) ?? [];
+  // A source is a path, and then a row or line where the file holds many documents. A stream's is a hash, not a name.
+  const [, path = "", row] = /^(.*?)([:#][^/\\]*)?$/s.exec(source.replace(/^stdin@.*/, "")) ?? [];
   const [file = "", folder = ""] = path.split(/[/\\]/).reverse();
   const [stem, title] = [nounsOf(file.replace(/\.\w+$/, "")), nounsOf(heading)];
   const ofFile = row === undefined ? "document" : "collection";
