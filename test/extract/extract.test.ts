@@ -396,3 +396,13 @@ test("the offline model leaves no overtaken drafts when several kinds arrive at 
 
   expect((await store.list()).filter(({ status }) => status === "draft")).toEqual([]);
 });
+
+test("YAML tags that are passed over are noted", async () => {
+  const { run } = project({ "stack.yaml": "name: !Ref Bucket\nurl: !Join [a, b]\nzip: !!str 1\n" });
+  const events: ExtractEvent[] = [];
+  await run({ onEvent: (event) => events.push(event) });
+
+  expect(events.filter(({ kind }) => kind === "note")).toMatchObject([
+    { message: expect.stringMatching(/: !Ref, !Join\.$/) },
+  ]);
+});

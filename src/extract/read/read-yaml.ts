@@ -9,7 +9,10 @@ import { type Part, unreadable, valuePart } from "./part.js";
 const MAX_CHARACTERS = 5_000_000;
 
 /** Each document of a stream, or each item of a document that is a list. */
-export async function* readYaml(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Part> {
+export async function* readYaml(
+  bytes: AsyncIterable<Uint8Array>,
+  note: (message: string) => void,
+): AsyncGenerator<Part> {
   const lines = new LineCounter();
   const parser = new Parser(lines.addNewLine);
   const composer = new Composer({
@@ -20,10 +23,11 @@ export async function* readYaml(bytes: AsyncIterable<Uint8Array>): AsyncGenerato
     stringKeys: true,
   });
   let held = 0;
+  const tags = new Set<string>();
   function* parse(text: string, { isLast }: { isLast: boolean }): Generator<Part> {
     for (const token of parser.parse(text, !isLast)) {
       if (token.type === "document") held = 0;
-      for (const document of composer.next(token)) yield* partsOf(document, lines);
+      for (const document of composer.next(token)) yield* partsOf(document, lines, tags);
     }
   }
   for await (const chunk of decode(bytes)) {
@@ -35,10 +39,12 @@ export async function* readYaml(bytes: AsyncIterable<Uint8Array>): AsyncGenerato
     yield* parse(chunk, { isLast: false });
   }
   yield* parse("", { isLast: true });
-  for (const document of composer.end()) yield* partsOf(document, lines);
+  for (const document of composer.end()) yield* partsOf(document, lines, tags);
+  if (tags.size > 0) note(`Its tags were passed over, and only their values read: ${[...tags].join(", ")}.`);
 }
 
-function partsOf(document: Document.Parsed, lines: LineCounter): Part[] {
+/** Adds to `tags` those of an application, such as `!Ref`, whose meaning is lost. */
+function partsOf(document: Document.Parsed, lines: LineCounter, tags: Set<string>): Part[] {
   const [error] = document.errors;
   if (error !== undefined)
     return [
@@ -47,9 +53,10 @@ function partsOf(document: Document.Parsed, lines: LineCounter): Part[] {
   if (isScalar(document.contents) && document.contents.source === "") return [];
   try {
     visit(document, {
-      Scalar(_key, scalar) {
-        if (typeof scalar.value === "number")
-          scalar.value = exactNumber(scalar.source ?? String(scalar.value));
+      Value(_key, node) {
+        if (node.tag?.startsWith("!")) tags.add(node.tag);
+        if (isScalar(node) && typeof node.value === "number")
+          node.value = exactNumber(node.source ?? String(node.value));
       },
     });
     const value: unknown = document.toJS();
