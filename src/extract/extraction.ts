@@ -166,8 +166,12 @@ export class Extraction {
     const { goal, verifiers, refresh } = this.#options;
     const { source } = document;
     let isNew = false;
-    const onEvent = ({ kind }: RunEvent): void => {
-      isNew ||= kind === "schema_activated";
+    let hasAuthored = false;
+    const onEvent = (event: RunEvent): void => {
+      isNew ||= event.kind === "schema_activated";
+      hasAuthored ||= event.kind === "schema_authored";
+      // After a change of type, the next document had better wait and be offered the new version.
+      if (event.kind === "verification" && event.passed && !hasAuthored) this.#pool.noteStoring(signal);
     };
     const outcome = await extractDocument(document, {
       store: this.#store,

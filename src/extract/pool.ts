@@ -4,6 +4,9 @@ import type { StopReason } from "./extract-result.js";
 /** How long answers that are paid for may still take to arrive, once the run is told to stop. */
 const GRACE_MS = 5000;
 
+/** For this many places, one task that is only storing its result may be under way beside them. */
+const PLACES_A_SPARE = 8;
+
 /** Runs tasks side by side. The first error aborts them all; a stop lets them finish. */
 export class Pool {
   stopped: StopReason | undefined;
@@ -11,6 +14,7 @@ export class Pool {
   readonly #budget: Budget;
   // One each, because Node 20 never frees what `AbortSignal.any` derives from a signal that lives on.
   readonly #running = new Set<AbortController>();
+  readonly #storing = new Set<AbortSignal>();
   #failure: { readonly error: unknown } | undefined;
   #grace: NodeJS.Timeout | undefined;
   #wake = (): void => {};
@@ -37,8 +41,15 @@ export class Pool {
       )
       .finally(() => {
         this.#running.delete(controller);
+        this.#storing.delete(controller.signal);
         this.#wake();
       });
+  }
+
+  /** The task with this signal only waits for the store now, so the model need not wait with it. */
+  noteStoring(signal: AbortSignal): void {
+    this.#storing.add(signal);
+    this.#wake();
   }
 
   /** The next value, or the end as soon as the pool closes: standard input may stay silent for ever. */
@@ -76,7 +87,9 @@ export class Pool {
 
   #hasRoom(isFree: boolean): boolean {
     const running = this.#running.size;
-    return running === 0 || (running < this.#size && (isFree || this.#budget.hasRoomBeside(running)));
+    // Few, since a crash loses the answers that are not yet stored.
+    const spare = Math.min(this.#storing.size, Math.floor(this.#size / PLACES_A_SPARE));
+    return running === 0 || (running < this.#size + spare && (isFree || this.#budget.hasRoomBeside(running)));
   }
 
   #abort(): void {
