@@ -9,9 +9,10 @@ import type { DroppedRule } from "./merging.js";
 import { ModuleMerge } from "./module-merge.js";
 import { destinationOf, isSamePath, type Move, type MoveStep, parseMoves } from "./moves.js";
 import { type ParsedModule, parseModule, textOf } from "./parse-module.js";
-import { fingerprint } from "./syntax.js";
+import { fingerprint, referencesIn } from "./syntax.js";
 import { tidyModule } from "./tidy-module.js";
 import { undoneEdits } from "./undone-edits.js";
+import { writeOutObjects } from "./write-out-objects.js";
 
 interface Succession {
   readonly name: string;
@@ -46,25 +47,27 @@ export function carryEdits({ name, authored, edited: saved, next, moves: steps }
   const settle = (module: ParsedModule): SchemaObject => schemaOf(generate(schemaOf(module)));
   const schemas = { authored: settle(original), edited: settle(before), next: settle(after) };
 
-  const finder = new RuleFinder(edited, generated);
-  const merge = new ModuleMerge({ edited, before, after }, { finder, moves });
-  let result: ParsedModule | undefined;
-  try {
-    const merged = parseModule(tidyModule(merge.run(), disposableNames(original, after, edited)));
-    if (meansTheSame(settle(merged), schemas.next)) result = merged;
-  } catch {
-    // A module is any code at all, and the merge has met some that it cannot change. The person is told below.
-  }
-  const rules = finder.rulesIn(edited.root, []);
-  const lost = result
-    ? [
-        ...merge.dropped,
-        ...missingRules(rules, new RuleFinder(result, generated).rulesIn(result.root, []), moves),
-      ]
-    : rules.map((rule) => ({
-        ...rule,
-        cause: UNMERGEABLE,
-      }));
+  const rules = new RuleFinder(edited, generated).rulesIn(edited.root, []);
+  const mergeInto = (own: ParsedModule): { result?: ParsedModule; lost: DroppedRule[] } => {
+    const finder = new RuleFinder(own, generated);
+    const merge = new ModuleMerge({ edited: own, before, after }, { finder, moves });
+    const disposable = new Set([...disposableNames(original, after, edited), ...copiedNames(edited, own)]);
+    try {
+      const result = parseModule(tidyModule(merge.run(), disposable));
+      const kept = new RuleFinder(result, generated).rulesIn(result.root, []);
+      if (meansTheSame(settle(result), schemas.next))
+        return { result, lost: [...merge.dropped, ...missingRules(rules, kept, moves)] };
+    } catch {
+      // A module is any code at all, and the merge has met some that it cannot change. The person is told below.
+    }
+    return { lost: rules.map((rule) => ({ ...rule, cause: UNMERGEABLE })) };
+  };
+
+  // The way that a person put an object together stays, unless the change falls inside one of its pieces.
+  const asWritten = mergeInto(edited);
+  const plain = asWritten.result && asWritten.lost.length === 0 ? edited : writeOutObjects(edited);
+  const writtenOut = plain === edited ? asWritten : mergeInto(plain);
+  const { result, lost } = writtenOut.result ? writtenOut : asWritten;
 
   const source = withAllComments(result ?? after, edited, original);
   return {
@@ -88,6 +91,17 @@ function meansTheSame(a: SchemaObject, b: SchemaObject): boolean {
 function disposableNames(original: ParsedModule, after: ParsedModule, edited: ParsedModule): Set<string> {
   const added = [...after.declarations.keys()].filter((name) => !edited.declarations.has(name));
   return new Set([...original.declarations.keys(), ...added]);
+}
+
+/** The constants that only served objects which are now written out. Other files may still use an exported one. */
+function copiedNames(edited: ParsedModule, writtenOut: ParsedModule): string[] {
+  if (writtenOut === edited) return [];
+  const uses = ({ statements }: ParsedModule, name: string): number =>
+    statements.flatMap((statement) => referencesIn(statement)).filter((id) => id.name === name).length;
+  return [...edited.declarations]
+    .filter(([, { statements }]) => statements.every(({ type }) => type === "VariableDeclaration"))
+    .map(([name]) => name)
+    .filter((name) => uses(writtenOut, name) < uses(edited, name));
 }
 
 /** The rules of which the result has fewer than the edited module had. */

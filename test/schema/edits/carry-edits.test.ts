@@ -463,8 +463,8 @@ describe("lost", () => {
     ],
     [
       "the module cannot be merged into",
-      [ID_RULE, ["});\nexport type", "}).extend({ extra: z.string() });\nexport type"]],
-      (schema) => (schema.properties.extra.maxLength = 3),
+      [ID_RULE, ["});\nexport type", "}).partial({ net: true });\nexport type"]],
+      (schema) => schema.required.push("net"),
       "/id",
       "cannot be merged",
     ],
@@ -601,4 +601,46 @@ test("for any two schemas, a comment survives and the module accepts what the ne
     expect(carried.validate({ id: "X" }).ok).toBe(false);
   });
   fc.assert(property, { seed: 3, numRuns: 60 });
+});
+
+describe("an object that is put together from pieces", () => {
+  const FIELD = '\n  // Asked for by audit.\n  net: z.number().refine((net) => net !== 0, "not zero"),\n';
+  const NO_NET = ["  net: z.number(),\n", ""];
+  const after = (code) => ["});\nexport type", `})${code};\nexport type`];
+  const PIECES = [
+    ["extend", [NO_NET, after(`.extend({${FIELD}})`)]],
+    ["extend over a field", [after(`.extend({${FIELD}})`)]],
+    [
+      "extend of a constant",
+      [
+        NO_NET,
+        after(`;\nexport const Invoice = Piece.extend({${FIELD}})`),
+        ["export const Invoice", "const Piece"],
+      ],
+    ],
+    ["a spread", [["net: z.number()", "...Piece"], above(`const Piece = {${FIELD}};`)]],
+    ["a spread shape", [["net: z.number()", "...Piece.shape"], above(`const Piece = z.object({${FIELD}});`)]],
+    ["strict, then extend", [["z.strictObject", "z.object"], after(`.strict().extend({${FIELD}})`)]],
+  ];
+
+  test.each(PIECES)("%s takes a change inside the piece, and keeps every rule", (_, edits) => {
+    const { problems, faults, source } = evolve(INVOICE, edit(INVOICE, ID_RULE, ...edits), (schema) => {
+      schema.properties.net.maximum = 9;
+      delete schema.additionalProperties;
+    });
+
+    expect(problems).toEqual([]);
+    expect(faults({ ...VALID, other: 1 })).toBe("");
+    expect(faults({ ...VALID, net: 10 })).toContain("9");
+    expect(faults({ ...VALID, id: "X", net: 0 })).toBe("starts with INV; not zero");
+    expect(source).toMatch(/Asked for by audit.\n +net:/);
+    expect(source).not.toContain("Piece");
+  });
+
+  test.each(PIECES)("%s stays as written when the change is elsewhere", (_, edits) => {
+    const { problems, source } = evolve(INVOICE, edit(INVOICE, ...edits), addNote);
+
+    expect(problems).toEqual([]);
+    expect(source).toMatch(/\.extend\(|\.\.\.Piece/);
+  });
 });
