@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkCompatibility } from "../../src/evolution/check-compatibility.js";
+import { Budget } from "../../src/evolution/rules/budget.js";
 import { compilePattern } from "../../src/schema/pattern.js";
 
 const CHARACTERS = ["a", "b", "1", " ", "\n", "_", "é", "😀", "\u00a0"];
@@ -64,4 +65,12 @@ test("JavaScript's own matcher agrees with every verdict on two patterns", () =>
     { numRuns, seed: 1 },
   );
   expect(decided).toBeGreaterThan(numRuns * 0.8);
+});
+
+test("slow matches share one allowance of time, however many questions ask for them", () => {
+  const budget = new Budget(1000);
+
+  expect(budget.match(/^(a)\1$/, "aa")).toBe(true);
+  expect(budget.apart(1000, () => budget.match(/^(a+)+\1$/, `${"a".repeat(60)}!`))).toBeUndefined();
+  expect(budget.apart(1000, () => budget.match(/^(a)\1$/, "aa"))).toBeUndefined();
 });

@@ -1,5 +1,4 @@
 import { compilePattern } from "../../schema/pattern.js";
-import { withinTime } from "../../schema/within-time.js";
 import { type Budget, OutOfBudget } from "../rules/budget.js";
 import { showValue } from "../show-value.js";
 import { Automaton } from "./automaton.js";
@@ -38,7 +37,7 @@ export class Pattern {
 
   #testGuarded(text: string): boolean {
     this.#budget.spend(GUARDED_STEPS);
-    const result = withinTime(() => this.regExp.test(text));
+    const result = this.#budget.match(this.regExp, text);
     if (result === undefined)
       throw new OutOfBudget(`the pattern ${showValue(this.source)} takes too long to match`);
     return result;
