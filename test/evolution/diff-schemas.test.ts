@@ -182,3 +182,18 @@ test("an evolution is described with its verdicts and a value that breaks", () =
     Forward (new data, old schema): compatible"
   `);
 });
+
+test("a described recursive type is the same with one level written out", () => {
+  const node = (next: object) => ({ ...object({ next }), description: "A link." });
+  const [rolled, unrolled] = [node({ $ref: "#" }), node(node({ $ref: "#" }))];
+
+  expect([...lines(rolled, unrolled), ...lines(unrolled, rolled)]).toEqual([]);
+});
+
+test("a flag that is false is one that is left out, but a default of false is a default", () => {
+  expect(lines({}, { deprecated: false, readOnly: false, writeOnly: false })).toEqual([]);
+  expect(diffSchemas({}, { deprecated: true, default: false })).toMatchObject([
+    { keyword: "default" },
+    { keyword: "deprecated" },
+  ]);
+});

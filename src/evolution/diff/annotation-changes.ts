@@ -5,18 +5,20 @@ import { ANNOTATIONS } from "../../schema/keywords.js";
 import type { SchemaChange } from "../schema-change.js";
 import { showAll } from "./wording.js";
 
+/** What the `enclosing` subschemas say is told where they are first met, and not again where they recur. */
 export function annotationChanges(
   older: readonly FullSchema[],
   newer: readonly FullSchema[],
+  enclosing: readonly FullSchema[],
 ): SchemaChange[] {
-  // A format that nothing checks is only a note.
-  const isNote = (part: FullSchema, keyword: string) =>
-    keyword in part && (keyword !== "format" || !FORMATS.has(part.format ?? ""));
   return [...ANNOTATIONS, "format"].flatMap((keyword) => {
-    const [before = [], after = []] = [older, newer].map((parts) =>
+    const textsOf = (parts: readonly FullSchema[]) =>
       [
         ...new Set(parts.filter((part) => isNote(part, keyword)).map((part) => canonicalJson(part[keyword]))),
-      ].sort(),
+      ].sort();
+    if (textsOf(older).join() === textsOf(newer).join()) return [];
+    const [before = [], after = []] = [older, newer].map((parts) =>
+      textsOf(parts.filter((part) => !enclosing.includes(part))),
     );
     if (before.join() === after.join()) return [];
     const show = (texts: string[], others: string[]) =>
@@ -31,4 +33,12 @@ export function annotationChanges(
       },
     ];
   });
+}
+
+function isNote(part: FullSchema, keyword: string): boolean {
+  if (!(keyword in part)) return false;
+  // A format that nothing checks is only a note.
+  if (keyword === "format") return !FORMATS.has(part.format ?? "");
+  // A flag such as `deprecated` is false where it is left out.
+  return keyword === "default" || part[keyword] !== false;
 }

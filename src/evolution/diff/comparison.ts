@@ -77,15 +77,10 @@ export class Comparison {
     const [before, after] = [older, newer].map(({ variants }) =>
       variants.filter((variant) => !unmatched.has(variant)),
     );
-    const notes = ({ parts }: Place, variants: Variant[] = []) =>
-      [...parts, ...variants.flatMap((variant) => variant.parts)].filter(
-        (part) => !this.#enclosing.includes(part),
-      );
     const isAligned = before?.length === after?.length || relation === "same";
-    const wording = annotationChanges(
-      notes(older, isAligned ? before : []),
-      notes(newer, isAligned ? after : []),
-    );
+    const notes = ({ parts }: Place, variants: Variant[] = []) =>
+      isAligned ? [...parts, ...variants.flatMap((variant) => variant.parts)] : parts;
+    const wording = annotationChanges(notes(older, before), notes(newer, after), this.#enclosing);
     return [...new Map([...wording, ...changes].map((change) => [JSON.stringify(change), change])).values()];
   }
 
