@@ -210,3 +210,11 @@ describe("an invalid answer", () => {
     expect(issuesOf(moduleFor({ type: "array", items: string }), Array(5000).fill(1))).toHaveLength(100);
   });
 });
+
+test("a preprocessed field is as required as the schema that it feeds", () => {
+  const { jsonSchema } = loadModule(`import { z } from "zod";
+    const tidy = (schema) => z.preprocess((value) => value?.trim(), schema);
+    export default z.object({ name: tidy(z.string()), note: tidy(z.string().optional()) });`);
+
+  expect(jsonSchema.required).toEqual(["name"]);
+});

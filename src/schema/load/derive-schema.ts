@@ -198,7 +198,9 @@ function isStrict(node: Node): boolean {
 }
 
 function isRequired(node: Node): boolean {
-  return node._zod.optin === undefined;
+  const definition = definitionOf(node);
+  // Zod counts every `z.preprocess` as optional, since its function might fill the gap.
+  return definition.type === "pipe" ? isRequired(pipeInput(definition)) : node._zod.optin === undefined;
 }
 
 function deriveValues(values: readonly unknown[], kind: "enum" | "literal"): Keywords {
