@@ -607,21 +607,18 @@ describe("an object that is put together from pieces", () => {
   const FIELD = '\n  // Asked for by audit.\n  net: z.number().refine((net) => net !== 0, "not zero"),\n';
   const NO_NET = ["  net: z.number(),\n", ""];
   const after = (code) => ["});\nexport type", `})${code};\nexport type`];
-  const PIECES = [
-    ["extend", [NO_NET, after(`.extend({${FIELD}})`)]],
-    ["extend over a field", [after(`.extend({${FIELD}})`)]],
-    [
-      "extend of a constant",
-      [
-        NO_NET,
-        after(`;\nexport const Invoice = Piece.extend({${FIELD}})`),
-        ["export const Invoice", "const Piece"],
-      ],
+  const PIECES = Object.entries({
+    extend: [NO_NET, after(`.extend({${FIELD}})`)],
+    "extend over a field": [after(`.extend({${FIELD}})`)],
+    "extend of a constant": [
+      NO_NET,
+      ["export const Invoice", "const Piece"],
+      after(`;\nexport const Invoice = Piece.extend({${FIELD}})`),
     ],
-    ["a spread", [["net: z.number()", "...Piece"], above(`const Piece = {${FIELD}};`)]],
-    ["a spread shape", [["net: z.number()", "...Piece.shape"], above(`const Piece = z.object({${FIELD}});`)]],
-    ["strict, then extend", [["z.strictObject", "z.object"], after(`.strict().extend({${FIELD}})`)]],
-  ];
+    "a spread": [["net: z.number()", "...Piece"], above(`const Piece = {${FIELD}};`)],
+    "a spread shape": [["net: z.number()", "...Piece.shape"], above(`const Piece = z.object({${FIELD}});`)],
+    "strict, then extend": [["z.strictObject", "z.object"], after(`.strict().extend({${FIELD}})`)],
+  });
 
   test.each(PIECES)("%s takes a change inside the piece, and keeps every rule", (_, edits) => {
     const { problems, faults, source } = evolve(INVOICE, edit(INVOICE, ID_RULE, ...edits), (schema) => {
