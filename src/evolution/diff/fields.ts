@@ -4,7 +4,7 @@ import { fieldSchemas } from "../rules/child-schemas.js";
 import type { SchemaChange } from "../schema-change.js";
 import type { Judge } from "../solver/judge.js";
 import { overlap, pairUp } from "./pair-up.js";
-import { type Place, placeOf, type Variant } from "./place.js";
+import { placeOf, type Variant, wholeOf } from "./place.js";
 import { nameKinds } from "./wording.js";
 
 /** Gives the changes between two children, with paths that start at their parent. With no key, they apply in place. */
@@ -19,7 +19,9 @@ interface Field {
   readonly path: string;
   readonly required: boolean;
   readonly schemas: readonly JsonSchema[];
-  readonly place: Place;
+  readonly whole: Variant;
+  /** The fields inside this one, in any variant. */
+  innerNames(): readonly string[];
 }
 
 /** Past this many fields gone and come, none is guessed to be a rename. */
@@ -42,8 +44,8 @@ export function fieldChanges(judge: Judge, older: Variant, newer: Variant, desce
     const [before, after] = [fieldOf(older, name), fieldOf(newer, name)];
     // A field whose schema is `false` is named only to forbid it.
     const [wasThere, isThere] = [
-      oldNames.has(name) && before.place.rule.some !== 0,
-      newNames.has(name) && after.place.rule.some !== 0,
+      oldNames.has(name) && before.whole.rule.some !== 0,
+      newNames.has(name) && after.whole.rule.some !== 0,
     ];
     if (wasThere === isThere || !(isDescribed(older, name) || isDescribed(newer, name)))
       kept.push([before, after]);
@@ -56,12 +58,12 @@ export function fieldChanges(judge: Judge, older: Variant, newer: Variant, desce
   );
   const presence = (
     kind: "field_added" | "field_removed",
-    { path, required, place }: Field,
+    { path, required, whole }: Field,
   ): SchemaChange => ({
     kind,
     path,
     required,
-    type: nameKinds(judge.kindsOf(place.rule)),
+    type: nameKinds(judge.kindsOf(whole.rule)),
   });
   const within = ([before, after]: readonly [Field, Field]): SchemaChange[] => [
     ...(before.required === after.required
@@ -90,19 +92,27 @@ function isDescribed({ parts }: Variant, name: string): boolean {
 function fieldOf({ document, parts }: Variant, name: string): Field {
   const schemas = fieldSchemas(document.rules, parts, name);
   const required = parts.some((part) => part.required?.includes(name));
-  return { name, path: childPointer("", name), required, schemas, place: placeOf(document, schemas) };
+  let names: string[] | undefined;
+  const innerNames = () => (names ??= placeOf(document, schemas).variants.flatMap(fieldNames));
+  return {
+    name,
+    path: childPointer("", name),
+    required,
+    schemas,
+    whole: wholeOf(document, schemas),
+    innerNames,
+  };
 }
 
 function renameLikeness(before: Field, after: Field, isOnlyPair: boolean): number {
   const [oldWords, newWords] = [wordsOf(before.name), wordsOf(after.name)];
   const [oldText, newText] = [before, after].map(
-    ({ place }) => place.parts.find((part) => part.description)?.description,
+    ({ whole }) => whole.parts.find((part) => part.description)?.description,
   );
   const isRespelled = oldWords.join("") === newWords.join("");
   const isDescribedAlike = oldText !== undefined && oldText === newText;
-  const oldFields = before.place.variants.flatMap(fieldNames);
-  const sharedFields = overlap(oldFields, after.place.variants.flatMap(fieldNames));
-  if (!isRespelled && before.place.rule !== after.place.rule && sharedFields < 0.5) return 0;
+  const sharedFields = overlap(before.innerNames(), after.innerNames());
+  if (!isRespelled && before.whole.rule !== after.whole.rule && sharedFields < 0.5) return 0;
   const isPlainSwap = isOnlyPair && before.required === after.required && oldText === newText;
   return (
     2 * Number(isRespelled) +

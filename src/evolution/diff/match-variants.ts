@@ -4,7 +4,7 @@ import { OBJECT } from "../rules/kinds.js";
 import { showValue } from "../show-value.js";
 import { fieldNames } from "./fields.js";
 import { pairUp, type Pairing, overlap } from "./pair-up.js";
-import { placeOf, type Variant } from "./place.js";
+import { type Variant, wholeOf } from "./place.js";
 import { nameKinds } from "./wording.js";
 
 /** Finds, for the object or list variants of a union, which new one each old one has become. */
@@ -45,7 +45,7 @@ function traitsOf(variant: Variant) {
   const tags = new Map<string, string>();
   for (const name of names) {
     const [value, ...others] = listedValues(
-      placeOf(document, fieldSchemas(document.rules, parts, name)).parts,
+      wholeOf(document, fieldSchemas(document.rules, parts, name)).parts,
     );
     if (value !== undefined && others.length === 0) tags.set(name, canonicalJson(value));
   }
@@ -61,5 +61,5 @@ function traitsOf(variant: Variant) {
 }
 
 function itemKinds({ document, parts }: Variant): number {
-  return placeOf(document, itemSchemas(parts, 0)).rule.some;
+  return wholeOf(document, itemSchemas(parts, 0)).rule.some;
 }

@@ -26,8 +26,13 @@ export interface Place {
   readonly variants: readonly Variant[];
 }
 
+/** A place with its unions left whole, which costs far less than splitting them. */
+export function wholeOf(document: SchemaRules, schemas: readonly JsonSchema[]): Variant {
+  return narrow({ document, parts: [], unions: [], rule: document.rules.anything }, schemas);
+}
+
 export function placeOf(document: SchemaRules, schemas: readonly JsonSchema[]): Place {
-  const whole = narrow({ document, parts: [], unions: [], rule: document.rules.anything }, schemas);
+  const whole = wholeOf(document, schemas);
   let variants = [whole];
   for (let isFirst = true; variants.some(({ unions }) => unions.length > 0); isFirst = false) {
     const count = variants.reduce((sum, { unions }) => sum + (unions[0]?.length ?? 1), 0);
