@@ -35,6 +35,7 @@ function compileMetaSchema(): ValidateFunction {
     validateFormats: false,
     validateSchema: false,
     strict: false,
+    code: { optimize: false },
   });
   return instance.compile({ $ref: DRAFT_2020 });
 }
