@@ -206,3 +206,22 @@ test.each([...FORMATS.keys()])("what proofs assume of the format %s holds in mod
   expect(validate(sample).ok).toBe(true);
   expect(edits.filter((edit) => validate(edit).ok && !new RegExp(outer, "u").test(edit))).toEqual([]);
 });
+
+describe("a oneOf whose branches have a tag", () => {
+  test("is decided with hundreds of branches", () => {
+    const events = (type: string) => ({
+      oneOf: Array.from({ length: 400 }, (_, index) => tagged(`event_${index}`, { size: { type } })),
+    });
+
+    expect(backward(events("integer"), events("number"))).toEqual(COMPATIBLE);
+  });
+
+  test.each<[string, object[]]>([
+    ["is optional", [object({ kind: { const: "a" } }), object({ kind: { const: "b" } })]],
+    ["has a value in two branches", [tagged("a"), object({ kind: { enum: ["a", "b"] } }, ["kind"])]],
+    ["is missing from a branch", [tagged("a"), object({})]],
+    ["lets other types pass", ["a", "b"].map((kind) => ({ ...tagged(kind), type: ["object", "null"] }))],
+  ])("still refuses an overlap if the tag %s", (_, branches) => {
+    expect(backward({ anyOf: branches }, { oneOf: branches }).verdict).toBe("incompatible");
+  });
+});

@@ -1,4 +1,5 @@
 import type { FullSchema } from "../../schema/full-schema.js";
+import { exactlyOne } from "./exactly-one.js";
 import { ARRAY, NUMBER, OBJECT, STRING, TYPE_KINDS } from "./kinds.js";
 import type { Rule } from "./rule.js";
 import type { Rules } from "./rules.js";
@@ -112,20 +113,5 @@ export function namedKeys(rules: Rules, { properties = {}, patternProperties = {
   return rules.or([
     rules.among(Object.keys(properties)),
     ...Object.keys(patternProperties).map((source) => rules.pattern(source)),
-  ]);
-}
-
-function exactlyOne(rules: Rules, branches: readonly Rule[]): Rule {
-  return rules.and([rules.or(branches), atMostOne(rules, branches)]);
-}
-
-/** By halves, since a rule for every pair would be quadratic. */
-function atMostOne(rules: Rules, branches: readonly Rule[]): Rule {
-  if (branches.length < 2) return rules.anything;
-  const [left, right] = [branches.slice(0, branches.length >> 1), branches.slice(branches.length >> 1)];
-  return rules.and([
-    rules.and([rules.or(left), rules.or(right)]).not,
-    atMostOne(rules, left),
-    atMostOne(rules, right),
   ]);
 }
