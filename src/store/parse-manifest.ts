@@ -28,13 +28,15 @@ const FIELDS = Object.entries({
   hash: isText,
 } satisfies Partial<Record<keyof Version, Check>>);
 
-/** `where` names the manifest in errors. */
-export function parseManifest(text: string, where: string): Manifest {
+const FOLDER_REMEDY = "Restore it from version control, or run `gedanken check --repair`.";
+
+/** In errors, `where` names the manifest and `remedy` says how to mend a damaged one. */
+export function parseManifest(text: string, where: string, remedy = FOLDER_REMEDY): Manifest {
   let manifest: unknown;
   try {
     manifest = JSON.parse(text);
   } catch (error) {
-    throw damagedManifest(where, `it is not JSON (${messageOf(error)})`);
+    throw damagedManifest(where, `it is not JSON (${messageOf(error)})`, remedy);
   }
   if (
     isObject(manifest) &&
@@ -47,15 +49,12 @@ export function parseManifest(text: string, where: string): Manifest {
     );
   }
   const fault = manifestFault(manifest);
-  if (fault !== undefined) throw damagedManifest(where, fault);
+  if (fault !== undefined) throw damagedManifest(where, fault, remedy);
   return manifest as Manifest;
 }
 
-export function damagedManifest(where: string, fault: string): GedankenError {
-  return new GedankenError(
-    "manifest_damaged",
-    `${where} is damaged: ${fault}. Restore it from version control, or run \`gedanken check --repair\`.`,
-  );
+export function damagedManifest(where: string, fault: string, remedy = FOLDER_REMEDY): GedankenError {
+  return new GedankenError("manifest_damaged", `${where} is damaged: ${fault}. ${remedy}`);
 }
 
 function manifestFault(manifest: unknown): string | undefined {

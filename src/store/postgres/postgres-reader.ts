@@ -55,7 +55,7 @@ export class PostgresReader implements Reader {
     const known = [this.shared.lastRead, lastRead].find((read) => read?.digest === row.digest);
     this.shared.lastRead = known ?? {
       digest: row.digest,
-      manifest: parseManifest(row.text, `The manifest in ${location}`),
+      manifest: parseManifest(row.text, `The manifest in ${location}`, "Restore it from a backup."),
     };
     return this.shared.lastRead.manifest;
   }

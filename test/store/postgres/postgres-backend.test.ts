@@ -30,6 +30,17 @@ const dataOf = async (backend) => (await batchesOf(backend)).flat().map(({ data 
 describePostgres("the Postgres back end", () => {
   const cluster = useCluster();
 
+  test("a damaged manifest gets advice that fits a database", async () => {
+    const url = await cluster.createDatabase();
+    await open(url).write((writer) => writer.saveManifest(EMPTY_MANIFEST, []));
+    await sql(url, "update gedanken.manifest set manifest = '{}'");
+
+    await expect(open(url).readManifest()).rejects.toMatchObject({
+      code: "manifest_damaged",
+      message: expect.stringMatching(/formatVersion\. Restore it from a backup\.$/),
+    });
+  });
+
   test("a new database reads as empty, and reading creates nothing", async () => {
     const url = await cluster.createDatabase();
     const backend = open(url);
