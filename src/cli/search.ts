@@ -1,14 +1,15 @@
 import { type Command, Option } from "commander";
-import { toDraft2020 } from "../schema/to-draft-2020.js";
 import type { IndexedTool } from "../search/indexed-tool.js";
 import type { SearchCandidate, SearchSignal } from "../search/search-result.js";
 import { GATES, type SearchGate, ToolIndex } from "../search/tool-index.js";
 import { typeAsTool } from "../search/type-index.js";
-import { openBackend } from "../store/open-backend.js";
-import { activeVersions } from "../store/versions.js";
+import { activeSchemas } from "../store/active-schemas.js";
+import { coreOf } from "../store/core.js";
+import { takeSnapshot } from "../store/snapshot.js";
 import { jsonOption, positiveInteger, storeOption, type StoreOptions } from "./options.js";
 import { count, oneLine, paint, print, printJson, table } from "./print.js";
 import { readToolsFile } from "./tools-file.js";
+import { withStore } from "./with-store.js";
 
 interface SearchOptions extends StoreOptions {
   readonly tools?: string;
@@ -74,18 +75,9 @@ function rowOf({ name, score, signal, evidence, threshold, matchedFields }: Sear
   ];
 }
 
-/** The schemas as authored, which is what an agent's search reads too. No module is run. */
-async function readActiveTypes(location: string): Promise<IndexedTool[]> {
-  const backend = openBackend(location);
-  try {
-    const types: IndexedTool[] = [];
-    for (const version of activeVersions(await backend.readManifest())) {
-      types.push(
-        typeAsTool({ name: version.name, jsonSchema: toDraft2020(await backend.readSchema(version)) }),
-      );
-    }
-    return types;
-  } finally {
-    await backend.close();
-  }
+function readActiveTypes(location: string): Promise<IndexedTool[]> {
+  return withStore(location, async (store) => {
+    const core = coreOf(store);
+    return (await activeSchemas(core, await takeSnapshot(core))).map(typeAsTool);
+  });
 }

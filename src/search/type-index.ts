@@ -4,7 +4,7 @@ import { Retriever } from "./retriever.js";
 import { schemaText } from "./schema-text.js";
 import { TUNING } from "./tuning.js";
 
-interface TypeIndex {
+export interface TypeIndex {
   /** The names of the types that best match `text`, which is a query or a whole document. */
   match(text: string, limit: number): string[];
   /** The name of another type that is much like this one. */
