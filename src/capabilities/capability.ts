@@ -17,6 +17,8 @@ export interface RunInfo {
   readonly signal: AbortSignal;
   /** When true, `instructions` and `tools()` must stay byte-identical through the whole conversation. */
   readonly fixedTools: boolean;
+  /** The tools that the agent has apart from its capabilities. */
+  readonly tools?: readonly Tool[];
   /** No program receives the answer in this host, as over MCP, so it should be stored. */
   readonly record?: boolean;
   /** What `state()` gave when this run paused. Present only on a resume. */

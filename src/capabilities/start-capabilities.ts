@@ -10,8 +10,6 @@ import { toolTable } from "./tool-table.js";
 const DEFERRED: CallOutcome = { kind: "deferred" };
 
 export interface StartOptions extends Omit<RunInfo, "state" | "sessionState"> {
-  /** Offered beside those of the capabilities. */
-  readonly tools?: readonly Tool[];
   /** What `Engine.state()` gave when this run paused. */
   readonly state?: JsonObject;
   /** What `Engine.state()` gave when the session's last run completed. */
@@ -42,7 +40,7 @@ export async function startCapabilities(
     const own = (all: JsonObject = {}) => (Object.hasOwn(all, name) ? all[name] : undefined);
     runs.set(
       name,
-      await startGuarded(capability, { ...info, state: own(state), sessionState: own(sessionState) }),
+      await startGuarded(capability, { ...info, tools, state: own(state), sessionState: own(sessionState) }),
     );
   }
   return new Engine(runs, tools);

@@ -17,8 +17,8 @@ export interface ToolIndexOptions {
 export interface SearchOptions {
   /** The most hits to give: 5 by default. */
   readonly limit?: number;
-  /** Tools to put first, whatever the query. A name that the index lacks is ignored. */
-  readonly prefer?: readonly string[];
+  /** A tool or tools to put first, whatever the query. A name that the index lacks is ignored. */
+  readonly prefer?: string | readonly string[];
 }
 
 /** Finds tools by their words, and says when none fits. It keeps no code of theirs, so it cannot run one. */
@@ -48,10 +48,11 @@ export class ToolIndex {
   search(query: string, { limit = 5, prefer = [] }: SearchOptions = {}): SearchResult {
     if (typeof query !== "string") throw invalid("Give the query as a string.");
     checkLimit(limit);
-    if (!isList(prefer) || prefer.some((name) => typeof name !== "string"))
-      throw invalid("Give `prefer` as a list of tools' names.");
+    const preferred = [prefer].flat();
+    if (preferred.some((name) => typeof name !== "string"))
+      throw invalid("Give `prefer` as a tool's name, or a list of names.");
     const level = GATE_LEVELS[this.#gate === "strict" ? "strict" : "default"];
-    const result = this.#retriever.search(query, { limit, level, prefer });
+    const result = this.#retriever.search(query, { limit, level, prefer: preferred });
     if (this.#gate !== "off") return result;
     const candidates = result.candidates.slice(0, limit);
     return {

@@ -14,7 +14,7 @@ export const STOP_WORDS = words(`
   and but or nor if so than then because while until although though whether
   also just very too only now again once ever still yet even quite rather please
   ll re ve don doesn didn isn aren wasn
-  一个 这个 那个 什么 如何 可以 我们 ます です する
+  一个 这个 那个 什么 如何 怎么 么样 怎样 哪里 哪些 多少 是否 可以 我们 ます です する
   ของ และ หรือ ที่ ใน กับ จาก ถึง การ ความ เป็น มี ได้ ให้ จะ นี้
 `);
 
@@ -24,8 +24,9 @@ export const STOP_WORDS = words(`
  */
 export const GENERIC_WORDS = words(`
   get set list find search look lookup fetch retrieve return create make add update change delete remove run use
-  provide give check show new one given specified specific
-  tool function api service data information info detail result value name id type item input output
+  provide give check show perform handle manage
+  new one given specified specific current latest existing available optional
+  tool function api service system data information info detail result value name id type item input output
   on off up down out over under before after above below
   查询 获取 搜索 信息 数据
 `);

@@ -153,6 +153,19 @@ describe("the gate", () => {
     ]);
   });
 
+  test("one preferred name needs no list", () => {
+    expect(found(small, "", { prefer: "track_parcel" })).toEqual(["track_parcel"]);
+  });
+
+  test.each(["current", "latest", "available", "system", "manage"])(
+    "%j in a description is no reason to reveal, even as the whole query",
+    (query) => {
+      const index = indexOf({ quote: "Manage the latest prices available in the current system.", ping: "" });
+
+      expect(index.search(query)).toMatchObject({ hits: [], candidates: [{ name: "quote", signal: null }] });
+    },
+  );
+
   test.each(["default", "strict", "off"])(
     "an empty query or catalog gives no route under gate %s",
     (gate) => {
@@ -177,6 +190,7 @@ describe("text without spaces", () => {
   test.each([
     ["天气", "zh_weather"],
     ["北京天气怎么样", "zh_weather"],
+    ["北京明天天气怎么样", "zh_weather"],
     ["帮我发送邮件", "zh_mail"],
     ["พยากรณ์อากาศ", "th_weather"],
     ["อากาศวันนี้เป็นอย่างไร", "th_weather"],
@@ -225,7 +239,7 @@ test.each([
   ["default, strict, off", () => new ToolIndex([], { gate: "loose" })],
   ["query", () => small.search(undefined)],
   ["limit", () => small.search("a", { limit: 0 })],
-  ["prefer", () => small.search("a", { prefer: "send_email" })],
+  ["prefer", () => small.search("a", { prefer: [7] })],
 ])("wrong use is refused: %s", (message, use) => {
   expect(use).toThrow(
     expect.objectContaining({ code: "invalid_option", message: expect.stringContaining(message) }),

@@ -1,16 +1,21 @@
 import { GedankenError } from "../../schema/gedanken-error.js";
-import { isList } from "../../schema/json.js";
+import { isList, isObject } from "../../schema/json.js";
 import type { IndexedTool } from "../../search/indexed-tool.js";
 import { checkLimit, type SearchGate, ToolIndex } from "../../search/tool-index.js";
 import type { Context, Tool, ToolCallContext } from "../tool-contract.js";
 import { wireName } from "../wire-name.js";
 
-/** Gives the names of the tools that fit a query, best first, or none. It sees what tools say, and cannot run them. */
+/**
+ * Gives the tools that fit a query, best first, or none: each as its name, or as anything with a `name`, such as a hit.
+ * It sees what tools say, and cannot run them.
+ */
 export type SearchStrategy = (
   query: string,
   tools: readonly IndexedTool[],
   run: { readonly limit: number; readonly context: Context; readonly signal: AbortSignal },
-) => readonly string[] | Promise<readonly string[]>;
+) =>
+  | readonly (string | { readonly name: string })[]
+  | Promise<readonly (string | { readonly name: string })[]>;
 
 export type Finder = (query: string, call: ToolCallContext) => Promise<Tool[]>;
 
@@ -37,11 +42,7 @@ export function finderFor(tools: readonly Tool[], { strategy, limit = 5, gate }:
 
   return async (query, { context, signal }) => {
     // A copy, since a strategy may well sort it.
-    const names = await search(query, [...catalog], { limit, context, signal });
-    if (!isList(names) || names.some((name) => typeof name !== "string"))
-      throw invalid(
-        "The `strategy` of ToolSearch did not give a list of names. Return strings, or [] for no route.",
-      );
+    const names = namesIn(await search(query, [...catalog], { limit, context, signal }));
     return [...new Set(names)].flatMap((name) => byName.get(name) ?? []).slice(0, limit);
   };
 }
@@ -50,8 +51,17 @@ function indexStrategy(catalog: readonly IndexedTool[], gate: SearchGate | undef
   const index = new ToolIndex(catalog, { gate });
   const byWireName = new Map(catalog.map(({ name }) => [wireName(name), name]));
   // A model that asks for a tool by name knows only the name that it was shown.
-  return (query, _, { limit }) =>
-    index.search(byWireName.get(query.trim()) ?? query, { limit }).hits.map(({ name }) => name);
+  return (query, _, { limit }) => index.search(byWireName.get(query.trim()) ?? query, { limit }).hits;
+}
+
+function namesIn(found: unknown): string[] {
+  if (isList(found)) {
+    const names = found.map((each) => (isObject(each) ? each.name : each));
+    if (names.every((name) => typeof name === "string")) return names;
+  }
+  throw invalid(
+    "The `strategy` of ToolSearch did not give a list of names. Return strings, or [] for no route.",
+  );
 }
 
 function invalid(message: string): GedankenError {

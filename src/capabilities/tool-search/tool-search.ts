@@ -46,7 +46,14 @@ export class ToolSearch implements Capability {
     this.#find = finderFor(tools, options);
   }
 
-  start({ fixedTools, state, sessionState }: RunInfo): CapabilityRun {
+  start({ tools: visible = [], fixedTools, state, sessionState }: RunInfo): CapabilityRun {
+    // Left to the engine, a clash would end the run only when some search happened to reveal it.
+    const clash = visible.find((tool) => (this.#tools.get(tool.name) ?? tool) !== tool);
+    if (clash !== undefined)
+      throw new GedankenError(
+        "duplicate_tool",
+        `The agent and its ToolSearch have different tools named ${clash.name}. Rename one.`,
+      );
     const { revealed: names = [] } = (state ?? sessionState ?? {}) as Partial<Saved>;
     // A tool may have left the catalog since the session was saved.
     const revealed = new Set(names.flatMap((name) => this.#tools.get(name) ?? []));
@@ -54,7 +61,8 @@ export class ToolSearch implements Capability {
     const fixed = [search, callTool(revealed)];
     return {
       instructions: INSTRUCTIONS,
-      tools: () => (fixedTools ? fixed : [search, ...revealed]),
+      tools: () =>
+        fixedTools ? fixed : [search, ...[...revealed].filter((tool) => !visible.includes(tool))],
       state: (): Saved => ({ revealed: [...revealed].map(({ name }) => name) }),
     };
   }

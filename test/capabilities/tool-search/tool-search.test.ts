@@ -212,12 +212,34 @@ describe("call_tool", () => {
   });
 });
 
+describe("a name that the agent's own tools have too", () => {
+  const { tools } = catalog();
+  const capabilities = [new ToolSearch({ tools })];
+
+  test("is sent once if the tool is the same", async () => {
+    const model = scriptedModel([search("band gap"), "Finished."]);
+    const own = tools.filter(({ name }) => name === "materials_lookup");
+    await new Agent({ model, tools: own, capabilities }).run("Go.");
+
+    expect(namesOf(model.requests[1])).toEqual(["materials_lookup", "search_tools"]);
+  });
+
+  test("is refused before any request if the tools differ", async () => {
+    const model = scriptedModel(["Finished."]);
+    const agent = new Agent({ model, tools: [tool({ name: "materials_lookup" })], capabilities });
+
+    await expect(agent.run("Go.")).rejects.toMatchObject({ code: "duplicate_tool" });
+    expect(model.requests).toEqual([]);
+  });
+});
+
 describe("a strategy", () => {
   const names = ["absent", "track_parcel", "track_parcel", "credit_note", "send_email"];
 
   test.each([
     ["sync", () => names],
     ["async", async () => names],
+    ["a giver of hits", () => names.map((name) => ({ name, score: 1 }))],
   ])("that is %s has its unknown and repeated names dropped, and the rest bounded", async (_, strategy) => {
     const { requests } = await run([search("anything")], { strategy, limit: 2 });
 
@@ -234,11 +256,14 @@ describe("a strategy", () => {
     expect(namesOf(requests[1])).toEqual(["search_tools", "track_parcel"]);
   });
 
-  test("that gives anything but names ends the run", async () => {
-    await expect(run([search("x")], { strategy: (_, tools) => tools })).rejects.toMatchObject({
-      code: "invalid_option",
-    });
-  });
+  test.each([[undefined], ["send_email"], [[7]], [[{ id: "send_email" }]]])(
+    "that gives %j ends the run",
+    async (found) => {
+      await expect(run([search("x")], { strategy: () => found })).rejects.toMatchObject({
+        code: "invalid_option",
+      });
+    },
+  );
 });
 
 test.each([
