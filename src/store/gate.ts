@@ -62,11 +62,11 @@ async function protectRecords(snapshot: Snapshot, draft: Version, base: Version 
   if (base !== undefined && (await provesInclusion(snapshot, draft, base))) return;
   // Records that await this draft's review go live with it, so they are replayed too.
   const manifest = withVersions(snapshot.manifest, [{ ...draft, status: "inactive" }]);
-  const { seen, misfits, example } = await replay({ ...snapshot, manifest }, draft, base);
+  const { seen, misfits, example, isCutShort } = await replay({ ...snapshot, manifest }, draft, base);
   if (example === undefined) return;
   throw new GedankenError(
     "records_would_break",
-    `${label(draft)} would break ${misfits} of ${seen} stored record${seen === 1 ? "" : "s"}. ${describeExample(example)}\n` +
+    `${label(draft)} would break ${misfits} of ${seen} stored record${seen === 1 ? "" : "s"}${isCutShort ? " before the replay was stopped" : ""}. ${describeExample(example)}\n` +
       "Keep the change additive (a new field is optional), or give a migration that makes old records fit.",
     { issues: example.issues },
   );

@@ -15,17 +15,22 @@ import { requireVersion } from "./versions.js";
 type Fit = (data: unknown) => Verdict<unknown>;
 type Written = Pick<StoredRecord, "version" | "data">;
 
-/** Gives a verdict for each record, read as `target`. The records themselves are left as they are. */
-export type RecordFitter = (records: readonly Written[]) => Promise<Verdict<unknown>[]>;
+/** Gives a verdict for each record, read as `target`, up to one that `isLast`. The records are left as they are. */
+export type RecordFitter = (
+  records: readonly Written[],
+  isLast?: (verdict: Verdict<unknown>) => boolean,
+) => Promise<Verdict<unknown>[]>;
 
 export function recordFitter(snapshot: Snapshot, target: Version): RecordFitter {
   const fits = new Map<number, Fit>();
-  return async (records) => {
+  return async (records, isLast) => {
     const verdicts: Verdict<unknown>[] = [];
     for (const { version, data } of records) {
       let fit = fits.get(version);
       if (fit === undefined) fits.set(version, (fit = await compileFit(snapshot, version, target)));
-      verdicts.push(fit(data));
+      const verdict = fit(data);
+      verdicts.push(verdict);
+      if (isLast?.(verdict)) break;
     }
     return verdicts;
   };

@@ -1,4 +1,4 @@
-import { formatIssues, type Issue } from "../schema/issue.js";
+import { formatIssues, type Issue, type Verdict } from "../schema/issue.js";
 import type { StoredRecord } from "./backend.js";
 import { liveRecords } from "./live-records.js";
 import type { Version } from "./manifest.js";
@@ -10,6 +10,8 @@ const MAX_EXAMPLE_LENGTH = 600;
 export interface Replay {
   readonly seen: number;
   readonly misfits: number;
+  /** It ended at a record that took too long to judge. */
+  readonly isCutShort?: boolean;
   readonly example?: { readonly record: StoredRecord; readonly issues: readonly Issue[] };
 }
 
@@ -21,18 +23,28 @@ export async function replay(snapshot: Snapshot, target: Version, current?: Vers
   let misfits = 0;
   let example: Replay["example"];
   for await (const batch of liveRecords(snapshot, target.name)) {
-    seen += batch.length;
-    const verdicts = await fitTarget(batch);
-    for (let index = 0; index < batch.length; index++) {
-      const record = batch[index];
-      const verdict = verdicts[index];
-      if (record === undefined || verdict === undefined || verdict.ok) continue;
-      if (fitCurrent && record.version !== target.version && !(await fitCurrent([record]))[0]?.ok) continue;
-      misfits++;
-      example ??= { record, issues: verdict.issues };
+    for (let rest = batch; rest.length > 0;) {
+      const verdicts = await fitTarget(rest, isTooSlow);
+      seen += verdicts.length;
+      for (let index = 0; index < verdicts.length; index++) {
+        const record = rest[index];
+        const verdict = verdicts[index];
+        if (record === undefined || verdict === undefined || verdict.ok) continue;
+        if (fitCurrent && record.version !== target.version && !(await fitCurrent([record]))[0]?.ok) continue;
+        misfits++;
+        // The change is refused by now, and each further record could take as long again.
+        if (current && isTooSlow(verdict))
+          return { seen, misfits, example: { record, issues: verdict.issues }, isCutShort: true };
+        example ??= { record, issues: verdict.issues };
+      }
+      rest = rest.slice(verdicts.length);
     }
   }
   return { seen, misfits, example };
+}
+
+function isTooSlow(verdict: Verdict<unknown>): boolean {
+  return !verdict.ok && verdict.issues.some(({ code }) => code === "too_slow");
 }
 
 export function describeExample({ record, issues }: NonNullable<Replay["example"]>): string {

@@ -69,6 +69,18 @@ export function gateContract(makeLocation) {
     ).rejects.toMatchObject({ code: "records_would_break" });
   });
 
+  test("the replay stops at the first record on which a new pattern is too slow", async () => {
+    const store = await withPerson();
+    for (const last of "!?.") await store.addRecord("person", { name: "a".repeat(50) + last });
+    await store.author("person", { ...PERSON, properties: { name: { type: "string", pattern: "^(a+)+$" } } });
+
+    await expect(store.activate("person", 2)).rejects.toMatchObject({
+      code: "records_would_break",
+      message: expect.stringContaining("1 of 1 stored record before the replay was stopped"),
+      issues: [{ code: "too_slow" }],
+    });
+  });
+
   test("a migration is checked when it is authored", async () => {
     const store = await withPerson();
     const migration = [{ op: "move", from: "/nmae", to: "/full_name" }];
