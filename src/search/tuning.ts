@@ -29,6 +29,6 @@ export interface GateLevel {
 }
 
 export const GATE_LEVELS = {
-  default: { evidence: 0.859, growth: 0.0567, share: 0.3 },
-  strict: { evidence: 1.08, growth: 0.0567, share: 0.45 },
+  default: { evidence: 0.853, growth: 0.0758, share: 0.3 },
+  strict: { evidence: 1.07, growth: 0.0758, share: 0.45 },
 } satisfies Record<string, GateLevel>;
