@@ -26,6 +26,10 @@ export function renderPrompt({ system, messages }: ModelRequest, model: string):
       }
       case "assistant": {
         own = message.model === model;
+        // This reply goes on from a paused turn, whose last text the client trimmed for it. It must stay as the model saw it.
+        const before = prompt.at(-1);
+        const paused = before?.role === "assistant" ? before.content.at(-1) : undefined;
+        if (paused?.type === "text") paused.text = paused.text.trim();
         const content = message.parts.flatMap((part) => renderPart(part, own));
         // Providers refuse a turn with nothing in it, although their models write such turns.
         if (content.some((part) => part.type !== "reasoning")) prompt.push({ role: "assistant", content });

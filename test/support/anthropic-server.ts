@@ -100,9 +100,14 @@ function faultIn(body: any): string | undefined {
   for (const [index, message] of body.messages.entries()) {
     const at = `messages.${index}`;
     if (message.content.length === 0) return `${at}: content must not be empty`;
-    for (const block of blocks(message)) {
+    for (const [place, block] of blocks(message).entries()) {
+      // A turn that was paused and went on comes back as one message.
+      const begun = place === 0 ? [] : [{ ...message, content: blocks(message).slice(0, place) }];
       if (block.type === "text" && block.text.trim() === "") return `${at}: text must not be blank`;
-      if (block.type === "thinking" && block.signature !== sign(body, body.messages.slice(0, index))) {
+      if (
+        block.type === "thinking" &&
+        block.signature !== sign(body, [...body.messages.slice(0, index), ...begun])
+      ) {
         return `${at}: Invalid signature in thinking block. The block is bound to a different conversation.`;
       }
       if (block.type === "tool_result" && !ids.has(block.tool_use_id)) return `${at}: unexpected tool_use_id`;
