@@ -1,7 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { compileSchema } from "../schema/compile-schema.js";
 import { decodeStrings } from "../schema/decode-strings.js";
-import { GedankenError } from "../schema/gedanken-error.js";
+import { GedankenError, invalidOption } from "../schema/gedanken-error.js";
 import { isObject } from "../schema/json.js";
 import type { SchemaObject } from "../schema/json-schema.js";
 import { checkDocument } from "../schema/lint/check-document.js";
@@ -41,16 +41,16 @@ export function tool<Schema extends ToolSchema = SchemaObject>(
   // A misspelt `requiresApproval` must not let a call run unapproved.
   refuseUnknownOptions(options, OPTIONS, "tool()");
   const { name, description = "", input = NO_INPUT, output, execute, requiresApproval = false } = options;
-  if (typeof name !== "string" || name === "") throw invalid("A tool has no name. Give it one.");
+  if (typeof name !== "string" || name === "") throw invalidOption("A tool has no name. Give it one.");
   if (execute !== undefined && typeof execute !== "function")
-    throw invalid(
+    throw invalidOption(
       `The \`execute\` of ${name} is not a function. Give one, or leave it out to wait for a value.`,
     );
   if (typeof requiresApproval !== "boolean" && typeof requiresApproval !== "function")
-    throw invalid(`Give the \`requiresApproval\` of ${name} as true, false or a function.`);
+    throw invalidOption(`Give the \`requiresApproval\` of ${name} as true, false or a function.`);
   const { jsonSchema, validate } = judgeOf(input, name) as Judge<InputOf<Schema>>;
   if (![jsonSchema.type ?? "object"].flat().includes("object"))
-    throw invalid(
+    throw invalidOption(
       `The \`input\` of ${name} is not an object, and models send only objects. Make it a field of one.`,
     );
   return {
@@ -71,7 +71,7 @@ export function tool<Schema extends ToolSchema = SchemaObject>(
 function judgeOf(schema: ToolSchema, name: string): Judge {
   if (isStandardSchema(schema)) return naming(name, () => judgeFor(schema));
   if (!isObject(schema) || Object.values(schema).some(isStandardSchema))
-    throw invalid(
+    throw invalidOption(
       `A schema of ${name} is neither Zod nor JSON Schema. Put Zod fields inside z.object({ … }).`,
     );
   const jsonSchema = naming(name, () => checkDocument(schema).schema);
@@ -91,8 +91,4 @@ function naming<T>(name: string, read: () => T): T {
     if (!(error instanceof GedankenError)) throw error;
     throw new GedankenError(error.code, `In the tool ${name}: ${error.message}`, { issues: error.issues });
   }
-}
-
-function invalid(message: string): GedankenError {
-  return new GedankenError("invalid_option", message);
 }

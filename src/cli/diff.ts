@@ -14,7 +14,7 @@ import type { Manifest, Version } from "../store/manifest.js";
 import { takeSnapshot } from "../store/snapshot.js";
 import { verdictsBetween } from "../store/verdicts-between.js";
 import { currentVersion, isOvertaken, label, requireName, requireVersion } from "../store/versions.js";
-import { jsonOption, storeOption, type StoreOptions, versionNumber } from "./options.js";
+import { isVersionNumber, jsonOption, storeOption, type StoreOptions, versionNumber } from "./options.js";
 import { oneLine, paint, plain, print, printJson } from "./print.js";
 import { readUserData } from "./user-file.js";
 import { withStore } from "./with-store.js";
@@ -98,7 +98,7 @@ async function readSchema(file: string): Promise<SchemaObject> {
 }
 
 function compareVersions(name: string, numbers: readonly string[], options: Options): Promise<Comparison> {
-  if (numbers.length > 2 || numbers.some((number) => !/^v?[1-9]\d{0,8}$/i.test(number))) throw wrongUse();
+  if (numbers.length > 2 || !numbers.every(isVersionNumber)) throw wrongUse();
   return withStore(options.store, async (store) => {
     const snapshot = await takeSnapshot(coreOf(store));
     const { manifest } = snapshot;

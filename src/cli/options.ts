@@ -49,8 +49,12 @@ export function positiveInteger(value: string): number {
   throw new InvalidArgumentError("Give a whole number, 1 or more.");
 }
 
+export function isVersionNumber(value: string): boolean {
+  return /^v?[1-9]\d{0,8}$/i.test(value);
+}
+
 export function versionNumber(value: string): number {
-  if (/^v?[1-9]\d{0,8}$/i.test(value)) return Number(value.replace(/^v/i, ""));
+  if (isVersionNumber(value)) return Number(value.replace(/^v/i, ""));
   throw new InvalidArgumentError("Give a version's number, such as 2 or v2.");
 }
 

@@ -1,8 +1,8 @@
 import type { Issue, Verdict } from "../schema/issue.js";
 import { isList } from "../schema/json.js";
 import type { SchemaObject } from "../schema/json-schema.js";
-import { parsePointer, toPointer } from "../schema/pointer.js";
-import { type DataPath, EVERY_ITEM, pathAfter, pathBefore, startsWith } from "./data-path.js";
+import { parsePointer, startsWith, toPointer } from "../schema/pointer.js";
+import { type DataPath, EVERY_ITEM, pathAfter, pathBefore } from "./data-path.js";
 import { Judge } from "./solver/judge.js";
 import type { Migration, MigrationStep } from "./migration.js";
 import { Outline } from "./outline.js";

@@ -1,8 +1,8 @@
 import { GedankenError } from "../schema/gedanken-error.js";
 import { isObject } from "../schema/json.js";
-import { parsePointer, toPointer } from "../schema/pointer.js";
+import { parsePointer, startsWith, toPointer } from "../schema/pointer.js";
 import { convertValue } from "./convert-value.js";
-import { type DataPath, EVERY_ITEM, startsWith } from "./data-path.js";
+import { type DataPath, EVERY_ITEM } from "./data-path.js";
 import type { Migration, MigrationStep } from "./migration.js";
 import { getField, setField } from "./own-field.js";
 import { showValue } from "./show-value.js";

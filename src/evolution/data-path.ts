@@ -1,14 +1,10 @@
-import { parsePointer } from "../schema/pointer.js";
+import { parsePointer, startsWith } from "../schema/pointer.js";
 import type { Migration, MigrationStep } from "./migration.js";
 
 /** The keys of a pointer into a record. */
 export type DataPath = readonly string[];
 
 export const EVERY_ITEM = "*";
-
-export function startsWith(path: DataPath, prefix: DataPath): boolean {
-  return prefix.length <= path.length && prefix.every((key, index) => key === path[index]);
-}
 
 /** Where the value at `path` is once the steps have run, or `undefined` if they remove it. */
 export function pathAfter(path: DataPath, steps: Migration): DataPath | undefined {

@@ -1,8 +1,8 @@
 import { canonicalJson, type JsonValue } from "../schema/json.js";
 import type { SchemaObject } from "../schema/json-schema.js";
-import { parsePointer } from "../schema/pointer.js";
+import { parsePointer, startsWith } from "../schema/pointer.js";
 import type { ScalarType } from "./convert-value.js";
-import { pathBefore, startsWith } from "./data-path.js";
+import { pathBefore } from "./data-path.js";
 import type { Migration, MigrationStep } from "./migration.js";
 import { Outline } from "./outline.js";
 

@@ -1,7 +1,7 @@
 import { isVerifier } from "../capabilities/dynamic-output/run-verifiers.js";
 import type { Verifier } from "../capabilities/dynamic-output/verifier.js";
 import type { Model } from "../models/model-client.js";
-import { GedankenError } from "../schema/gedanken-error.js";
+import { invalidOption } from "../schema/gedanken-error.js";
 import { isList } from "../schema/json.js";
 import type { Store } from "../store/store.js";
 import type { ExtractEvent } from "./extract-result.js";
@@ -38,18 +38,14 @@ export interface ExtractOptions {
 export function checkExtractOptions(paths: readonly unknown[], options: ExtractOptions): void {
   const { format, verifiers = [] } = options;
   if (paths.length === 0 || !paths.every((path) => typeof path === "string" && path !== ""))
-    throw invalid('Name at least one file or folder to extract, or "-" for standard input.');
+    throw invalidOption('Name at least one file or folder to extract, or "-" for standard input.');
   for (const name of ["concurrency", "maxRequests", "maxTokens"] as const) {
     const value = options[name];
     if (value !== undefined && (!Number.isInteger(value) || value < 1))
-      throw invalid(`${name} is ${value}. Give a whole number, 1 or more.`);
+      throw invalidOption(`${name} is ${value}. Give a whole number, 1 or more.`);
   }
   if (format !== undefined && !INPUT_FORMATS.includes(format))
-    throw invalid(`There is no format "${format}". Give one of ${INPUT_FORMATS.join(", ")}.`);
+    throw invalidOption(`There is no format "${format}". Give one of ${INPUT_FORMATS.join(", ")}.`);
   if (!isList(verifiers) || !verifiers.every(isVerifier))
-    throw invalid("Give `verifiers` as a list of { name, check, appliesTo? }.");
-}
-
-function invalid(message: string): GedankenError {
-  return new GedankenError("invalid_option", message);
+    throw invalidOption("Give `verifiers` as a list of { name, check, appliesTo? }.");
 }

@@ -14,6 +14,11 @@ export class GedankenError extends Error {
   }
 }
 
+/** Wrong use. The message says what to give. */
+export function invalidOption(message: string): GedankenError {
+  return new GedankenError("invalid_option", message);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

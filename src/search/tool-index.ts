@@ -1,4 +1,4 @@
-import { GedankenError } from "../schema/gedanken-error.js";
+import { invalidOption } from "../schema/gedanken-error.js";
 import { isList, isObject } from "../schema/json.js";
 import type { IndexedTool } from "./indexed-tool.js";
 import { Retriever } from "./retriever.js";
@@ -28,12 +28,13 @@ export class ToolIndex {
   readonly #gate: SearchGate;
 
   constructor(tools: readonly IndexedTool[], { gate = "default" }: ToolIndexOptions = {}) {
-    if (!GATES.includes(gate)) throw invalid(`Give \`gate\` as one of: ${GATES.join(", ")}.`);
-    if (!isList(tools)) throw invalid("Give the tools as a list of { name, description, inputSchema }.");
+    if (!GATES.includes(gate)) throw invalidOption(`Give \`gate\` as one of: ${GATES.join(", ")}.`);
+    if (!isList(tools))
+      throw invalidOption("Give the tools as a list of { name, description, inputSchema }.");
     for (const [at, tool] of tools.entries()) {
       const entry = entryFor(tool, at);
       if (this.#tools.has(entry.name))
-        throw invalid(`Two tools are named ${JSON.stringify(entry.name)}. Rename one.`);
+        throw invalidOption(`Two tools are named ${JSON.stringify(entry.name)}. Rename one.`);
       this.#tools.set(entry.name, entry);
     }
     this.#retriever = new Retriever([...this.#tools.values()]);
@@ -46,11 +47,11 @@ export class ToolIndex {
   }
 
   search(query: string, { limit = 5, prefer = [] }: SearchOptions = {}): SearchResult {
-    if (typeof query !== "string") throw invalid("Give the query as a string.");
+    if (typeof query !== "string") throw invalidOption("Give the query as a string.");
     checkLimit(limit);
     const preferred = [prefer].flat();
     if (preferred.some((name) => typeof name !== "string"))
-      throw invalid("Give `prefer` as a tool's name, or a list of names.");
+      throw invalidOption("Give `prefer` as a tool's name, or a list of names.");
     const level = GATE_LEVELS[this.#gate === "strict" ? "strict" : "default"];
     const result = this.#retriever.search(query, { limit, level, prefer: preferred });
     if (this.#gate !== "off") return result;
@@ -63,16 +64,17 @@ export class ToolIndex {
 }
 
 export function checkLimit(limit: number): void {
-  if (!Number.isInteger(limit) || limit < 1) throw invalid("Give `limit` as a whole number, 1 or more.");
+  if (!Number.isInteger(limit) || limit < 1)
+    throw invalidOption("Give `limit` as a whole number, 1 or more.");
 }
 
 function entryFor(tool: unknown, at: number): IndexedTool {
   if (!isObject(tool) || typeof tool.name !== "string" || tool.name === "")
-    throw invalid(`Tool ${at + 1} has no name. Give it one.`);
+    throw invalidOption(`Tool ${at + 1} has no name. Give it one.`);
   // Servers write null for what a tool lacks.
   const { name, description = null, inputSchema = null, outputSchema = null } = tool;
   if (description !== null && typeof description !== "string")
-    throw invalid(`Give the description of ${JSON.stringify(name)} as a string.`);
+    throw invalidOption(`Give the description of ${JSON.stringify(name)} as a string.`);
   return {
     name,
     ...(description !== null && { description }),
@@ -84,11 +86,7 @@ function entryFor(tool: unknown, at: number): IndexedTool {
 function schemaOf(schema: unknown, name: string): object {
   // Zod's `toJSONSchema` marks its result as a Standard Schema too, but that one is a plain object.
   if (isObject(schema) && !("~standard" in schema && "parse" in schema)) return schema;
-  throw invalid(
+  throw invalidOption(
     `A schema of ${JSON.stringify(name)} is not a JSON Schema object. To use Zod, make the tool with tool().`,
   );
-}
-
-function invalid(message: string): GedankenError {
-  return new GedankenError("invalid_option", message);
 }

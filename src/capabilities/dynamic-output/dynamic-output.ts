@@ -1,4 +1,4 @@
-import { GedankenError } from "../../schema/gedanken-error.js";
+import { invalidOption } from "../../schema/gedanken-error.js";
 import { isList } from "../../schema/json.js";
 import { coreOf } from "../../store/core.js";
 import { DEFAULT_LOCATION } from "../../store/location.js";
@@ -43,7 +43,7 @@ export class DynamicOutput implements Capability {
     guidance,
   }: DynamicOutputOptions = {}) {
     if (directory !== undefined && store !== undefined)
-      throw invalid("Give `directory` or `store`, not both.");
+      throw invalidOption("Give `directory` or `store`, not both.");
     this.store = store ?? openStore(directory ?? DEFAULT_LOCATION);
     this.#capability = dynamicOutput({
       store: this.store,
@@ -67,17 +67,13 @@ export function dynamicOutput({
 }: Partial<Settings> & { readonly store: Store }): Capability {
   const { verifiers = [], maxRetries = 3, allowText = false, canDeactivate = true } = given;
   if (!Number.isInteger(maxRetries) || maxRetries < 0)
-    throw invalid(`maxRetries is ${maxRetries}. Give a whole number, 0 or more.`);
+    throw invalidOption(`maxRetries is ${maxRetries}. Give a whole number, 0 or more.`);
   if (!isList(verifiers) || !verifiers.every(isVerifier))
-    throw invalid("Give `verifiers` as a list of { name, check, appliesTo? }.");
+    throw invalidOption("Give `verifiers` as a list of { name, check, appliesTo? }.");
   const core = coreOf(store);
   const settings = { ...given, verifiers, maxRetries, allowText, canDeactivate };
   return {
     name: NAME,
     start: (info) => startRun(core, { ...settings, record: given.record ?? info.record ?? false }, info),
   };
-}
-
-function invalid(message: string): GedankenError {
-  return new GedankenError("invalid_option", message);
 }

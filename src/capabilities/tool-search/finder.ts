@@ -1,4 +1,4 @@
-import { GedankenError } from "../../schema/gedanken-error.js";
+import { invalidOption } from "../../schema/gedanken-error.js";
 import { isList, isObject } from "../../schema/json.js";
 import type { IndexedTool } from "../../search/indexed-tool.js";
 import { checkLimit, type SearchGate, ToolIndex } from "../../search/tool-index.js";
@@ -28,9 +28,11 @@ interface FinderOptions {
 export function finderFor(tools: readonly Tool[], { strategy, limit = 5, gate }: FinderOptions): Finder {
   checkLimit(limit);
   if (strategy !== undefined && typeof strategy !== "function")
-    throw invalid("Give `strategy` as a function from a query to tools' names.");
+    throw invalidOption("Give `strategy` as a function from a query to tools' names.");
   if (strategy !== undefined && gate !== undefined)
-    throw invalid("`gate` belongs to the built-in index, which `strategy` replaces. Give one of the two.");
+    throw invalidOption(
+      "`gate` belongs to the built-in index, which `strategy` replaces. Give one of the two.",
+    );
   const catalog = tools.map(({ name, description, inputSchema, outputSchema }) => ({
     name,
     description,
@@ -59,11 +61,7 @@ function namesIn(found: unknown): string[] {
     const names = found.map((each) => (isObject(each) ? each.name : each));
     if (names.every((name) => typeof name === "string")) return names;
   }
-  throw invalid(
+  throw invalidOption(
     "The `strategy` of ToolSearch did not give a list of names. Return strings, or [] for no route.",
   );
-}
-
-function invalid(message: string): GedankenError {
-  return new GedankenError("invalid_option", message);
 }

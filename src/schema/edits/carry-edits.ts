@@ -3,6 +3,7 @@ import type { Issue } from "../issue.js";
 import { canonicalJson } from "../json.js";
 import type { SchemaObject } from "../json-schema.js";
 import { loadModule } from "../load-module.js";
+import { normalizeSource } from "../normalize-source.js";
 import { toPointer } from "../pointer.js";
 import { type Rule, RuleFinder } from "./find-rules.js";
 import type { DroppedRule } from "./merging.js";
@@ -39,7 +40,7 @@ const UNMERGEABLE = "the module is written in a way that this change cannot be m
 /** Makes the next version's module out of one that a person has edited. Every comment and every rule is kept, or named. */
 export function carryEdits({ name, authored, edited: saved, next, moves: steps }: Succession): CarriedEdits {
   const moves = parseMoves(steps);
-  const edited = parseModule(saved.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"));
+  const edited = parseModule(normalizeSource(saved));
   const generate = (schema: SchemaObject): ParsedModule => parseModule(generateModule(schema, { name }));
   const [original, before, after] = [generate(authored), generate(schemaOf(edited)), generate(next)];
   const generated = [original, before, after];

@@ -1,4 +1,5 @@
 import type { Node } from "@babel/types";
+import { startsWith } from "../pointer.js";
 import {
   argumentsOf,
   calleeOf,
@@ -25,7 +26,7 @@ import {
   type Place,
   type Versions,
 } from "./merging.js";
-import { isSamePath, type Move, originOf, type Path, startsWith } from "./moves.js";
+import { isSamePath, type Move, originOf, type Path } from "./moves.js";
 import { NextCode } from "./next-code.js";
 import { textOf } from "./parse-module.js";
 import { type LinkPlan, planLinks, respell } from "./plan-links.js";

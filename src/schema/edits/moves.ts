@@ -1,4 +1,4 @@
-import { parsePointer } from "../pointer.js";
+import { parsePointer, startsWith } from "../pointer.js";
 
 /** The keys that lead to a field, with `*` for every item of a list. */
 export type Path = readonly string[];
@@ -6,10 +6,6 @@ export type Path = readonly string[];
 export interface Move {
   readonly from: Path;
   readonly to: Path;
-}
-
-export function startsWith(path: Path, prefix: Path): boolean {
-  return prefix.length <= path.length && prefix.every((key, index) => key === path[index]);
 }
 
 export function isSamePath(a: Path | undefined, b: Path): boolean {

@@ -1,8 +1,8 @@
 import type { Issue } from "../issue.js";
 import { canonicalJson, isList } from "../json.js";
 import type { JsonSchema, SchemaObject } from "../json-schema.js";
-import { toPointer } from "../pointer.js";
-import { destinationOf, isSamePath, type Move, type Path, startsWith } from "./moves.js";
+import { startsWith, toPointer } from "../pointer.js";
+import { destinationOf, isSamePath, type Move, type Path } from "./moves.js";
 import { likeBranch, type View, viewAt, viewOf } from "./schema-view.js";
 
 /** All in one spelling, so that only what was meant differs. */

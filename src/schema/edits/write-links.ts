@@ -1,8 +1,8 @@
-import { toPointer } from "../pointer.js";
+import { startsWith, toPointer } from "../pointer.js";
 import { chainOf, type Link } from "./chain.js";
 import { changedRead } from "./changed-reads.js";
 import { mapVersions, type Merging, type Place, type Versions } from "./merging.js";
-import { isSamePath, startsWith } from "./moves.js";
+import { isSamePath } from "./moves.js";
 import type { NextCode } from "./next-code.js";
 import { textOf } from "./parse-module.js";
 import type { LinkPlan } from "./plan-links.js";
