@@ -34,10 +34,10 @@ export async function readOriginal(
     return undefined;
   const path = await regularFile(core, file, MAX_BYTES);
   const bytes = path && (await readFile(path).catch(() => undefined));
-  if (!bytes) return extname(file) === "" ? undefined : "missing";
+  if (!path || !bytes) return extname(file) === "" ? undefined : "missing";
   const head = bytes.toString("latin1", 0, 1024);
   const [mediaType] = SIGNATURES.find(([, signature]) => signature.test(head)) ?? [];
-  if (!(await findIn(record, () => Readable.from([bytes])))) return "changed";
+  if (!(await findIn(record, path, () => Readable.from([bytes])))) return "changed";
   return mediaType && { bytes, mediaType };
 }
 
@@ -49,7 +49,7 @@ export async function rereadText(
   if (record.file === undefined) return undefined;
   const path = await regularFile(core, record.file);
   if (path === undefined) return "missing";
-  const document = await (await findIn(record, () => createReadStream(path)))?.read();
+  const document = await (await findIn(record, path, () => createReadStream(path)))?.read();
   return document === undefined || isFailure(document) ? "changed" : document;
 }
 
@@ -64,17 +64,18 @@ async function regularFile(
 }
 
 async function findIn(
-  { file = "", hash = "" }: RecordView,
+  { file = "", hash = "", reader = 1, createdAt }: RecordView,
+  path: string,
   open: () => AsyncIterable<Uint8Array>,
 ): Promise<FoundDocument | undefined> {
   for await (const found of findDocuments({
     source: file,
     extension: extname(file),
     isStream: false,
+    modifiedMs: (await stat(path)).mtimeMs,
     open,
   })) {
-    // As reader 1, so that a record of version 0.1, whose hash is of another text, finds its file too.
-    if (!isFailure(found) && (await found.isSameAs({ hash, reader: 1 }))) return found;
+    if (!isFailure(found) && (await found.isSameAs({ hash, reader, createdAt }))) return found;
   }
   return undefined;
 }

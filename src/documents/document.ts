@@ -10,9 +10,9 @@ export interface Origin {
 
 /** Which content a document has, and which reading of that content the model is shown. */
 export interface Fingerprint {
-  /** Of the content. It does not change when a reader improves. */
+  /** Of the content. For a row it is of the values that were read, and so can change with the reader. */
   readonly hash: string;
-  /** The revision of the reader that makes the text. Version 0.1 read everything with revision 1. */
+  /** The revision of the reader that makes the text. */
   readonly reader: number;
 }
 
@@ -46,13 +46,11 @@ export interface Document extends Origin, Fingerprint, Reading {}
 export interface FoundDocument extends Origin, Fingerprint {
   /** Memoized. Never rejects. */
   read(): Promise<Document | ReadFailure>;
-  /** The hash that version 0.1 gave this content, for the formats where it hashed its own text. Parses the file. */
-  legacyHash(): Promise<string | undefined>;
   /**
-   * Whether a stored outcome is of this content. Where the hashes differ it parses the file, and accepts a hash of
-   * version 0.1, or the same `text` from a file that was only saved again. The caller should then store the new hash.
+   * Whether a stored outcome with another hash is of this content all the same: an older reader made it and the file
+   * has not been written since, or the file was only saved again and gives the same `text`.
    */
-  isSameAs(stored: Fingerprint & { readonly text?: string }): Promise<boolean>;
+  isSameAs(stored: Fingerprint & { readonly createdAt: string; readonly text?: string }): Promise<boolean>;
 }
 
 /** A document, or a whole file, that has no record. */

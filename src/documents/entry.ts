@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { canonicalJson, GedankenError, isList, isObject } from "../base/index.js";
 import type { Reading } from "./document.js";
@@ -40,6 +41,8 @@ export type FileEntry = (ReadEntry | DeferredEntry | { readonly reason: string }
 
 interface ReadEntry {
   readonly hash: string;
+  /** Default 1. Raise it when the reader's values change, and with them the hash of an unchanged file's entry. */
+  readonly reader?: number;
   readonly reading: Reading;
 }
 
@@ -50,8 +53,6 @@ interface DeferredEntry {
   readonly reader: number;
   /** Throws `unreadable`. */
   read(): Promise<Reading>;
-  /** The text as version 0.1 read it, where it hashed that. */
-  legacyText?(): Promise<string>;
 }
 
 export function unreadable(reason: string): GedankenError {
@@ -106,8 +107,14 @@ export function tidy(text: string): string {
 }
 
 /** Of tidy text. Empty lines make no difference. */
-export function hashOfText(text: string): string {
+function hashOfText(text: string): string {
   return hashOf(text.replaceAll(/\n{2,}/g, "\n"));
+}
+
+/** Of a file that is text in UTF-8, whatever its line ends. One that is large or binary is known by its bytes. */
+export function hashOfFile(data: Buffer): string {
+  if (data.length > 4 * MAX_VALUE_CHARACTERS || !isUtf8(data)) return hashOf(data);
+  return hashOfText(tidy(data.toString().replaceAll(/\r\n?/g, "\n")));
 }
 
 export function hashOf(content: string | Uint8Array): string {

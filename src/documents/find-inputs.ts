@@ -15,6 +15,8 @@ export interface Input {
   readonly isStream: boolean;
   /** Of a file, in bytes. */
   readonly size?: number;
+  /** When a file was last written, as `Date.now()` gives it. */
+  readonly modifiedMs?: number;
   open(): AsyncIterable<Uint8Array>;
 }
 
@@ -74,6 +76,7 @@ function* visit(path: string, walk: Walk): Generator<Input | ReadFailure> {
         extension,
         isStream: false,
         size: stats.size,
+        modifiedMs: stats.mtimeMs,
         open: () => readBytes(path, highWaterMark),
       };
     } else if (walk.folder === undefined) {

@@ -7,7 +7,7 @@ import {
   type Origin,
   type ReadFailure,
 } from "./document.js";
-import { type FileEntry, hashOfText, type ReaderContext, tidy, unreadable } from "./entry.js";
+import { type FileEntry, type ReaderContext, unreadable } from "./entry.js";
 import { describeFileError, findInputs, type Input } from "./find-inputs.js";
 import { formatOfExtension, FORMATS } from "./formats.js";
 import { guessFormat, isEnoughToGuess } from "./guess-format.js";
@@ -48,7 +48,9 @@ export async function* findDocuments(
     const source =
       sourceOf && "hash" in entry ? sourceOf(entry.hash) : row ? numberedSource(file, row) : file;
     const origin = input.isStream || row === undefined ? { source, file: source } : { source, file, row };
-    return "reason" in entry ? { ...origin, reason: entry.reason } : foundDocument(origin, entry);
+    return "reason" in entry
+      ? { ...origin, reason: entry.reason }
+      : foundDocument(origin, entry, input.modifiedMs);
   };
   const context: ReaderContext = {
     ...options,
@@ -77,8 +79,12 @@ export async function* findDocuments(
   if (fault !== undefined) yield place({ reason: fault });
 }
 
-function foundDocument(origin: Origin, entry: Extract<FileEntry, { hash: string }>): FoundDocument {
-  const known = { ...origin, hash: entry.hash, reader: "reader" in entry ? entry.reader : 1 };
+function foundDocument(
+  origin: Origin,
+  entry: Extract<FileEntry, { hash: string }>,
+  modifiedMs = Infinity,
+): FoundDocument {
+  const known = { ...origin, hash: entry.hash, reader: entry.reader ?? 1 };
   const read = async (): Promise<Document | ReadFailure> => {
     try {
       return { ...known, ...("read" in entry ? await entry.read() : entry.reading) };
@@ -86,18 +92,12 @@ function foundDocument(origin: Origin, entry: Extract<FileEntry, { hash: string 
       return { ...origin, reason: describeFileError(error) };
     }
   };
-  const hashLegacyText = async (): Promise<string | undefined> => {
-    const text = "read" in entry ? await entry.legacyText?.().catch(() => undefined) : undefined;
-    return text === undefined ? undefined : hashOfText(tidy(text));
-  };
   let document: ReturnType<typeof read> | undefined;
-  let legacyHash: ReturnType<typeof hashLegacyText> | undefined;
   const found: FoundDocument = {
     ...known,
     read: () => (document ??= read()),
-    legacyHash: () => (legacyHash ??= hashLegacyText()),
-    async isSameAs({ hash, reader, text }) {
-      if (hash === known.hash || (reader === 1 && hash === (await found.legacyHash()))) return true;
+    async isSameAs({ hash, reader, createdAt, text }) {
+      if (hash === known.hash || (reader < known.reader && modifiedMs <= Date.parse(createdAt))) return true;
       if (!("read" in entry) || text === undefined || reader !== known.reader) return false;
       const current = await found.read();
       return !isFailure(current) && current.attachments === undefined && current.text === text;

@@ -9,6 +9,7 @@ export async function find(name: string, content: string | Uint8Array, options =
     source: name,
     extension: extname(name),
     isStream: false,
+    modifiedMs: Date.parse("2026-06-01"),
     open: () => chunksOf(Buffer.from(content)),
   };
   const found: any[] = [];

@@ -80,7 +80,7 @@ test("mail in mail is read ten deep, and no deeper", async () => {
   expect(notes).toEqual([expect.stringContaining("limit of 10 mails")]);
 });
 
-test("a mail has the hash that it had as text in version 0.1", async () => {
+test("a mail is known by its text, whatever its line ends", async () => {
   const hashOf = async (name: string) =>
     (await read(name, "\ufeffSubject: é \r\n\r\nHi\r\n")).documents[0].hash;
 

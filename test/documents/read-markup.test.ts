@@ -57,10 +57,13 @@ describe("HTML", () => {
     expect((await read("a.html", bytes, options)).text).toBe("Noël €");
   });
 
-  test("a page is the same as version 0.1 recorded", async () => {
-    const [found] = await find("a.html", "<h1>Lamp</h1><table><tr><td>a<td>19<sup>99</sup></table>");
+  test("a page that an older reader recorded is unchanged, unless its file is newer than its record", async () => {
+    const [found] = await find("a.html", "<h1>Lamp</h1>");
+    const recordedOn = (createdAt, reader = 1) => found.isSameAs({ hash: "other", reader, createdAt });
 
-    expect(await found.isSameAs({ hash: "3d230583ecaf6022c6483d07f466488f", reader: 1 })).toBe(true);
+    expect(await recordedOn("2026-06-02")).toBe(true);
+    expect(await recordedOn("2026-05-31")).toBe(false);
+    expect(await recordedOn("2026-06-02", found.reader)).toBe(false);
   });
 
   test.each([

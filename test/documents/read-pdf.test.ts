@@ -125,7 +125,7 @@ test("each piece of the text has its box on the page", async () => {
   expect(boxes[1]).toMatchObject({ left: expect.closeTo(0.5), top: expect.closeTo(0.1) });
 });
 
-test("a PDF is the same as version 0.1 recorded, or as one with its text, but not as one with swapped columns", async () => {
+test("a PDF is the same as one with its text, but not as one with swapped columns", async () => {
   const [[original], [swapped], [resaved]] = await Promise.all(
     [pdf([statement(305)]), pdf([statement(385)]), pdf([statement(305)], "again")].map((file) =>
       find("a.pdf", file),
@@ -133,7 +133,6 @@ test("a PDF is the same as version 0.1 recorded, or as one with its text, but no
   );
   const stored = await original.read();
 
-  expect(await original.isSameAs({ hash: "f8102f904ca96f102cf5a30c1b341c2a", reader: 1 })).toBe(true);
   expect(await resaved.isSameAs(stored)).toBe(true);
   expect(await swapped.isSameAs(stored)).toBe(false);
   expect(await swapped.isSameAs({ hash: original.hash, reader: 1 })).toBe(false);

@@ -19,7 +19,6 @@ export const readHtml: FormatReader = async function* (bytes, { encoding }) {
     hash: hashOf(html),
     reader: 2,
     read: async () => textReading("html", htmlText(html)),
-    legacyText: () => legacyText(html),
   };
 };
 
@@ -29,28 +28,4 @@ function declaredEncoding(data: Buffer): string | undefined {
   const declared = encodingNamed(DECLARATION.exec(data.toString("latin1", 0, 65_536))?.[1] ?? "none");
   // These bytes are not UTF-8, or are ASCII, and a declaration that could be read as ASCII is not in UTF-16.
   return declared?.startsWith("utf-") ? undefined : declared;
-}
-
-/** Must give what version 0.1 gave, to the character, since its stores hold hashes of this text. */
-async function legacyText(html: string): Promise<string> {
-  // Throws for a page that would take html-to-text minutes.
-  parseMarkup(html, "html");
-  const { convert } = await import("html-to-text");
-  const blocks = ["title", "dt", "dd", "address", "figcaption", "summary"];
-  return convert(html, {
-    wordwrap: false,
-    baseElements: { selectors: ["html"] },
-    limits: { maxInputLength: MAX_CHARACTERS },
-    selectors: [
-      ...["h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({
-        selector,
-        options: { uppercase: false },
-      })),
-      ...blocks.map((selector) => ({ selector, format: "block" })),
-      { selector: "a", options: { hideLinkHrefIfSameAsText: true } },
-      { selector: 'img[src^="data:"]', format: "skip" },
-      { selector: "tr", format: "block", options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
-      ...["th", "td"].map((selector) => ({ selector, format: "inlineSurround", options: { suffix: "\t" } })),
-    ],
-  }).replaceAll("\u00a0", " ");
 }

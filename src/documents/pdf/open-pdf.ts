@@ -19,10 +19,7 @@ pdfjsWorker.WorkerMessageHandler.initializeFromPort(workerData.port);`;
 
 export interface PdfSession {
   /** `isLenient` reads past errors, and drops pictures instead of decoding them. */
-  readonly open: (options?: {
-    isLenient?: boolean;
-    lacksCharacterMaps?: boolean;
-  }) => Promise<PDFDocumentProxy>;
+  readonly open: (options?: { isLenient?: boolean }) => Promise<PDFDocumentProxy>;
   /** Starts a step, such as a page, with a fresh allowance of time and memory. */
   readonly step: () => void;
 }
@@ -39,7 +36,7 @@ export function withPdf<T>(data: Uint8Array, work: (session: PdfSession) => Prom
     const { thread, worker } = (running ??= startThread()) ?? {};
     const watchdog = watch(thread);
     const tasks: ReturnType<typeof getDocument>[] = [];
-    const open: PdfSession["open"] = async ({ isLenient = false, lacksCharacterMaps = false } = {}) => {
+    const open: PdfSession["open"] = async ({ isLenient = false } = {}) => {
       const task = getDocument({
         // PDF.js takes the buffer for itself.
         data: new Uint8Array(data),
@@ -49,7 +46,7 @@ export function withPdf<T>(data: Uint8Array, work: (session: PdfSession) => Prom
         // Without it, a damaged page would give part of its text and no sign of the rest.
         stopAtErrors: !isLenient,
         maxImageSize: 1,
-        ...(!lacksCharacterMaps && { BinaryDataFactory: CharacterMaps }),
+        BinaryDataFactory: CharacterMaps,
       });
       tasks.push(task);
       watchdog.reset();

@@ -1,15 +1,7 @@
 import type { PDFDocumentProxy } from "unpdf/pdfjs";
 import { joinBytes } from "../decode.js";
 import type { Attachment, Reading } from "../document.js";
-import {
-  hashOf,
-  limitOf,
-  MAX_TEXT_CHARACTERS,
-  type FormatReader,
-  type ReaderContext,
-  TEXT_TOO_LONG,
-  unreadable,
-} from "../entry.js";
+import { hashOf, limitOf, type FormatReader, type ReaderContext, unreadable } from "../entry.js";
 import type { PdfSession } from "./open-pdf.js";
 import type { PdfPage } from "./read-pages.js";
 
@@ -26,7 +18,6 @@ export const readPdf: FormatReader = async function* (bytes, context) {
     hash: hashOf(data),
     reader: 2,
     read: () => withPdf((session) => readDocument(data, session, context)),
-    legacyText: () => withPdf(legacyText),
   };
 };
 
@@ -92,19 +83,4 @@ async function copyPages(pdf: PDFDocumentProxy, first: number, last: number): Pr
   if (!copy)
     throw unreadable(`Its page ${first} cannot be copied for a model to see. Print it to a new PDF.`);
   return Buffer.from(copy.buffer, copy.byteOffset, copy.length);
-}
-
-/** Must give what version 0.1 gave, to the character, since its stores hold hashes of this text. */
-async function legacyText({ open, step }: PdfSession): Promise<string> {
-  const { textItems } = await import("./page-pieces.js");
-  const pdf = await open({ lacksCharacterMaps: true });
-  let text = "";
-  for (let number = 1; number <= pdf.numPages; number++) {
-    step();
-    for await (const { str, hasEOL } of textItems(await pdf.getPage(number)))
-      text += hasEOL ? `${str}\n` : str;
-    text += "\n\n";
-    if (text.length > MAX_TEXT_CHARACTERS) throw unreadable(TEXT_TOO_LONG);
-  }
-  return text.replaceAll("\0", "\ufffd");
 }

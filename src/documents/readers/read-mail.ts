@@ -1,15 +1,12 @@
-import { isUtf8 } from "node:buffer";
 import { extname } from "node:path";
 import PostalMime, { type Address, type Attachment as MailAttachment, type Email } from "postal-mime";
 import { messageOf } from "../../base/index.js";
 import { joinBytes } from "../decode.js";
 import type { Attachment, Reading } from "../document.js";
 import {
-  hashOf,
-  hashOfText,
+  hashOfFile,
   limitOf,
   MAX_TEXT_CHARACTERS,
-  MAX_VALUE_CHARACTERS,
   type FormatReader,
   type ReaderContext,
   TEXT_TOO_LONG,
@@ -40,14 +37,8 @@ export const readMail: FormatReader = async function* (bytes, context) {
       `It is nested deeper than ${limitOf(MAX_DEPTH, "mails in a mail")}. Save it on its own.`,
     );
   const data = withoutMark(await joinBytes(bytes, { megabytes: 40, kind: "a mail" }));
-  yield { hash: hashOfMail(data), reader: 2, read: () => readMessage(data, context) };
+  yield { hash: hashOfFile(data), reader: 2, read: () => readMessage(data, context) };
 };
-
-/** Version 0.1 read a short mail in UTF-8 as text. That hash depends on no reader, so it stays. */
-function hashOfMail(data: Buffer): string {
-  if (data.length > 4 * MAX_VALUE_CHARACTERS || !isUtf8(data)) return hashOf(data);
-  return hashOfText(tidy(data.toString().replaceAll(/\r\n?/g, "\n")));
-}
 
 function withoutMark(data: Buffer): Buffer {
   return data.toString("hex", 0, 3) === "efbbbf" ? data.subarray(3) : data;

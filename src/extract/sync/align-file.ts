@@ -38,14 +38,11 @@ export async function alignFile(
 ): Promise<Alignment> {
   const known = ledger.inFile(file);
   const present = presentRows(ledger, manifest, file);
-  const { rows, isWhole, legacyHash } = await readRows(documents, gone);
+  const { rows, isWhole } = await readRows(documents);
   const pairs = new Map<Row, KnownDocument>();
   pairByHash(rows, present, pairs);
   const fresh = rows.flatMap((row) => (pairs.has(row) ? [] : (row.hash ?? [])));
   pairByHash(rows, gone.takeRenamed(fresh), pairs);
-  const [only] = rows;
-  const [renamed] = legacyHash !== undefined && pairs.size === 0 ? gone.takeRenamed([legacyHash]) : [];
-  if (only && renamed) pairs.set(only, renamed.document);
   // A row that was removed or edited, and is back as it was.
   pairByHash(
     rows,
@@ -95,19 +92,13 @@ export async function alignFile(
   return { moved: new Set(moves.map(({ id }) => id)), retired: records, twins };
 }
 
-async function readRows(
-  documents: FileToAlign["documents"],
-  gone: GoneFiles,
-): Promise<{ rows: Row[]; isWhole: boolean; legacyHash?: string }> {
+async function readRows(documents: FileToAlign["documents"]): Promise<{ rows: Row[]; isWhole: boolean }> {
   const rows: Row[] = [];
-  let legacyHash: string | undefined;
   for await (const found of documents()) {
     if (isFailure(found) && found.row === undefined) return { rows, isWhole: false };
     rows.push({ row: found.row, hash: isFailure(found) ? undefined : found.hash });
-    if (!isFailure(found) && found.row === undefined && gone.hasFirstReader)
-      legacyHash = await found.legacyHash();
   }
-  return { rows, isWhole: true, legacyHash };
+  return { rows, isWhole: true };
 }
 
 /** The kept texts of the former rows and the texts of the rows in `open`, and the former rows' cells that other rows have too. */

@@ -6,8 +6,6 @@ import type { FormerRow } from "./align-rows.js";
 /** The files that earlier runs met in the folders of this one, and that have been renamed, moved or deleted since. */
 export class GoneFiles {
   readonly files = new Set<string>();
-  /** Whether any of their outcomes may be known by the hash that the first release gave. */
-  hasFirstReader = false;
   /** The documents of each that has not turned up under another name, in order of row. */
   readonly #rows = new Map<string, FormerRow[]>();
   /** The files that had each content. */
@@ -32,9 +30,8 @@ export class GoneFiles {
     for (const file of this.files) {
       const rows = presentRows(ledger, manifest, file);
       if (rows.length > 0) this.#rows.set(file, rows);
-      for (const { hash, document } of rows) {
+      for (const { hash } of rows) {
         this.#filesWith.set(hash, (this.#filesWith.get(hash) ?? new Set<string>()).add(file));
-        this.hasFirstReader ||= document.outcomes.at(-1)?.reader === 1;
       }
     }
   }

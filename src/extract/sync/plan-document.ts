@@ -42,8 +42,7 @@ export interface Planning {
 
 /** Decides by what is stored at the document's position. It writes nothing. */
 export async function planDocument(
-  found: Pick<FoundDocument, "file" | "row" | "hash"> &
-    Partial<Pick<FoundDocument, "isSameAs" | "legacyHash">>,
+  found: Pick<FoundDocument, "file" | "row" | "hash"> & Partial<Pick<FoundDocument, "isSameAs">>,
   planning: Planning,
 ): Promise<DocumentPlan> {
   const { core, ledger, snapshot, twins } = planning;
@@ -53,8 +52,6 @@ export async function planDocument(
   if (ledger.erased.has(found.hash)) return { kind: "skip", document, outcome };
   if (outcome?.hash === found.hash)
     return (await isWanted(outcome, planning)) ? { kind: "ask" } : { kind: "skip", document, outcome };
-  if (ledger.erased.size > 0 && ledger.erased.get((await found.legacyHash?.()) ?? "") === 1)
-    return { kind: "skip", document, outcome };
 
   if (document && outcome && found.row === undefined && !planning.redo) {
     if (await found.isSameAs?.({ ...outcome, text: await readText(core, outcome.hash) }))

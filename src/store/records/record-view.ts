@@ -20,6 +20,7 @@ export interface RecordView extends StoreRecord {
   /** The version whose fields the model was asked for. It is older than `version` if the record was stored again since. */
   readonly askedUnder: number;
   readonly file?: string;
+  readonly reader?: number;
   readonly row?: number;
   readonly doubts?: readonly StoredDoubt[];
   readonly confirmed?: { readonly author: string; readonly createdAt: string };
@@ -57,6 +58,7 @@ export async function viewOf(stored: JournalRecord, fitter: RecordFitter): Promi
   if (position !== undefined) view.file = position.file;
   if (position?.row !== undefined) view.row = position.row;
   if (outcome.document !== undefined) view.hash = outcome.document.hash;
+  if (outcome.document !== undefined) view.reader = outcome.document.reader;
   if (outcome.model !== undefined) view.model = outcome.model;
   const extras = written.promoted ? await extrasOf(record, fit, fitter) : written.extras;
   if (extras !== undefined) view.extras = extras;
@@ -79,6 +81,7 @@ export function toStoreRecord({
   name,
   askedUnder,
   file,
+  reader,
   row,
   doubts,
   confirmed,
