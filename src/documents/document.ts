@@ -23,21 +23,33 @@ export interface Reading {
   readonly text: string;
   /** The sheet of a row, in a workbook that has several. */
   readonly sheet?: string;
+  /** What a model that can see is shown at once: a picture file, a scan, or a page that is mostly picture. */
   readonly attachments?: readonly Attachment[];
+  /** Any other page or picture that may hold text. A model that can see may ask for one by its name. */
+  readonly onRequest?: readonly Attachment[];
+  /** In base64, by their hash: the files whose pages are attached. Each is here once, however many pages are. */
+  readonly files?: Readonly<Record<string, string>>;
 }
 
-/** A picture, or scanned pages as a PDF, for a model that can see. */
-export interface Attachment {
+/**
+ * A picture, or pages of a PDF. `attachmentBytes` gives what a model is shown of it. A reader lists it whatever
+ * `vision` is, since `applyVision` does the rest.
+ */
+export type Attachment = {
+  /** Unique in its document, such as `page-2.pdf`. */
   readonly name: string;
   readonly mediaType: string;
-  readonly base64: string;
-  /** The stretch of the document's text that stands for it. A long document is never cut inside one. */
+  /** The stretch of the document's text that stands for it. No part ends inside one that is shown at once. */
   readonly start: number;
   readonly end: number;
   readonly pages: number;
-  /** The text may well be all that matters, as with a logo, so a model that cannot see goes on without it. */
+  /** The text may well be all that matters, so a model that cannot see goes on without it. True of all on request. */
   readonly isOptional: boolean;
-}
+} & (
+  | { readonly base64: string }
+  /** Pages of one of the document's `files`, which are not copied out of it until they are shown. */
+  | { readonly file: string; readonly firstPage: number }
+);
 
 /** One unit of work: a file, or one row, line or item of a file that holds many. Plain JSON, so a queue can carry it. */
 export interface Document extends Origin, Fingerprint, Reading {}
@@ -70,5 +82,10 @@ export function numberedSource(file: string, number: number): string {
   return `${file}#${number}`;
 }
 
-/** Stands in a document's text where the model is shown a picture or a scanned page. */
+/** Stands in a document's text for a scanned page, or a picture that may hold text. */
 export const PICTURE_MARK = "[picture]";
+
+/** Starts each page of a document that has several. */
+export function pageMark(number: number): string {
+  return `--- Page ${number} ---`;
+}

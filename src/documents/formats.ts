@@ -24,7 +24,7 @@ export const FORMATS: Record<InputFormat, Format> = {
     load: async () => (await import("./markup/read-word.js")).readWord,
   },
   image: {
-    extensions: [".png", ".jpg", ".jpeg", ".webp"],
+    extensions: [".png", ".jpg", ".jpeg", ".webp", ".gif", ".tif", ".tiff"],
     load: async () => (await import("./readers/read-picture.js")).readPicture,
   },
   json: {

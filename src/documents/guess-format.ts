@@ -4,7 +4,7 @@ import type { InputFormat } from "./read-options.js";
 const SAMPLE_BYTES = 4096;
 /** What a binary file starts with. A ZIP archive's first names tell whose it is. */
 const SIGNATURES: readonly (readonly [InputFormat, RegExp])[] = [
-  ["image", /^(?:\x89PNG|\xff\xd8\xff|RIFF.{4}WEBP)/s],
+  ["image", /^(?:\x89PNG|\xff\xd8\xff|RIFF.{4}WEBP|GIF8[79]a|II[*+]\0|MM\0[*+])/s],
   ["docx", /^PK.*word\/(?:_rels|\w+\.xml)/s],
   ["xlsx", /^PK.*xl\/(?:_rels|worksheets|\w+\.xml)/s],
 ];

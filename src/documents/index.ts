@@ -1,4 +1,7 @@
 // From bytes to documents. Uses no model and no store.
+export { namesOf } from "./attachments/apply-vision.js";
+export { attachmentBytes } from "./attachments/attachment-bytes.js";
+export { fitPicture, type PictureLimits } from "./attachments/fit-picture.js";
 export { countDocuments } from "./count-documents.js";
 export {
   type Attachment,

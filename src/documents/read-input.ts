@@ -1,3 +1,4 @@
+import { applyVision } from "./attachments/apply-vision.js";
 import { chunksOf, peek } from "./decode.js";
 import {
   type Document,
@@ -50,7 +51,7 @@ export async function* findDocuments(
     const origin = input.isStream || row === undefined ? { source, file: source } : { source, file, row };
     return "reason" in entry
       ? { ...origin, reason: entry.reason }
-      : foundDocument(origin, entry, input.modifiedMs);
+      : foundDocument(origin, entry, { context, modifiedMs: input.modifiedMs });
   };
   const context: ReaderContext = {
     ...options,
@@ -82,12 +83,12 @@ export async function* findDocuments(
 function foundDocument(
   origin: Origin,
   entry: Extract<FileEntry, { hash: string }>,
-  modifiedMs = Infinity,
+  { context, modifiedMs = Infinity }: { context: ReaderContext; modifiedMs: number | undefined },
 ): FoundDocument {
   const known = { ...origin, hash: entry.hash, reader: entry.reader ?? 1 };
   const read = async (): Promise<Document | ReadFailure> => {
     try {
-      return { ...known, ...("read" in entry ? await entry.read() : entry.reading) };
+      return { ...known, ...applyVision("read" in entry ? await entry.read() : entry.reading, context) };
     } catch (error) {
       return { ...origin, reason: describeFileError(error) };
     }
@@ -97,10 +98,13 @@ function foundDocument(
     ...known,
     read: () => (document ??= read()),
     async isSameAs({ hash, reader, createdAt, text }) {
-      if (hash === known.hash || (reader < known.reader && modifiedMs <= Date.parse(createdAt))) return true;
-      if (!("read" in entry) || text === undefined || reader !== known.reader) return false;
+      // Only the first readers hashed a whole file by its text. Since then, another hash means other bytes.
+      const isHashedOtherwise = reader < known.reader && (reader === 1 || !("read" in entry));
+      if (hash === known.hash || (isHashedOtherwise && modifiedMs <= Date.parse(createdAt))) return true;
+      if (!("read" in entry) || text === undefined || isHashedOtherwise) return false;
       const current = await found.read();
-      return !isFailure(current) && current.attachments === undefined && current.text === text;
+      // Equal text says nothing of the pictures.
+      return !isFailure(current) && !(current.attachments ?? current.onRequest) && current.text === text;
     },
   };
   return found;

@@ -39,7 +39,7 @@ export function askModel(
   partNote?: string,
 ): Promise<DocumentOutcome> {
   const prompt = presentDocument(document, partNote);
-  return showAttachments(document.attachments ?? [], work, (files) =>
+  return showAttachments(document, work, (files) =>
     converse({ document, prompt, files, isPartial: partNote !== undefined }, work),
   );
 }

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import type { Command } from "commander";
-import { type Document, isFailure, readDocuments, type ReadOptions } from "../../documents/index.js";
+import { type Document, isFailure, namesOf, readDocuments, type ReadOptions } from "../../documents/index.js";
 import { DEFAULT_LOCATION } from "../../store/backends/index.js";
 import { addReadFlags } from "../extraction/read-flags.js";
-import { count, oneLine, plain, print, progress } from "../print.js";
+import { oneLine, plain, print, progress } from "../print.js";
 
 export function define(command: Command): void {
   addReadFlags(command.argument("<inputs...>", "files and folders, or - for standard input"))
@@ -22,23 +22,20 @@ async function run(
       process.exitCode = 1;
     } else if (json) {
       const { source, format, sheet, text } = document;
-      const attachments = document.attachments?.map(({ name, mediaType, pages }) => ({
-        name,
-        mediaType,
-        pages,
-      }));
-      print(JSON.stringify({ source, format, sheet, text, attachments }));
+      const [attachments, onRequest] = [document.attachments, document.onRequest].map((list) =>
+        list?.map(({ name, mediaType, pages }) => ({ name, mediaType, pages })),
+      );
+      print(JSON.stringify({ source, format, sheet, text, attachments, onRequest }));
     } else show(document);
     if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
   }
 }
 
 /** Only the text goes to standard output, so that two readings can be compared. */
-function show({ source, sheet, text, attachments = [] }: Document): void {
+function show({ source, sheet, text, attachments = [], onRequest = [] }: Document): void {
   progress(`==> ${oneLine(source)}${sheet === undefined ? "" : `, sheet ${oneLine(sheet)}`} <==`);
   print(process.stdout.isTTY ? plain(text) : text);
-  for (const { name, mediaType, base64 } of attachments)
-    progress(
-      `A model that can see is also shown ${oneLine(name)} (${mediaType}, ${count(Buffer.byteLength(base64, "base64"), "byte")}).`,
-    );
+  for (const { name, mediaType } of attachments)
+    progress(`A model that can see is also shown ${oneLine(name)} (${mediaType}).`);
+  if (onRequest.length > 0) progress(`A model that can see may ask for ${oneLine(namesOf(onRequest))}.`);
 }

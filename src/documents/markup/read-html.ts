@@ -3,7 +3,6 @@ import { chunksOf, decode, joinBytes, joinText } from "../decode.js";
 import { hashOf, limitOf, type FormatReader, textReading } from "../entry.js";
 import { encodingNamed } from "../read-options.js";
 import { htmlText } from "./html-text.js";
-import { parseMarkup } from "./parse-markup.js";
 
 const MAX_CHARACTERS = 10_000_000;
 const LIMIT = {

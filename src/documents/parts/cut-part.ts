@@ -30,10 +30,18 @@ export function canBeCut({ format }: Reading): boolean {
 
 /** The text and the attachments of a stretch. */
 export function partOf<Whole extends Reading>(whole: Whole, { start, end }: Stretch): Whole {
-  const attachments = whole.attachments
-    ?.filter((each) => each.start >= start && each.start < end)
-    .map((each) => ({ ...each, start: each.start - start, end: each.end - start }));
-  return { ...whole, text: whole.text.slice(start, end), attachments };
+  const shift = (each: Attachment): Attachment => ({
+    ...each,
+    start: Math.max(each.start - start, 0),
+    end: each.end - start,
+  });
+  return {
+    ...whole,
+    text: whole.text.slice(start, end),
+    attachments: whole.attachments?.filter((each) => each.start >= start && each.start < end).map(shift),
+    // A page on request may be cut, and can then be asked for from either part.
+    onRequest: whole.onRequest?.filter((each) => each.end > start && each.start < end).map(shift),
+  };
 }
 
 /**

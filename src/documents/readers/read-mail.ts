@@ -48,6 +48,7 @@ async function readMessage(data: Buffer, context: ReaderContext): Promise<Readin
   const { mail, charsets } = await parse(data);
   let text = tidy(mendWindows1252([headersOf(mail), bodyOf(mail)].join("\n\n")).replaceAll("\0", "\ufffd"));
   const attachments: Attachment[] = [];
+  const files: Record<string, string> = {};
   for (const [index, attached] of mail.attachments.entries()) {
     const name = tidy(mendWindows1252(attached.filename ?? `${index + 1} (${attached.mimeType})`)).replaceAll(
       /\p{Cc}/gu,
@@ -61,12 +62,13 @@ async function readMessage(data: Buffer, context: ReaderContext): Promise<Readin
       attached.mimeType.startsWith("image/") &&
       (attached.related === true || attached.disposition === "inline");
     for await (const reading of readAttached(attached, { ...context, encoding, note })) {
+      Object.assign(files, reading.files);
       const offset = text.length + 1;
       text += `\n${reading.text}`;
       for (const { start, end, ...inner } of reading.attachments ?? [])
         attachments.push({
           ...inner,
-          name,
+          name: attachments.some((each) => each.name === name) ? `${attachments.length + 1}-${name}` : name,
           start: offset + start,
           end: offset + end,
           isOptional: isOptional || inner.isOptional,
@@ -76,7 +78,7 @@ async function readMessage(data: Buffer, context: ReaderContext): Promise<Readin
   }
   if (text.length > MAX_TEXT_CHARACTERS) throw unreadable(TEXT_TOO_LONG);
   if (text === "") throw unreadable("It holds no text. Fill it in, or remove it.");
-  return { format: "text", text, ...(attachments.length > 0 && { attachments }) };
+  return { format: "text", text, ...(attachments.length > 0 && { attachments, files }) };
 }
 
 interface MimeNode {
@@ -145,7 +147,7 @@ function mendWindows1252(text: string): string {
 async function* readAttached(
   attached: MailAttachment,
   context: ReaderContext,
-): AsyncGenerator<Pick<Reading, "text" | "attachments">> {
+): AsyncGenerator<Pick<Reading, "text" | "attachments" | "files">> {
   const extension = extname(attached.filename ?? "");
   const named =
     formatOfExtension(extension) ?? MEDIA_TYPES.find(([type]) => type.test(attached.mimeType))?.[1];
