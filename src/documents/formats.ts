@@ -20,8 +20,8 @@ export const FORMATS: Record<InputFormat, Format> = {
   pdf: { extensions: [".pdf"], load: async () => (await import("./pdf/read-pdf.js")).readPdf },
   eml: { extensions: [".eml"], load: async () => (await import("./readers/read-mail.js")).readMail },
   docx: {
-    extensions: [".docx", ".docm"],
-    load: async () => (await import("./markup/read-word.js")).readWord,
+    extensions: [".docx", ".docm", ".dotx", ".dotm"],
+    load: async () => (await import("./markup/word/read-word.js")).readWord,
   },
   image: {
     extensions: [".png", ".jpg", ".jpeg", ".webp", ".gif", ".tif", ".tiff"],

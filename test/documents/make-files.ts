@@ -46,7 +46,7 @@ export function png(width = 10, height = 10) {
 }
 
 /** `claimed` gives members a size that is not theirs. */
-function zip(members: Record<string, string>, claimed: Record<string, number> = {}) {
+function zip(members: Record<string, string | Buffer>, claimed: Record<string, number> = {}) {
   const words = (...values: number[]) => Buffer.from(new Uint32Array(values).buffer);
   let [body, directory] = [Buffer.alloc(0), Buffer.alloc(0)];
   for (const [name, content] of Object.entries(members)) {
@@ -78,26 +78,55 @@ function zip(members: Record<string, string>, claimed: Record<string, number> = 
 
 function relationships(targets: [type: string, target: string][]) {
   const list = targets.map(
-    ([type, target], id) => `<Relationship Id="r${id}" Type="http://x/${type}" Target="${target}"/>`,
+    ([type, target], id) =>
+      `<Relationship Id="r${id}" Type="http://x/${type}" Target="${target}"${/^(?:https|mailto):/.test(target) ? ' TargetMode="External"' : ""}/>`,
   );
   return `<Relationships>${list.join("")}</Relationships>`;
 }
 
-/** `parts` are by their type, such as `numbering`. */
-export function docx(body: string, parts: Record<string, string> = {}) {
+/**
+ * `parts` are by their type, such as `numbering`, which a digit may follow. They have the ids r0, r1 and so on. Bytes are a
+ * file of their own, and an address is a link.
+ */
+export function docx(body: string, parts: Record<string, string | Buffer> = {}) {
+  const isLink = (part) => String(part).startsWith("https:");
   return zip({
     "word/document.xml": `<w:document><w:body>${body}</w:body></w:document>`,
-    "word/_rels/document.xml.rels": relationships(Object.keys(parts).map((type) => [type, `${type}.xml`])),
+    "word/_rels/document.xml.rels": relationships(
+      Object.entries(parts).map(([type, part]) => [
+        type.replace(/\d$/, ""),
+        isLink(part) ? String(part) : `${type}.xml`,
+      ]),
+    ),
     ...Object.fromEntries(
-      Object.entries(parts).map(([type, xml]) => [`word/${type}.xml`, `<w:root>${xml}</w:root>`]),
+      Object.entries(parts).map(([type, xml]) => [
+        `word/${type}.xml`,
+        typeof xml === "string" ? `<w:root>${xml}</w:root>` : xml,
+      ]),
     ),
   });
 }
 
-/** A cell is a shared text, a number, or its own XML. `s="1"` gives a cell the first of `formats`. */
+/**
+ * A cell is a shared text, its runs, a number, or its own XML. `s="1"` gives a cell the first of `formats`, and the
+ * styles after those have `fonts`. `head`, `tail`, `merges`, `hiddenRows` and `parts` (by type, as r0, r1…) are each sheet's.
+ */
 export function xlsx(
   sheets: Record<string, (string | number | null)[][]>,
-  { formats = [] as string[], merges = [] as string[], properties = "", claimed = {} } = {},
+  {
+    formats = [] as string[],
+    fonts = [] as string[],
+    merges = [] as string[],
+    hiddenRows = [] as number[],
+    hiddenSheets = [] as string[],
+    parts = [] as [type: string, xmlOrAddress: string][],
+    head = "",
+    tail = "",
+    properties = "",
+    book = "",
+    styles = "",
+    claimed = {},
+  } = {},
 ) {
   const texts: string[] = [];
   const cell = (value: string | number | null, column: number, row: number) => {
@@ -109,21 +138,32 @@ export function xlsx(
       : `${start} t="s"><v>${texts.push(value) - 1}</v></c>`;
   };
   const names = Object.keys(sheets);
-  const sheetFiles = Object.values(sheets).map((rows, index) => [
-    `xl/worksheets/${index}.xml`,
-    `<worksheet><sheetData>${rows.map((cells, row) => `<row r="${row + 1}">${cells.map((value, column) => cell(value, column, row)).join("")}</row>`).join("")}</sheetData>${merges.map((range) => `<mergeCell ref="${range}"/>`).join("")}</worksheet>`,
+  const rowOf = (cells, row) =>
+    `<row r="${row + 1}"${hiddenRows.includes(row + 1) ? ' hidden="1"' : ""}>${cells.map((value, column) => cell(value, column, row)).join("")}</row>`;
+  const sheetFiles = Object.values(sheets).flatMap((rows, index) => [
+    [
+      `xl/worksheets/${index}.xml`,
+      `<worksheet>${head}<sheetData>${rows.map(rowOf).join("")}</sheetData>${merges.map((range) => `<mergeCell ref="${range}"/>`).join("")}${tail}</worksheet>`,
+    ],
+    [
+      `xl/worksheets/_rels/${index}.xml.rels`,
+      relationships(
+        parts.map(([type, part], id) => [type, part.startsWith("<") ? `../part${id}.xml` : part]),
+      ),
+    ],
   ]);
   return zip(
     {
-      "xl/workbook.xml": `<workbook><workbookPr ${properties}/><sheets>${names.map((name, id) => `<sheet name="${name}" r:id="r${id}"/>`).join("")}</sheets></workbook>`,
+      "xl/workbook.xml": `<workbook><workbookPr ${properties}/><sheets>${names.map((name, id) => `<sheet name="${name}" r:id="r${id}"${hiddenSheets.includes(name) ? ' state="hidden"' : ""}/>`).join("")}</sheets>${book}</workbook>`,
       "xl/_rels/workbook.xml.rels": relationships([
         ...names.map((_, index): [string, string] => ["worksheet", `worksheets/${index}.xml`]),
         ["sharedStrings", "/xl/texts.xml"],
         ["styles", "styles.xml"],
       ]),
       ...Object.fromEntries(sheetFiles),
-      "xl/texts.xml": `<sst>${texts.map((text) => `<si><t>${text}</t><rPh><t>guide</t></rPh></si>`).join("")}</sst>`,
-      "xl/styles.xml": `<styleSheet><numFmts>${formats.map((code, id) => `<numFmt numFmtId="${164 + id}" formatCode='${code.replace("<", "&lt;")}'/>`).join("")}</numFmts><cellXfs><xf numFmtId="0"/>${formats.map((_, id) => `<xf numFmtId="${164 + id}"/>`).join("")}</cellXfs></styleSheet>`,
+      ...Object.fromEntries(parts.map(([, part], id) => [`xl/part${id}.xml`, part])),
+      "xl/texts.xml": `<sst>${texts.map((text) => `<si>${text.startsWith("<r>") ? text : `<t>${text}</t>`}<rPh><t>guide</t></rPh></si>`).join("")}</sst>`,
+      "xl/styles.xml": `<styleSheet><numFmts>${formats.map((code, id) => `<numFmt numFmtId="${164 + id}" formatCode='${code.replace("<", "&lt;")}'/>`).join("")}</numFmts><fonts><font/>${fonts.map((font) => `<font>${font}</font>`).join("")}</fonts><cellXfs><xf numFmtId="0"/>${formats.map((_, id) => `<xf numFmtId="${164 + id}"/>`).join("")}${fonts.map((_, id) => `<xf numFmtId="0" fontId="${id + 1}"/>`).join("")}</cellXfs>${styles}</styleSheet>`,
     },
     claimed,
   );

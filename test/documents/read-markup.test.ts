@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { docx } from "./make-files.js";
 import { find, read } from "./read-bytes.js";
 
 describe("HTML", () => {
@@ -75,70 +74,5 @@ describe("HTML", () => {
     ],
   ])("hostile page %# is refused", async (html, reason) => {
     expect((await read("a.html", html)).text).toMatch(reason);
-  });
-});
-
-describe("Word", () => {
-  const run = (text: string, properties = "") => `<w:r><w:rPr>${properties}</w:rPr><w:t>${text}</w:t></w:r>`;
-  const p = (runs: string, properties = "") => `<w:p><w:pPr>${properties}</w:pPr>${runs}</w:p>`;
-  const cell = (text: string, properties = "") =>
-    `<w:tc><w:tcPr>${properties}</w:tcPr>${p(run(text))}</w:tc>`;
-  const textOf = async (...parts: Parameters<typeof docx>) => (await read("a.docx", docx(...parts))).text;
-
-  test("runs are joined, with tracked changes accepted and markings kept", async () => {
-    const body = p(
-      run("1") +
-        run("0") +
-        run("4", '<w:vertAlign w:val="superscript"/>') +
-        `<w:del><w:r><w:delText>old</w:delText></w:r></w:del><w:ins>${run(" new ")}</w:ins>` +
-        run("$2", "<w:strike/>") +
-        run("4", "<w:strike/>") +
-        run("secret", "<w:vanish/>") +
-        "<w:r><w:tab/><w:instrText>PAGE</w:instrText><w:checkBox><w:checked/></w:checkBox></w:r>",
-    );
-
-    expect(await textOf(body)).toBe("10^4 new ~~$24~~\t[x]");
-  });
-
-  test("a table keeps its grid", async () => {
-    const rows = [
-      cell("Item") + cell("Out") + cell("In"),
-      cell("Tea", '<w:vMerge w:val="restart"/>') + cell("") + cell("5"),
-      cell("", "<w:vMerge/>") + cell("7") + cell(""),
-      cell("Sum", '<w:gridSpan w:val="2"/>') + cell("2"),
-    ];
-
-    expect(await textOf(`<w:tbl>${rows.map((row) => `<w:tr>${row}</w:tr>`).join("")}</w:tbl>`)).toBe(
-      "| Item | Out | In |\n| Tea |  | 5 |\n| Tea | 7 |  |\n| Sum |  | 2 |",
-    );
-  });
-
-  test("clauses have their numbers, and headings, headers and footnotes are read", async () => {
-    const level = (depth: number, format: string, text: string) =>
-      `<w:lvl w:ilvl="${depth}"><w:numFmt w:val="${format}"/><w:lvlText w:val="${text}"/></w:lvl>`;
-    const item = (depth: number) =>
-      p(run("x"), `<w:numPr><w:ilvl w:val="${depth}"/><w:numId w:val="1"/></w:numPr>`);
-    const heading = p(
-      `${run("Terms")}<w:r><w:footnoteReference w:id="2"/></w:r>`,
-      '<w:pStyle w:val="Titre2"/>',
-    );
-    const text = await textOf(heading + [0, 1, 1, 0, 1].map(item).join(""), {
-      styles: '<w:style w:styleId="Titre2"><w:name w:val="heading 2"/></w:style>',
-      numbering: `<w:abstractNum w:abstractNumId="0">${level(0, "upperRoman", "%1.")}${level(1, "lowerLetter", "%1(%2)")}</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>`,
-      header: p(run("Acme")),
-      footnotes: `<w:footnote w:id="2">${p(run("Net"))}</w:footnote>`,
-    });
-
-    expect(text).toBe(
-      "Acme\n\n## Terms [footnote 2]\n\nI. x\n  I(a) x\n  I(b) x\nII. x\n  II(a) x\n\n[footnote 2]: Net",
-    );
-  });
-
-  test.each([
-    [Buffer.from("d0cf11e0a1b11ae1", "hex"), /password/],
-    [docx(p(run("x"))).subarray(0, 100), /cannot be read as a Word document/],
-    [docx(p("<w:r><a:blip/></w:r>")), /only pictures/],
-  ])("bad file %# fails with its cause", async (bytes, reason) => {
-    expect((await read("a.docx", bytes)).text).toMatch(reason);
   });
 });

@@ -50,12 +50,14 @@ export class OfficeFile {
     return unreadable(`It cannot be read as ${this.#kind} (${cause}). Save or download it again.`);
   }
 
+  /** Unpacked, in bytes. 0 for a member that is not there. */
+  sizeOf(path: string): number {
+    return this.#members.get(path.toLowerCase())?.size ?? 0;
+  }
+
   /** Throws unless these members, unpacked, are within the limit together. */
   checkSize(paths: readonly string[], megabytes: number): void {
-    if (
-      paths.reduce((sum, path) => sum + (this.#members.get(path.toLowerCase())?.size ?? 0), 0) >
-      megabytes * 1e6
-    )
+    if (paths.reduce((sum, path) => sum + this.sizeOf(path), 0) > megabytes * 1e6)
       throw unreadable(
         `It unpacks to more than ${limitOf(megabytes, `MB for ${this.#kind}`)}. Split it into smaller files.`,
       );
