@@ -1,4 +1,4 @@
-import { estimateTokens, type Message } from "../models/index.js";
+import { estimateTokens, filesIn, type Message } from "../models/index.js";
 
 const NOTICE = "(Some earlier messages of this conversation are left out, to keep it within your context.)";
 /** About what providers count for a picture or a page. */
@@ -70,7 +70,7 @@ const estimates = new WeakMap<Message, number>();
 function tokensOf(message: Message): number {
   const known = estimates.get(message);
   if (known !== undefined) return known;
-  const tokens = (message.role === "user" ? (message.files ?? []) : []).reduce(
+  const tokens = filesIn([message]).reduce(
     (sum, { mediaType, base64 }) => {
       if (mediaType.startsWith("text/")) return sum + Math.ceil(base64.length / 4);
       return (
@@ -86,5 +86,5 @@ function tokensOf(message: Message): number {
 /** Without signatures and the like, which are long and cost no tokens. */
 function wordsOf(message: Message): unknown {
   if (message.role === "assistant") return message.parts.map(({ providerData, ...part }) => part);
-  return message.role === "user" ? message.texts : message.results;
+  return message.role === "user" ? message.texts : message.results.map(({ files, ...result }) => result);
 }

@@ -72,11 +72,12 @@ export function closeReply(
 }
 
 export function resultMessages(steps: readonly Step<CallResult>[], followUps: readonly string[]): Message[] {
-  const results = steps.map(({ call: { id, tool }, outcome: { value, isError } }) => ({
+  const results = steps.map(({ call: { id, tool }, outcome: { value, isError, files } }) => ({
     id,
     tool,
     value,
     isError,
+    ...(files && { files }),
   }));
   return [
     { role: "tool", results },

@@ -18,6 +18,7 @@ export { Mutex } from "./mutex.js";
 export { getField, setField } from "./own-field.js";
 export { overlap, type Pairing, pairUp } from "./pair-up.js";
 export { childPointer, parsePointer, startsWith, toPointer } from "./pointer.js";
+export { type MessageFile, type PromptFile, toMessageFile } from "./prompt-file.js";
 export { refuseUnknownOptions } from "./refuse-unknown-options.js";
 export { type SpanAttributes, type SpanFacts, traced } from "./tracing.js";
 export { VERSION } from "./version.js";

@@ -17,6 +17,7 @@ export {
   errorResult,
   isWaiting,
   resultText,
+  ResultWithFiles,
   Suspension,
 } from "./engine/call-outcome.js";
 export type {

@@ -2,7 +2,7 @@ import { conductRun, openSessions, type RunEvent } from "../agent/index.js";
 import { GedankenError } from "../base/index.js";
 import { type AcceptedReply, type DocumentJob, dynamicOutput } from "../capabilities/index.js";
 import type { Document } from "../documents/index.js";
-import { presentDocument, type PromptFile } from "../models/index.js";
+import { ModelsFailed, presentDocument, type PromptFile } from "../models/index.js";
 import { coreOf, discardDrafts, type DraftId } from "../store/index.js";
 import type { DocumentOutcome, DocumentWork } from "./document-work.js";
 import { FailureExplainer, REQUESTS_AN_ANSWER } from "./failure-explainer.js";
@@ -79,7 +79,13 @@ async function converse(
   } catch (error) {
     if (!(error instanceof GedankenError) || !isDocumentFault(error)) throw error;
     await discardDrafts(coreOf(store), drafts);
-    return { kind: "failed", code: error.code, reason: explainer.explain(error) };
+    const timedOut = error instanceof ModelsFailed && error.timedOut;
+    return {
+      kind: "failed",
+      code: error.code,
+      reason: explainer.explain(error),
+      ...(timedOut && { timedOut }),
+    };
   } finally {
     turn.release();
   }

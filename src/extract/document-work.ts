@@ -20,6 +20,8 @@ export interface FailedDocument {
   readonly kind: "failed";
   readonly code: string;
   readonly reason: string;
+  /** The reply took too long. */
+  readonly timedOut?: boolean;
 }
 
 export type DocumentOutcome = ({ readonly kind: "accepted" } & AcceptedReply) | FailedDocument;

@@ -1,11 +1,11 @@
 // Model clients, providers and the history that they are sent.
+export { type MessageFile, type PromptFile, toMessageFile } from "../base/index.js";
 export { ModelsFailed } from "./client/fail-over.js";
-export { checkPromptFiles, filesIn, type PromptFile, toMessageFile } from "./client/files.js";
+export { checkPromptFiles, filesIn } from "./client/files.js";
 export {
   type AssistantMessage,
   type AssistantPart,
   type Message,
-  type MessageFile,
   textOf,
   type ToolCall,
   type ToolMessage,
@@ -13,6 +13,7 @@ export {
   type UserMessage,
 } from "./client/history.js";
 export type {
+  FileLimits,
   MendEvent,
   Model,
   ModelCapacity,

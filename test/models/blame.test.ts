@@ -48,6 +48,23 @@ test.each([
     { message: "Too many tokens per day, please wait before trying again." },
   ],
   ["out_of_quota", "openrouter:x", 402, openAi("Insufficient credits", 402)],
+  ["out_of_quota", "openrouter:x", 403, openAi("Key limit exceeded (total limit)", 403)],
+  ["key_refused", "openrouter:x", 403, openAi("This key may not use that model", 403)],
+  [
+    "model_refused",
+    "openrouter:x",
+    403,
+    {
+      error: {
+        code: 403,
+        message: "This model requires moderation",
+        metadata: { reasons: ["violence"], flagged_input: "Your credit balance is too low" },
+      },
+    },
+  ],
+  ["model_refused", "openrouter:x", 403, openAi("Request blocked: prompt injection patterns detected", 403)],
+  ["model_refused", "openai:x", 400, openAi("Invalid prompt: your prompt was flagged.", "invalid_prompt")],
+  ["model_refused", "openai:x", 400, openAi("The response was filtered.", "content_filter")],
   ["unknown_model", "openai:x", 400, openAi("The requested model does not exist.", "model_not_found")],
   [
     "request_too_large",
@@ -158,6 +175,22 @@ describe("silence", () => {
 
     expect((await failure).message).toContain("nothing came for 180 s");
   });
+
+  test.each(["google:gemini-3.5-flash", "bedrock:us.amazon.nova-pro-v1:0", "xai:grok-4.7"])(
+    "may last ten minutes on %s, which holds a call back",
+    async (model) => {
+      const arrived = new EventTarget();
+      redirectProviders(await loopback(() => arrived.dispatchEvent(new Event("request"))));
+      vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "Date"] });
+      onTestFinished(() => void vi.useRealTimers());
+
+      const failure = failureOf(model, { retries: 0 });
+      await once(arrived, "request");
+      await vi.advanceTimersByTimeAsync(600_000);
+
+      expect((await failure).message).toContain("nothing came for 600 s");
+    },
+  );
 
   test("is not broken by keep-alive comments, and is tried again only once", async () => {
     await serve(async (_, response) => {

@@ -49,7 +49,7 @@ describeOllama("a real Ollama", () => {
       code: "request_too_large",
       message: expect.stringContaining("1024 tokens"),
     });
-    expect(await openModels("ollama:small").capacity()).toEqual({
+    expect(await openModels("ollama:small").capacity()).toMatchObject({
       contextTokens: 1024,
       outputTokens: 512,
       takesPdf: false,

@@ -1,51 +1,11 @@
-import { LLMock } from "@copilotkit/aimock";
 import { Agent, DynamicOutput, tool } from "gedanken";
 import { scriptedModel } from "gedanken/testing";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { ADA, answer, author, BORN, NAME_AND_BORN, PROMPT, requiresName } from "../hosts/hosts.js";
 import { anthropicServer } from "../support/anthropic-server.js";
 import { temporaryFolder } from "../support/temporary-folder.js";
-import { ask, failureOf, redirectProviders } from "./ask.js";
-
-const MODELS = [
-  ["anthropic:claude-sonnet-4-6", "api.anthropic.com"],
-  ["openai:gpt-5.4-mini", "api.openai.com"],
-  ["google:gemini-2.5-flash", "generativelanguage.googleapis.com"],
-  ["bedrock:us.amazon.nova-pro-v1:0", "bedrock-runtime.us-east-1.amazonaws.com"],
-  ["groq:llama-3.3-70b-versatile", "api.groq.com"],
-  ["mistral:mistral-large-latest", "api.mistral.ai"],
-  ["cohere:command-a-03-2025", "api.cohere.com"],
-  ["xai:grok-4", "api.x.ai"],
-  ["ollama:llama3.2", "localhost:11434"],
-  ["openrouter:qwen/qwen3.8-27b", "openrouter.ai"],
-];
-
-/** Plays the replies in whichever provider's format is asked for. */
-async function mockProviders(replies) {
-  const mock = new LLMock({ port: 0, host: "127.0.0.1", chunkSize: 60 });
-  const left = [...replies];
-  mock.on({ predicate: () => true }, () => {
-    const { calls, ...other } = left.shift();
-    return calls
-      ? {
-          toolCalls: calls.map((call) => ({ name: call.tool, arguments: JSON.stringify(call.input) })),
-          ...other,
-        }
-      : other;
-  });
-  const url = await mock.start();
-  onTestFinished(() => mock.stop());
-  const requests = redirectProviders(url);
-  const redirected = fetch;
-  // The mock's reasoning items lack the status that xAI's have.
-  vi.stubGlobal("fetch", async (address, init) => {
-    const response = await redirected(address, init);
-    if (!address.includes("x.ai")) return response;
-    const text = (await response.text()).replaceAll('"type":"reasoning",', '$&"status":"completed",');
-    return new Response(text, response);
-  });
-  return requests;
-}
+import { ask, failureOf } from "./ask.js";
+import { mockProviders, MODELS } from "./mock-providers.js";
 
 async function streamed(agent) {
   let last;

@@ -1,6 +1,7 @@
 import { createOpenAI } from "@ai-sdk/openai";
 import { Agent, DynamicOutput } from "gedanken";
 import { describe, expect, test } from "vitest";
+import { priceOf, usageAttributes } from "../../src/models/index.js";
 import { anthropicServer } from "../support/anthropic-server.js";
 import { completion, functionCall, sendDeltas } from "../support/chat-completions.js";
 import { loopback, sendJson } from "../support/loopback.js";
@@ -122,6 +123,83 @@ describe("the output limit", () => {
 
     expect(requests.map(({ body }) => body.inferenceConfig.maxTokens)).toEqual([8192, 2048]);
   });
+});
+
+describe("Bedrock is told to stream a call as it is written", () => {
+  const BETA = "fine-grained-tool-streaming-2025-05-14";
+  const CLAUDE = "bedrock:us.anthropic.claude-sonnet-4-6";
+
+  test.each([
+    [CLAUDE, undefined, [BETA]],
+    [CLAUDE, { bedrock: { anthropicBeta: ["mine", BETA] } }, ["mine", BETA]],
+    [
+      CLAUDE,
+      { amazonBedrock: { additionalModelRequestFields: { anthropic_beta: ["mine"] } } },
+      ["mine", BETA],
+    ],
+    [CLAUDE, { anthropic: { toolStreaming: false } }, undefined],
+    ["bedrock:anthropic.claude-3-haiku-20240307-v1:0", undefined, undefined],
+    ["bedrock:us.amazon.nova-pro-v1:0", undefined, undefined],
+  ])("on %s under %j: %j", async (model, providerOptions, betas) => {
+    const body = await sentTo(model, { settings: { providerOptions } });
+
+    expect(body.additionalModelRequestFields?.anthropic_beta).toEqual(betas);
+  });
+});
+
+describe("Claude's history is marked for the cache, at its end alone", () => {
+  const call = { kind: "tool_call", id: "call_1", tool: "look_up", input: {} };
+  const results = [{ id: "call_1", tool: "look_up", value: "No.", isError: true }];
+  const REPAIR = [HELLO, { role: "assistant", model: "other:x", parts: [call] }, { role: "tool", results }];
+  const isMarked = ({ content }) => /cache_control|cachePoint/.test(JSON.stringify(content?.at(-1)));
+  const marksIn = ({ messages }) => messages.filter(({ role }) => role !== "system").map(isMarked);
+
+  test.each([
+    "anthropic:claude-haiku-4-5",
+    "bedrock:us.anthropic.claude-haiku-4-5-20251001-v1:0",
+    "openrouter:anthropic/claude-haiku-4.5",
+  ])("on %s", async (model) => {
+    const requests = redirectProviders(await loopback((_, response) => sendJson(response, 400, {})));
+
+    await failureOf(model);
+    await failureOf(model, { messages: REPAIR });
+
+    expect(requests.map(({ body }) => marksIn(body))).toEqual([[true], [false, false, true]]);
+  });
+
+  test("but not a first request, while too few are followed by a second to pay for that", async () => {
+    const { requests } = await anthropicServer(() => "Hello.");
+    const agent = new Agent({ model: "anthropic:claude-haiku-4-5" });
+
+    for (let count = 0; count < 9; count++) await agent.run("Hello?");
+    for (const session of ["a", "a", "b"]) await agent.run("Hello?", { session });
+
+    expect(requests.map((body) => Number(marksIn(body).at(-1))).join("")).toBe("111111100011");
+  });
+});
+
+test.each([
+  [{ input: 4, output: 20, cachedInput: 1 }, 1 * 4 + 2 * 1 + 4 * 5 + 20],
+  [{ input: 4, output: 20, cachedInput: 1, cacheWrite: 8 }, 1 * 4 + 2 * 1 + 4 * 8 + 20],
+])("the price %j charges for writing to the cache", async (price, cost) => {
+  const usage = {
+    input_tokens: 1e6,
+    cache_read_input_tokens: 2e6,
+    cache_creation_input_tokens: 4e6,
+    output_tokens: 1e6,
+  };
+  const message = {
+    type: "message",
+    content: [{ type: "text", text: "Hi" }],
+    stop_reason: "end_turn",
+    usage,
+  };
+  redirectProviders(await loopback((_, response) => sendJson(response, 200, message)));
+
+  const reply = await ask("anthropic:claude-haiku-4-5");
+
+  expect(await priceOf("anthropic:claude-haiku-4-5", reply, { price })).toBe(cost);
+  expect(usageAttributes(reply)).toMatchObject({ "gen_ai.usage.cache_write.input_tokens": 4e6 });
 });
 
 describe("the tools and the system prompt are marked for the cache", () => {

@@ -129,7 +129,11 @@ function blocks(message: any): any[] {
 }
 
 function sign({ system, tools }: any, before: any[]) {
-  const turns = before.map((message) => [message.role, blocks(message)]);
+  // Anthropic leaves cache markers out of the comparison.
+  const turns = before.map((message) => [
+    message.role,
+    blocks(message).map(({ cache_control, ...block }) => block),
+  ]);
   return createHash("sha256")
     .update(JSON.stringify({ system, tools }) + canonicalJson(turns))
     .digest("base64");

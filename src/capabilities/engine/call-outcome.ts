@@ -1,4 +1,4 @@
-import type { JsonValue } from "../../base/index.js";
+import type { JsonValue, MessageFile, PromptFile } from "../../base/index.js";
 import type { Refusal } from "../tools/refusal.js";
 
 /** A call as a model made it, with the tool's name as the model sees it. */
@@ -25,6 +25,18 @@ export interface CallResult {
   readonly isError: boolean;
   /** Absent where the error is a tool's own or a person's. */
   readonly refusal?: Refusal;
+  readonly files?: readonly MessageFile[];
+}
+
+/** Returned by a tool to show the model pictures or pages with its result. In another library's loop, only `value` is sent. */
+export class ResultWithFiles {
+  readonly value: unknown;
+  readonly files: readonly PromptFile[];
+
+  constructor(value: unknown, files: readonly PromptFile[]) {
+    this.value = value;
+    this.files = files;
+  }
 }
 
 /** The call waits for approval (`tool_call`) or for a value. `tool` and `input` are those after any redirect. */

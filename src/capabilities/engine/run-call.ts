@@ -1,4 +1,4 @@
-import { formatIssues, GedankenError, type JsonValue, messageOf } from "../../base/index.js";
+import { formatIssues, GedankenError, type JsonValue, messageOf, toMessageFile } from "../../base/index.js";
 import { measureValue } from "../../schema/index.js";
 import { LIMITS } from "../../schema/model/index.js";
 import { Refused } from "../tools/refusal.js";
@@ -6,7 +6,14 @@ import { InputRequired } from "../tools/input-required.js";
 import { currentCall } from "../tools/tool-context.js";
 import type { Mend, Tool, ToolCallContext } from "../tools/tool-contract.js";
 import { ToolRetry } from "../tools/tool-retry.js";
-import { type CallOutcome, type CallResult, errorResult, refusedResult, Suspension } from "./call-outcome.js";
+import {
+  type CallOutcome,
+  type CallResult,
+  errorResult,
+  refusedResult,
+  ResultWithFiles,
+  Suspension,
+} from "./call-outcome.js";
 import { traceCall } from "./trace-call.js";
 
 /** A call whose arguments have passed. */
@@ -70,7 +77,7 @@ async function execute(
       }
       if (tool.execute === undefined) return { kind: "input_required", tool: tool.name, input };
       call.signal.throwIfAborted();
-      return { kind: "result", value: toJson(await tool.execute(parsed, call)), isError: false };
+      return resultOf(await tool.execute(parsed, call));
     });
   } catch (error) {
     if (error instanceof Suspension) return { kind: "suspended", state: error.state };
@@ -85,6 +92,12 @@ async function execute(
     call.signal.throwIfAborted();
     return retryOrThrow(error, tool);
   }
+}
+
+function resultOf(returned: unknown): CallResult {
+  if (!(returned instanceof ResultWithFiles))
+    return { kind: "result", value: toJson(returned), isError: false };
+  return { ...resultOf(returned.value), files: returned.files.map(toMessageFile) };
 }
 
 function retryOrThrow(error: unknown, tool: Tool): CallResult {

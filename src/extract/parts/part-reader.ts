@@ -6,7 +6,7 @@ import { askModel } from "../ask-model.js";
 import type { DocumentOutcome, DocumentWork, FailedDocument } from "../document-work.js";
 import { describePart, namePart } from "./describe-part.js";
 import type { KeptParts, Part } from "./kept-parts.js";
-import { isTooLarge, smallerPart, tokensOf } from "./part-sizes.js";
+import { partWeigher, smallerPart } from "./part-sizes.js";
 import { verifyingTypeOnly } from "./verify-type.js";
 
 /** Cuts a document as it goes, and has the model answer each part that is not kept already. */
@@ -53,13 +53,15 @@ export class PartReader {
   async #readFrom(start: number, told: Parameters<typeof describePart>[2]): Promise<Part | FailedDocument> {
     const whole = this.#document;
     const rest = { start, end: Math.min(whole.text.length, this.#kept.startAfter(start)) };
+    const capacity = await this.#work.models.capacity();
+    const weigh = partWeigher(whole, capacity);
     for (;;) {
-      const stretch = { start, end: endOfPart(whole, rest, { size: this.#size, weigh: tokensOf }) };
+      const stretch = { start, end: endOfPart(whole, rest, { size: this.#size, weigh }) };
       const shown = partOf(whole, stretch);
       if (!/\S/.test(shown.text)) return { ...stretch, answers: [], size: this.#size };
       const outcome = await askModel(shown, this.#work, describePart(whole.text, stretch, told));
       if (outcome.kind === "accepted") return this.#keep(stretch, outcome);
-      const smaller = isTooLarge(outcome) ? smallerPart(shown) : undefined;
+      const smaller = smallerPart(shown, outcome, capacity);
       if (smaller === undefined)
         return {
           ...outcome,

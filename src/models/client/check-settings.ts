@@ -15,15 +15,15 @@ const SETTINGS = {
   seed: ["a whole number", Number.isInteger],
   timeoutMs: DURATION,
   silenceMs: DURATION,
-  price: ["{ input, output, cachedInput? }, each in US dollars per million tokens", isPrice],
+  price: ["{ input, output, cachedInput?, cacheWrite? }, each in US dollars per million tokens", isPrice],
   headers: ["an object", isObject],
   providerOptions: ["an object", isObject],
 } as const satisfies Record<keyof ModelSettings, unknown>;
 
 function isPrice(price: unknown): boolean {
-  refuseUnknownOptions(price, ["input", "output", "cachedInput"], "`settings.price`");
-  const { input, output, cachedInput = input } = price as Record<string, unknown>;
-  return [input, output, cachedInput].every((each) => Number.isFinite(each) && Number(each) >= 0);
+  refuseUnknownOptions(price, ["input", "output", "cachedInput", "cacheWrite"], "`settings.price`");
+  const { input, output, cachedInput = input, cacheWrite = input } = price as Record<string, unknown>;
+  return [input, output, cachedInput, cacheWrite].every((each) => Number.isFinite(each) && Number(each) >= 0);
 }
 
 export function checkModelSettings(settings: ModelSettings): void {

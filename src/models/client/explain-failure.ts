@@ -98,6 +98,11 @@ function explainRefusal(
       );
     case "blind":
       return cannotSee(name, filesIn(request.messages), detail);
+    case "flagged":
+      return new GedankenError(
+        "model_refused",
+        `A content filter of ${name} stopped the request (${detail}). Reword the prompt, or choose another model.`,
+      );
     case "other":
       return refused(model, detail);
   }

@@ -31,6 +31,8 @@ interface ModelFailure {
 export class ModelsFailed extends GedankenError {
   /** Set if a model was given up at a rate limit: the shortest wait that was asked for, or 0. */
   readonly rateLimitWaitMs: number | undefined;
+  /** A model was given up because its reply took too long. */
+  readonly timedOut: boolean;
 
   constructor(failures: readonly ModelFailure[]) {
     super(
@@ -41,6 +43,7 @@ export class ModelsFailed extends GedankenError {
       fault instanceof TransientFault && fault.kind === "rate_limit" ? [fault.retryAfterMs ?? 0] : [],
     );
     this.rateLimitWaitMs = waits.length > 0 ? Math.min(...waits) : undefined;
+    this.timedOut = failures.some(({ fault }) => fault instanceof TransientFault && fault.kind === "timeout");
   }
 }
 

@@ -1,13 +1,12 @@
-import { GedankenError, invalidOption, isList, refuseUnknownOptions } from "../../base/index.js";
-import type { Message, MessageFile } from "./history.js";
-
-/** A picture or a file that goes to the model with a prompt. */
-export interface PromptFile {
-  readonly data: Uint8Array;
-  /** Such as `image/png`, `image/jpeg`, `image/webp` or `application/pdf`. */
-  readonly mediaType: string;
-  readonly name?: string;
-}
+import {
+  GedankenError,
+  invalidOption,
+  isList,
+  type MessageFile,
+  type PromptFile,
+  refuseUnknownOptions,
+} from "../../base/index.js";
+import type { Message } from "./history.js";
 
 export function checkPromptFiles(files: readonly PromptFile[]): void {
   if (!isList(files)) throw invalidOption("Give `files` as a list of { data, mediaType, name? }.");
@@ -25,13 +24,11 @@ export function checkPromptFiles(files: readonly PromptFile[]): void {
   }
 }
 
-export function toMessageFile({ data, mediaType, name }: PromptFile): MessageFile {
-  const base64 = Buffer.from(data.buffer, data.byteOffset, data.byteLength).toString("base64");
-  return { mediaType: mediaType.toLowerCase(), base64, ...(name !== undefined && { name }) };
-}
-
 export function filesIn(messages: readonly Message[]): MessageFile[] {
-  return messages.flatMap((message) => (message.role === "user" ? (message.files ?? []) : []));
+  return messages.flatMap((message) => {
+    if (message.role === "tool") return message.results.flatMap(({ files = [] }) => files);
+    return message.role === "user" ? (message.files ?? []) : [];
+  });
 }
 
 export function isPicture({ mediaType }: MessageFile): boolean {

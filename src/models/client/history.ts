@@ -1,4 +1,4 @@
-import type { JsonObject, JsonValue } from "../../base/index.js";
+import type { JsonObject, JsonValue, MessageFile } from "../../base/index.js";
 
 /** A conversation is append-only, plain JSON and the same for every provider. Sessions store it as it is. */
 export type Message = UserMessage | AssistantMessage | ToolMessage;
@@ -9,12 +9,6 @@ export interface UserMessage {
   readonly texts: readonly string[];
   /** Pictures and files that came with the prompt. */
   readonly files?: readonly MessageFile[];
-}
-
-export interface MessageFile {
-  readonly mediaType: string;
-  readonly base64: string;
-  readonly name?: string;
 }
 
 export interface AssistantMessage {
@@ -51,6 +45,8 @@ export interface ToolResult {
   readonly tool: string;
   readonly value: JsonValue;
   readonly isError: boolean;
+  /** Pictures and files that the tool returned. */
+  readonly files?: readonly MessageFile[];
 }
 
 export function textOf(parts: readonly AssistantPart[]): string {

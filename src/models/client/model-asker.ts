@@ -1,8 +1,9 @@
 import type { LanguageModelV4, LanguageModelV4CallOptions } from "@ai-sdk/provider";
+import { CacheMarkers } from "../providers/cache-markers.js";
 import { callOptions } from "../providers/call-options.js";
-import { takesPdf } from "../providers/capacity.js";
 import { type Fetch, UnstreamedReply } from "../providers/guarded-fetch.js";
 import { OutputLimit } from "../providers/output-limit.js";
+import { providerLimits } from "../providers/provider-limits.js";
 import { refusedCall } from "../providers/refused-call.js";
 import { schemaFitter } from "../providers/schema-fitter.js";
 import { cannotSee, filesIn, isPicture } from "./files.js";
@@ -40,12 +41,16 @@ export function modelAsker(
 ): (request: AttemptRequest) => Promise<ModelReply> {
   const fit = schemaFitter(name);
   const outputLimit = new OutputLimit(name);
+  const cacheMarkers = new CacheMarkers(name);
+  const { files, holdsCalls } = providerLimits(name);
+  const isSlowToStart = connection.isSlowToStart === true || holdsCalls;
   return async (request) => {
     const documents = filesIn(request.messages).filter((file) => !isPicture(file));
-    if (documents.length > 0 && !takesPdf(name))
+    if (documents.length > 0 && files.documents === 0)
       throw cannotSee(name, documents, "it takes pictures at most");
     const tools = request.tools.map((tool) => ({ ...tool, inputSchema: fit(tool.inputSchema) }));
     const options = callOptions(connection.model.provider, name, { ...request, tools });
+    cacheMarkers.addTo(options.prompt);
     if (connection.constrainsCalls && request.task?.()?.allowText === false)
       options.toolChoice = { type: "required" };
     return outputLimit.apply(request.settings.maxOutputTokens, (maxOutputTokens) => {
@@ -53,7 +58,7 @@ export function modelAsker(
         ...request,
         settings: { ...request.settings, maxOutputTokens },
       });
-      return send(connection, { ...options, maxOutputTokens }, request, reply);
+      return send({ ...connection, isSlowToStart }, { ...options, maxOutputTokens }, request, reply);
     });
   };
 }

@@ -25,8 +25,26 @@ export interface ModelCapacity {
   readonly contextTokens: number;
   /** The reply, with its reasoning. */
   readonly outputTokens: number;
-  /** False where the provider takes pictures at most, so that a PDF's pages must be rendered. */
+  /** False where the model would not see a PDF's pages, so that they must be rendered as pictures. */
   readonly takesPdf: boolean;
+  /** The provider may send nothing until a call is complete, so a long answer looks like silence. */
+  readonly holdsCalls: boolean;
+  readonly files: FileLimits;
+}
+
+/** What one request may carry. Sizes are of the files themselves, before base64. Infinity where no limit is known. */
+export interface FileLimits {
+  readonly pictures: number;
+  readonly pictureBytes: number;
+  /** In pixels, of the longer side. */
+  readonly pictureSide: number;
+  /** Width times height. */
+  readonly picturePixels: number;
+  /** Files that are not pictures, such as PDFs. */
+  readonly documents: number;
+  readonly documentBytes: number;
+  /** Of all files together. */
+  readonly requestBytes: number;
 }
 
 export interface ModelRequest {
@@ -69,8 +87,15 @@ export interface ModelSettings {
   readonly timeoutMs?: number;
   /** So does a model that sends nothing for this long. Default 3 minutes, and 10 for one that is slow to start. */
   readonly silenceMs?: number;
-  /** US dollars per million tokens, in place of the price list's. Cached input costs as much as `input` unless given. */
-  readonly price?: { readonly input: number; readonly output: number; readonly cachedInput?: number };
+  /** US dollars per million tokens, in place of the price list's. */
+  readonly price?: {
+    readonly input: number;
+    readonly output: number;
+    /** Input that is read from the provider's cache. Default `input`. */
+    readonly cachedInput?: number;
+    /** Input that is written to the cache, where the provider counts that apart. Default 1.25 times `input`. */
+    readonly cacheWrite?: number;
+  };
   readonly headers?: Readonly<Record<string, string>>;
   /** By provider, as the AI SDK takes them. */
   readonly providerOptions?: Readonly<Record<string, JsonObject>>;

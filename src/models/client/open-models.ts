@@ -1,5 +1,6 @@
 import { invalidOption } from "../../base/index.js";
 import { bindsThinking } from "../providers/binds-thinking.js";
+import { strictest } from "../providers/provider-limits.js";
 import { resolveModel } from "../providers/resolve-model.js";
 import { failOver } from "./fail-over.js";
 import type { Model, ModelClient } from "./model-client.js";
@@ -19,6 +20,8 @@ export function openModels(model: Model | readonly Model[]): ModelClient {
         contextTokens: context,
         outputTokens: maxOutputTokens ?? output,
         takesPdf: all.every((each) => each.takesPdf),
+        holdsCalls: all.some((each) => each.holdsCalls),
+        files: strictest(all.map((each) => each.files)),
       };
     },
     request: (request) => failOver(models, request),

@@ -2,6 +2,7 @@
 import { type SpanAttributes, type SpanFacts, traced } from "../../base/index.js";
 import type { ResolvedModel } from "../providers/resolve-model.js";
 import { attempt } from "./attempt.js";
+import { filesIn } from "./files.js";
 import type { AssistantPart, Message } from "./history.js";
 import type { ModelReply, ModelRequest } from "./model-client.js";
 import { sumTokens, type TokenUsage } from "./token-usage.js";
@@ -78,7 +79,7 @@ export function usageAttributes(usage: TokenUsage): SpanAttributes {
     "gen_ai.usage.input_tokens": usage.inputTokens,
     "gen_ai.usage.output_tokens": usage.outputTokens,
     "gen_ai.usage.cache_read.input_tokens": usage.cachedTokens,
-    "gen_ai.usage.cache_creation.input_tokens": usage.cacheWriteTokens,
+    "gen_ai.usage.cache_write.input_tokens": usage.cacheWriteTokens,
     "gen_ai.usage.reasoning.output_tokens": usage.reasoningTokens,
   };
 }
@@ -95,21 +96,22 @@ function describeReply({ message, unfinished }: ModelReply): SpanFacts {
 }
 
 function partsOf(message: Message): object[] {
+  // Their bytes would pass any exporter's limit.
+  const attachments = filesIn([message]).map(({ mediaType, name }) => ({
+    type: "attachment",
+    mime_type: mediaType,
+    name,
+  }));
   switch (message.role) {
     case "user":
-      return [
-        // Their bytes would pass any exporter's limit.
-        ...(message.files ?? []).map(({ mediaType, name }) => ({
-          type: "attachment",
-          mime_type: mediaType,
-          name,
-        })),
-        ...message.texts.map((content) => ({ type: "text", content })),
-      ];
+      return [...attachments, ...message.texts.map((content) => ({ type: "text", content }))];
     case "assistant":
       return message.parts.map(assistantPart);
     case "tool":
-      return message.results.map(({ id, value }) => ({ type: "tool_call_response", id, response: value }));
+      return [
+        ...message.results.map(({ id, value }) => ({ type: "tool_call_response", id, response: value })),
+        ...attachments,
+      ];
   }
 }
 

@@ -1,14 +1,13 @@
 import { createHash } from "node:crypto";
 import type { LanguageModelV4CallOptions, SharedV4ProviderOptions } from "@ai-sdk/provider";
-import type { JsonObject } from "../../base/index.js";
+import { isList, isObject, type JsonObject } from "../../base/index.js";
 import type { ModelRequest } from "../client/model-client.js";
 import { renderPrompt } from "../client/render-prompt.js";
 import { bindsThinking } from "./binds-thinking.js";
 
-/** Bedrock refuses a cache point for any other model. */
-const CACHES_ON_BEDROCK = /bedrock:.*(nova|claude-(3-5-haiku|3-7|[a-z]+-[4-9]))/;
-/** These cache up to a breakpoint only. Earlier ones find the shared start of requests by themselves. */
-const OPENAI_BREAKPOINTS = /^openai:gpt-(5\.[6-9]|[6-9])/;
+/** The models that Bedrock lets stream a call as it is written. Otherwise a long call is minutes of silence. */
+const STREAMS_ON_BEDROCK = /claude-[a-z]+-([4-9]|\d\d)/;
+const STREAMING_BETA = "fine-grained-tool-streaming-2025-05-14";
 
 /** A request as the AI SDK's clients take it. `api` is the client's `provider`, such as `azure.responses`. */
 export function callOptions(api: string, model: string, request: ModelRequest): LanguageModelV4CallOptions {
@@ -16,10 +15,14 @@ export function callOptions(api: string, model: string, request: ModelRequest): 
   // Anthropic's client adds this to a tool only when it streams, so a session that mixed both would change its tools.
   const eagerInputStreaming = providerOptions?.anthropic?.toolStreaming !== false;
   const toolOptions = bindsThinking(model) ? { anthropic: { eagerInputStreaming } } : undefined;
-  const prompt = renderPrompt(request, model);
-  if (prompt[0]?.role === "system") prompt[0].providerOptions = cacheMarker(model);
+  const options = withDefaults(
+    api,
+    request,
+    api === "ollama" && contextTokens ? { num_ctx: contextTokens } : {},
+  );
+  const needsBeta = api === "amazon-bedrock" && eagerInputStreaming && STREAMS_ON_BEDROCK.test(model);
   return {
-    prompt,
+    prompt: renderPrompt(request, model),
     ...(request.tools.length > 0 && {
       tools: request.tools.map((tool) => ({
         type: "function",
@@ -34,24 +37,22 @@ export function callOptions(api: string, model: string, request: ModelRequest): 
     topP,
     seed,
     headers,
-    providerOptions: withDefaults(
-      api,
-      request,
-      api === "ollama" && contextTokens ? { num_ctx: contextTokens } : {},
-    ),
+    providerOptions: needsBeta ? withStreamingBeta(options) : options,
     // A raw chunk is a sign of life, and some clients drop the fields that `refusedCall` and `withStatus` read.
     includeRawChunks: true,
     abortSignal: request.signal,
   };
 }
 
-/** Marks the end of the system prompt. Providers put the tools before it, so the marker covers both. */
-function cacheMarker(model: string): SharedV4ProviderOptions | undefined {
-  if (CACHES_ON_BEDROCK.test(model)) return { bedrock: { cachePoint: { type: "default" } } };
-  if (OPENAI_BREAKPOINTS.test(model)) return { openai: { promptCacheBreakpoint: { mode: "explicit" } } };
-  return /^anthropic:|claude/.test(model)
-    ? { anthropic: { cacheControl: { type: "ephemeral" } } }
-    : undefined;
+/** Adds the beta to the user's own, wherever those are: the client reads one name only, and overwrites the raw field. */
+function withStreamingBeta(given: SharedV4ProviderOptions = {}): SharedV4ProviderOptions {
+  const name = given.amazonBedrock ? "amazonBedrock" : "bedrock";
+  const { anthropicBeta, additionalModelRequestFields: fields } = given[name] ?? {};
+  const own = [anthropicBeta, isObject(fields) && fields.anthropic_beta].filter(isList).flat();
+  return {
+    ...given,
+    [name]: { ...given[name], anthropicBeta: [...new Set([...own.map(String), STREAMING_BETA])] },
+  };
 }
 
 /** The user's options for the provider, over ours. */

@@ -1,8 +1,19 @@
 import type { ModelCapacity } from "../client/model-client.js";
-import { listedModel } from "./prices.js";
+import { listedModel, UNLISTED } from "./prices.js";
+import { providerLimits } from "./provider-limits.js";
 
 const UNKNOWN_CONTEXT_TOKENS = 32_768;
 const UNKNOWN_OUTPUT_TOKENS = 8192;
+
+/** For a model whose context the price list lacks: that of its family's latest members. The first match counts. */
+const FAMILY_CONTEXT_TOKENS: readonly (readonly [RegExp, number])[] = [
+  [/claude-[a-z]+-([5-9]|\d\d)\b|gpt-([6-9]|\d\d)\b|gemini-(\d|pro|flash)|nova-[2-9]/, 1_000_000],
+  [/gpt-5/, 400_000],
+  [/grok-([4-9]|\d\d)\b/, 256_000],
+  [/claude-(?!instant|v?[12]\b)|[:/]o[1-9]\b/, 200_000],
+  [/command-[ar]|deepseek|glm|gpt-oss|kimi|llama-?(3[-.][1-9]\b|[4-9])|nova|qwen-?(2\.5|[3-9])|qwq/, 128_000],
+  [/^mistral:|(magi|mini|code|dev)stral/, 128_000],
+];
 
 /** The first match counts. No price list has these, and a provider refuses a limit above its model's. */
 const OUTPUT_TOKENS: readonly (readonly [RegExp, number])[] = [
@@ -17,20 +28,18 @@ const OUTPUT_TOKENS: readonly (readonly [RegExp, number])[] = [
 /** The capacity of a hosted model, by its `provider:id`. */
 export async function listedCapacity(model: string): Promise<ModelCapacity> {
   const listed = await listedModel(model);
+  const family = UNLISTED.test(model)
+    ? undefined
+    : FAMILY_CONTEXT_TOKENS.find(([pattern]) => pattern.test(model));
   return {
-    contextTokens: listed?.context_window ?? (listed ? 128_000 : UNKNOWN_CONTEXT_TOKENS),
+    contextTokens: listed?.context_window ?? family?.[1] ?? (listed ? 128_000 : UNKNOWN_CONTEXT_TOKENS),
     outputTokens: outputTokensOf(model),
-    takesPdf: takesPdf(model),
+    ...providerLimits(model),
   };
 }
 
 export function outputTokensOf(model: string): number {
   return OUTPUT_TOKENS.find(([pattern]) => pattern.test(model))?.[1] ?? UNKNOWN_OUTPUT_TOKENS;
-}
-
-/** Cohere's client would even decode a PDF's bytes as text, and send that. */
-export function takesPdf(model: string): boolean {
-  return !/^(groq|xai|cohere|ollama|openai-compatible):/.test(model);
 }
 
 /** On the high side for prose in English: a token for three ASCII characters, and one for each other character. */

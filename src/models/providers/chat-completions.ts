@@ -14,7 +14,7 @@ export function chatCompletions(
     name,
     baseURL,
     includeUsage: true,
-    transformRequestBody: name === "openrouter" && id.includes("anthropic/") ? withCacheMarker : undefined,
+    transformRequestBody: name === "openrouter" ? withMarkersOnParts : undefined,
     metadataExtractor: {
       async extractMetadata({ parsedBody }) {
         const details = new ReasoningDetails();
@@ -26,12 +26,14 @@ export function chatCompletions(
   })(id);
 }
 
-/** OpenRouter passes the marker on to Anthropic, and reads it only from a part of a message. */
-function withCacheMarker(body: Record<string, unknown>): Record<string, unknown> {
-  const [first, ...rest] = isList(body.messages) ? body.messages : [];
-  if (!isObject(first) || first.role !== "system") return body;
-  const content = [{ type: "text", text: first.content, cache_control: { type: "ephemeral" } }];
-  return { ...body, messages: [{ role: "system", content }, ...rest] };
+/** OpenRouter passes a cache marker on to Anthropic, but reads it only from a part of a message, so it is moved there. */
+function withMarkersOnParts(body: Record<string, unknown>): Record<string, unknown> {
+  const messages = (body.messages as Record<string, unknown>[]).map(({ cache_control, ...message }) => {
+    if (cache_control === undefined) return message;
+    const parts = isList(message.content) ? message.content : [{ type: "text", text: message.content }];
+    return { ...message, content: parts.with(-1, { ...(parts.at(-1) as object), cache_control }) };
+  });
+  return { ...body, messages };
 }
 
 /** Gathers OpenRouter's `reasoning_details`, which hold signatures that Claude and Gemini must get back with their calls. */

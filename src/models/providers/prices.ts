@@ -11,7 +11,10 @@ const LISTED_AS: Readonly<Record<string, string>> = {
 };
 
 /** These serve any model under any name, so a name says nothing of the price or the context. */
-const UNLISTED = /^(offline$|(ollama|openai-compatible|scripted):)/;
+export const UNLISTED = /^(offline$|(ollama|openai-compatible|scripted):)/;
+
+/** What Anthropic and OpenAI charge for a token that is written to the cache, as a multiple of the price of input. */
+const CACHE_WRITE_FACTOR = 1.25;
 
 /** The price list's entry for a `provider:id`. The list ships in its package: nothing is fetched. */
 export async function listedModel(model: string): Promise<ModelInfo | undefined> {
@@ -30,8 +33,9 @@ export async function priceOf(
   const cached = Math.min(tokens.cachedTokens ?? 0, inputTokens);
   const written = Math.min(tokens.cacheWriteTokens ?? 0, inputTokens - cached);
   if (price !== undefined) {
-    const { input, output, cachedInput = input } = price;
-    return ((inputTokens - cached) * input + cached * cachedInput + outputTokens * output) / 1e6;
+    const { input, output, cachedInput = input, cacheWrite = input * CACHE_WRITE_FACTOR } = price;
+    const plain = inputTokens - cached - written;
+    return (plain * input + cached * cachedInput + written * cacheWrite + outputTokens * output) / 1e6;
   }
   const usage = {
     input_tokens: inputTokens,

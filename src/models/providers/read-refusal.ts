@@ -20,6 +20,7 @@ type RefusalKind =
   | "unknown_model"
   | "too_large"
   | "blind"
+  | "flagged"
   | "other";
 
 /** A longer wait is a quota for the day or the month, and no run should sit it out. */
@@ -36,6 +37,7 @@ const SPENT = anyOf(
   /"quotaId":\s*"\w*PerDay|limit: 0\b|credits are depleted|spending cap|enable billing/, // Gemini
   /too many tokens per day/, // Bedrock
   /all available credits|any credits|insufficient (credits|balance)/, // xAI, OpenRouter
+  /(key|budget) limit exceeded/, // OpenRouter, with status 403
 );
 const BAD_KEY =
   /API_KEY_INVALID|API key (not valid|expired)|(incorrect|invalid) API key|location is not supported/i;
@@ -48,6 +50,15 @@ const OVER_CONTEXT = anyOf(
   /(prompt|input) is too long|too many (input )?tokens|input token count.{0,40}exceeds/,
   /exceeds? (the )?(available |model's )?context|reduce the length of the messages/,
 );
+const OVER_FILE_LIMITS = anyOf(
+  /too (many|much) (images|documents|media)|number of (images|documents)|maximum of \d+ (images|PDF pages)/,
+  /(image|document|file|payload)( size| dimensions?)? (is )?(too large|exceeds?)|image_too_large|maximum document size/,
+);
+/** A filter stopped this input, and says nothing of the next. OpenRouter answers 403, and OpenAI and Azure 400. */
+const FLAGGED = anyOf(
+  /flagged_input|(input|prompt) was flagged|request blocked:|blocked by (a )?guardrail/,
+  /content_policy_violation|"content_filter"|"error_type":\s*"refusal"|SAFETY_CHECK_TYPE/,
+);
 const BLIND = anyOf(
   /(not|n't|only|found that) support.{0,80}(image|vision|file|pdf|document)/,
   /(image|vision|file|pdf|document|media type|mime type).{0,80}(not|only|n't) (supported|enabled|allowed)/,
@@ -58,6 +69,8 @@ const BLIND = anyOf(
 export function refusalKind(error: ProviderError, request: ModelRequest): RefusalKind {
   const { status, said } = error;
   const text = `${said}\n${error.body}`;
+  // First, since the body may quote the input, whose words must not be taken for the provider's.
+  if ((status === 400 || status === 403) && FLAGGED.test(text)) return "flagged";
   if (status === 402 || SPENT.test(text)) return "quota";
   if (status === 401 || status === 403 || (status === 400 && BAD_KEY.test(text))) return "key";
   if (status === 413 || NEVER_FITS.test(said)) return "too_large";
@@ -65,7 +78,10 @@ export function refusalKind(error: ProviderError, request: ModelRequest): Refusa
     if ((retryAfterMs(error) ?? 0) > MAX_RATE_LIMIT_WAIT_MS) return "quota";
     return isOverInputLimit(error, request) ? "too_large" : "rate_limit";
   }
-  if (filesIn(request.messages).length > 0 && BLIND.test(said)) return "blind";
+  if (filesIn(request.messages).length > 0) {
+    if (OVER_FILE_LIMITS.test(text)) return "too_large";
+    if (BLIND.test(said)) return "blind";
+  }
   if (OVER_CONTEXT.test(text)) return "too_large";
   if (status === 404 || (status === 400 && NO_SUCH_MODEL.test(text))) return "unknown_model";
   if (status === 408 || status === 504) return "timeout";

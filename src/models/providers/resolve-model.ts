@@ -12,6 +12,7 @@ import type {
 import { announce } from "../client/reply-builder.js";
 import { listedCapacity } from "./capacity.js";
 import { eventFetcher, type Fetch } from "./guarded-fetch.js";
+import { providerLimits } from "./provider-limits.js";
 import {
   baseUrl,
   createClient,
@@ -24,7 +25,11 @@ import {
 /** Those before v4 are adapted by the AI SDK. */
 const SPECIFICATIONS = new Set(["v2", "v3", "v4"]);
 
-const UNLIMITED: ModelCapacity = { contextTokens: Infinity, outputTokens: Infinity, takesPdf: true };
+const UNLIMITED: ModelCapacity = {
+  contextTokens: Infinity,
+  outputTokens: Infinity,
+  ...providerLimits("offline"),
+};
 
 /** One model of a fallback list. */
 export interface ResolvedModel {
@@ -160,8 +165,7 @@ async function connect(prefix: ProviderPrefix, id: string, provider: Provider): 
       `${variable} holds a space, a line break or a character that no key has. Copy the key again.`,
     );
   }
-  // xAI sends a call in one piece, once it is written.
-  const connection = { model, withFetch, alwaysStreams: true, isSlowToStart: prefix === "xai" };
+  const connection = { model, withFetch, alwaysStreams: true };
   if (prefix !== "ollama") return connection;
   return (await import("./ollama/connect-ollama.js")).connectOllama(id, settings, connection);
 }

@@ -2,6 +2,7 @@ import { GedankenError, isList, isObject } from "../../../base/index.js";
 import type { ModelConnection } from "../../client/model-asker.js";
 import { TransientFault } from "../../client/transient-fault.js";
 import { guardedFetch } from "../guarded-fetch.js";
+import { providerLimits } from "../provider-limits.js";
 import { ollamaModel, type OllamaModelInfo, REPLY_TOKENS } from "./ollama-model.js";
 
 const PROBE_TIMEOUT_MS = 30_000;
@@ -47,7 +48,7 @@ export async function connectOllama(
     // It loads the model and reads the whole prompt before it sends a byte.
     isSlowToStart: true,
     constrainsCalls: true,
-    capacity: { contextTokens, outputTokens: REPLY_TOKENS, takesPdf: false },
+    capacity: { contextTokens, outputTokens: REPLY_TOKENS, ...providerLimits(`ollama:${id}`) },
   };
 }
 
