@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { scriptedModel } from "gedanken/testing";
 import { expect, test, vi } from "vitest";
 import { enqueueDocuments } from "../../../src/extract/queue/enqueue.js";
@@ -7,7 +7,7 @@ import { readDocument } from "../../support/read-document.js";
 import { coreOf } from "../../../src/store/core.js";
 import { openFailures } from "../../../src/store/records/failures.js";
 import { anthropicServer } from "../../support/anthropic-server.js";
-import { sql, useCluster } from "../../support/postgres.js";
+import { PASSWORD, sql, useCluster } from "../../support/postgres.js";
 import { describeQueue, hasNewNode, setUp } from "./queue-support.js";
 
 const NOTE = { type: "object", properties: { number: { type: "integer" }, title: { type: "string" } } };
@@ -57,6 +57,26 @@ describeQueue("the queue", () => {
     expect((await records()).map(({ number }) => number)).toEqual(numbers);
     expect(model.requests).toHaveLength(5);
     expect(await jobs()).toEqual([]);
+  });
+
+  test("a role is told of the queue's schema, and works with the rights that the docs give", async () => {
+    const { url, file, records } = await queued(3);
+    await sql(
+      url,
+      `create role worker login password '${PASSWORD}'; grant usage on schema gedanken to worker;
+       grant select, insert on all tables in schema gedanken to worker; grant update on gedanken.manifest to worker`,
+    );
+    const asWorker = url.replace("tester", "worker");
+
+    await expect(drain(asWorker)).rejects.toThrow(/Grant the role.*gedanken_queue/);
+    await sql(
+      url,
+      /grant usage on schema gedanken_queue[^`]*/.exec(readFileSync("docs/postgres.md", "utf8"))[0],
+    );
+
+    expect(await enqueueDocuments(asWorker, [file], { redo: true })).toMatchObject({ queued: 3 });
+    expect(await drain(asWorker)).toMatchObject({ recorded: 3, failed: [] });
+    expect(await records()).toHaveLength(3);
   });
 
   test("a document is queued once, carries its goal, and is skipped once it is recorded", async () => {

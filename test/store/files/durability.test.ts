@@ -25,34 +25,42 @@ async function contentsOf(store) {
   return lines;
 }
 
-test("four writers under repeated kill -9 lose nothing that was acknowledged", async () => {
-  const { folder } = await withNotes();
-  let output = "";
-  async function writeAndDie(id, lifeMs) {
-    const child = spawn(process.execPath, [WRITER, folder, id], { stdio: ["ignore", "pipe", "inherit"] });
-    const closed = once(child, "close");
-    child.stdout.on("data", (chunk) => (output += chunk));
-    await Promise.race([once(child.stdout, "data"), closed]);
-    await sleep(lifeMs);
-    child.kill("SIGKILL");
-    expect((await closed)[1]).toBe("SIGKILL");
-  }
+test.each([
+  ["with", []],
+  ["without", ["--import", new URL("no-hard-links.js", import.meta.url).href]],
+])(
+  "four writers under repeated kill -9 lose nothing that was acknowledged, %s hard links",
+  async (_, flags) => {
+    const { folder } = await withNotes();
+    let output = "";
+    async function writeAndDie(id, lifeMs) {
+      const child = spawn(process.execPath, [...flags, WRITER, folder, id], {
+        stdio: ["ignore", "pipe", "inherit"],
+      });
+      const closed = once(child, "close");
+      child.stdout.on("data", (chunk) => (output += chunk));
+      await Promise.race([once(child.stdout, "data"), closed]);
+      await sleep(lifeMs);
+      child.kill("SIGKILL");
+      expect((await closed)[1]).toBe("SIGKILL");
+    }
 
-  await Promise.all(
-    [0, 1, 2, 3].map(async (writer) => {
-      for (let life = 0; life < 5; life++)
-        await writeAndDie(`${writer}.${life}`, 20 + ((writer * 37 + life * 53) % 120));
-    }),
-  );
+    await Promise.all(
+      [0, 1, 2, 3].map(async (writer) => {
+        for (let life = 0; life < 5; life++)
+          await writeAndDie(`${writer}.${life}`, 20 + ((writer * 37 + life * 53) % 120));
+      }),
+    );
 
-  const acknowledged = output.split("\n").filter(Boolean);
-  const store = storeAt(folder);
-  await store.addRecord("note", { mark: "after" });
-  const stored = await contentsOf(store);
-  expect(acknowledged.length).toBeGreaterThan(20);
-  expect(acknowledged.filter((line) => !stored.includes(line))).toEqual([]);
-  expect(new Set(stored).size).toBe(stored.length);
-});
+    const acknowledged = output.split("\n").filter(Boolean);
+    const store = storeAt(folder);
+    await store.addRecord("note", { mark: "after" });
+    const stored = await contentsOf(store);
+    expect(acknowledged.length).toBeGreaterThan(20);
+    expect(acknowledged.filter((line) => !stored.includes(line))).toEqual([]);
+    expect(new Set(stored).size).toBe(stored.length);
+  },
+);
 
 test.skipIf(process.platform === "win32").each([
   ["the manifest", 0],

@@ -1,9 +1,10 @@
 import { spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { acquireLock } from "../../../src/store/backends/files/lock.js";
+import { acquireLock, tryAcquireLock } from "../../../src/store/backends/files/lock.js";
 import { describeSelf } from "../../../src/store/backends/files/lock-owner.js";
 import { temporaryFolder } from "../../support/temporary-folder.js";
 
@@ -38,12 +39,23 @@ test("an empty lock, as a power cut leaves it, passes on", async () => {
   await expect(acquireLock(lockHeldBy(""))).resolves.toBeTypeOf("function");
 });
 
+test("an empty lock that a live process is about to write does not", async () => {
+  const file = lockHeldBy("");
+  const claim = `${file}.${randomUUID()}.tmp`;
+  const claimAs = (pid) => writeFileSync(claim, JSON.stringify({ ...describeSelf(), pid, token: "abc" }));
+
+  claimAs(process.pid);
+  expect(await tryAcquireLock(file)).toBeUndefined();
+  claimAs(deadPid());
+  expect(await tryAcquireLock(file)).toBeTypeOf("function");
+});
+
 test.runIf(process.platform === "linux")("a later process with the owner's id is not the owner", async () => {
   await expect(acquireLock(lockHeldBy({ started: "1" }))).resolves.toBeTypeOf("function");
 });
 
 test("a live owner's lock never passes on a timer", async () => {
-  const waiting = acquireLock(lockHeldBy({}), { foreignWaitMs: 1, signal: AbortSignal.timeout(200) });
+  const waiting = acquireLock(lockHeldBy({}), { patienceMs: 1, signal: AbortSignal.timeout(200) });
 
   await expect(waiting).rejects.toMatchObject({ name: "TimeoutError" });
 });
@@ -51,7 +63,7 @@ test("a live owner's lock never passes on a timer", async () => {
 test("a lock from another host ends in an error that names the file", async () => {
   const file = lockHeldBy({ host: "elsewhere", pid: deadPid() });
 
-  await expect(acquireLock(file, { foreignWaitMs: 20 })).rejects.toMatchObject({
+  await expect(acquireLock(file, { patienceMs: 20 })).rejects.toMatchObject({
     code: "store_locked",
     message: expect.stringContaining(file),
   });

@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { EMPTY_MANIFEST } from "../../../src/store/versions/manifest.js";
 import { MIGRATIONS } from "../../../src/store/backends/postgres/migrations.js";
-import { openBackend } from "../../../src/store/backends/index.js";
+import { Database, openBackend } from "../../../src/store/backends/index.js";
 import { describePostgres, PASSWORD, sql, useCluster } from "../../support/postgres.js";
 
 function open(url) {
@@ -144,6 +145,36 @@ describePostgres("the Postgres back end", () => {
     await append(open(url.replace("tester", "tenant")), "mine");
 
     expect(await dataOf(open(url))).toEqual(["mine"]);
+  });
+
+  test.each(["statement_timeout", "lock_timeout"])(
+    "the wait for another writer does not count against %s",
+    async (name) => {
+      const url = await cluster.createDatabase();
+      const backend = open(`${url}?options=-c%20${name}%3D500`);
+      await append(backend, "first");
+      const waiting = [];
+
+      await open(url).write(async () => {
+        waiting.push(append(backend, "waited"), append(open(`${url}?${name}=500`), "waited"));
+        await sleep(1200);
+      });
+      await Promise.all(waiting);
+
+      expect(await dataOf(backend)).toEqual(["first", "waited", "waited"]);
+    },
+  );
+
+  test("a time-out still ends a writer's slow query, as a fault that may pass", async () => {
+    const database = new Database(`${await cluster.createDatabase()}?statement_timeout=200`);
+    onTestFinished(() => database.close());
+
+    await expect(
+      database.transaction((query) => query("select").then(() => query("select pg_sleep(20)"))),
+    ).rejects.toMatchObject({
+      code: "database_unreachable",
+      message: expect.stringMatching(/statement timeout.*raise that time-out/),
+    });
   });
 
   test("a restart fails only the write that it cuts off", async () => {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { link, open, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -12,9 +13,15 @@ export async function replaceFile(file: string, text: string): Promise<void> {
   await syncFolder(dirname(file));
 }
 
-/** Like `replaceFile`, but fails rather than overwrite. */
+/** Like `replaceFile`, but fails rather than overwrite. Call it under the store's lock. */
 export async function createFile(file: string, text: string): Promise<void> {
-  await withStagedFile(file, text, (staged) => link(staged, file));
+  await withStagedFile(file, text, (staged) =>
+    link(staged, file).catch((error: unknown) => {
+      // For a file system without hard links. No other writer can come between the look and the rename.
+      if (existsSync(file)) throw error;
+      return renameFile(staged, file);
+    }),
+  );
   await syncFolder(dirname(file));
 }
 
@@ -65,6 +72,9 @@ export async function syncFolder(folder: string): Promise<void> {
   const handle = await open(folder, "r");
   try {
     await handle.sync();
+  } catch (error) {
+    // Network shares and the shared folders of virtual machines cannot sync a folder.
+    if (!["EINVAL", "ENOTSUP"].includes(codeOf(error) ?? "")) throw error;
   } finally {
     await handle.close();
   }

@@ -4,13 +4,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, GedankenError } from "../../../base/index.js";
 import { describeSelf, readOwner, stateOf } from "./lock-owner.js";
 
-const FOREIGN_WAIT_MS = 10_000;
+const PATIENCE_MS = 10_000;
 const MAX_POLL_MS = 8;
 
 interface LockOptions {
   readonly signal?: AbortSignal;
-  /** How long to wait for an owner on another host, whose death cannot be seen from here. */
-  readonly foreignWaitMs?: number;
+  /** How long to wait in silence for an owner whose death cannot be seen from here. */
+  readonly patienceMs?: number;
 }
 
 /**
@@ -41,7 +41,7 @@ export async function tryAcquireLock(file: string): Promise<(() => void) | undef
   while (!linkLock(file)) {
     const owner = readOwner(file);
     if (owner === undefined) continue;
-    if (stateOf(owner) === "alive") return undefined;
+    if (["alive", "unproven"].includes(stateOf(owner))) return undefined;
     // Callers only save work by these locks, so one that may be stale is taken over and blocks nobody.
     await breakLock(file, owner.token, {});
   }
@@ -49,7 +49,7 @@ export async function tryAcquireLock(file: string): Promise<(() => void) | undef
 }
 
 async function takeLock(file: string, options: LockOptions, onWait: () => void): Promise<void> {
-  let foreign: { token: string; since: number } | undefined;
+  let unseen: { token: string; since: number } | undefined;
   for (let attempt = 1; ; attempt++) {
     options.signal?.throwIfAborted();
     const owner = readOwner(file);
@@ -62,13 +62,14 @@ async function takeLock(file: string, options: LockOptions, onWait: () => void):
       await breakLock(file, owner.token, options);
       continue;
     }
-    if (state === "foreign") {
-      if (foreign?.token !== owner.token) foreign = { token: owner.token, since: Date.now() };
-      if (Date.now() - foreign.since >= (options.foreignWaitMs ?? FOREIGN_WAIT_MS)) {
-        throw new GedankenError(
-          "store_locked",
-          `Process ${owner.pid} on ${owner.host} holds the lock. If it is no longer running, remove ${file}.`,
-        );
+    if (state !== "alive") {
+      if (unseen?.token !== owner.token) unseen = { token: owner.token, since: Date.now() };
+      if (Date.now() - unseen.since >= (options.patienceMs ?? PATIENCE_MS)) {
+        const message = `Process ${owner.pid} on ${owner.host} holds the lock. If it is no longer running gedanken, remove ${file}.`;
+        if (state === "foreign") throw new GedankenError("store_locked", message);
+        // The owner is most likely alive, so the wait goes on after one warning.
+        process.emitWarning(message, { code: "store_locked" });
+        unseen.since = Infinity;
       }
     }
     onWait();
@@ -76,13 +77,20 @@ async function takeLock(file: string, options: LockOptions, onWait: () => void):
   }
 }
 
-/** Linking a finished file means that nobody ever sees a lock without its owner. */
+/** Linking a finished file means that nobody sees a lock without its owner. Where that fails, the claim names the owner. */
 function linkLock(file: string): boolean {
   const token = randomUUID();
   const claim = `${file}.${token}.tmp`;
   try {
-    writeFileSync(claim, JSON.stringify({ ...describeSelf(), token }));
-    linkSync(claim, file);
+    const owner = JSON.stringify({ ...describeSelf(), token, lockedAt: Date.now() });
+    writeFileSync(claim, owner);
+    try {
+      linkSync(claim, file);
+    } catch (error) {
+      if (codeOf(error) === "EEXIST") return false;
+      // File systems without hard links refuse with many codes. Any other cause fails this too.
+      writeFileSync(file, owner, { flag: "wx" });
+    }
     return true;
   } catch (error) {
     if (codeOf(error) === "EEXIST") return false;

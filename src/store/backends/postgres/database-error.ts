@@ -3,6 +3,9 @@ import { codeOf, GedankenError, messageOf } from "../../../base/index.js";
 /** The server is away, restarting or full of clients, or it ended the transaction: SQLSTATE classes and codes. */
 const PASSING_STATE = /^(08|40|57P0[1235]|53300|25P03)/;
 
+/** By `statement_timeout`, which counts the wait for a lock, by `lock_timeout`, or by `transaction_timeout`. */
+const TIMED_OUT = new Set(["57014", "55P03", "25P04"]);
+
 /** The driver's own complaints about a password, TLS or a certificate's file, which carry no code of their own. */
 const WRONG_SETTING = /SASL|SSL|certificate|, open '/;
 
@@ -17,6 +20,13 @@ export function databaseError(error: unknown, location: string): GedankenError {
     return new GedankenError(
       "database_unreachable",
       `Cannot reach ${location} (${cause}). Check the URL's host and port, and that the server is running.`,
+      options,
+    );
+  }
+  if (TIMED_OUT.has(state ?? "")) {
+    return new GedankenError(
+      "database_unreachable",
+      `${location} gave up on a query (${cause}). Try again and, if it lasts, raise that time-out for the role.`,
       options,
     );
   }
@@ -43,7 +53,7 @@ function advice(state: string | undefined): string {
     case "3D000":
       return "Create the database first, as with `createdb`.";
     case "42501":
-      return "Grant the role its rights on the schema gedanken, or connect as another.";
+      return "Grant the role its rights on the schema gedanken and, for the queue, on gedanken_queue, or connect as another.";
     case "25006":
       return "Write to the primary server, as a role that may write.";
     case "22P05":

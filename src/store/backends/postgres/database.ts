@@ -8,6 +8,8 @@ const CONNECT_TIMEOUT_MS = 10_000;
 // A machine that freezes or loses its network inside a transaction would otherwise keep its locks for hours.
 const BEGIN = "begin isolation level read committed; set local idle_in_transaction_session_timeout = '60s'";
 
+const TIMEOUTS = ["statement_timeout", "lock_timeout", "transaction_timeout"];
+
 const lostClients = new WeakSet<PoolClient>();
 
 /** Runs SQL and gives its rows. Without `values` it may be several statements, whose rows are joined. */
@@ -39,6 +41,7 @@ export class Database {
 
   readonly query: Query = (sql, values) => this.#retry(() => this.#queryOnce(sql, values));
 
+  /** The first query of `work` may wait for a lock for any time. The server's time-outs apply from the second. */
   transaction<T>(work: (query: Query) => Promise<T>): Promise<T> {
     return this.#retry(() => this.#transactOnce(work));
   }
@@ -78,8 +81,15 @@ export class Database {
     const connection = await this.connect();
     let isBroken = false;
     try {
-      await connection.query(BEGIN);
-      const result = await work(connection.query);
+      const lifted = await connection.query<{ name: string; value: string }>(
+        `${BEGIN}; ${liftTimeouts(TIMEOUTS)}`,
+      );
+      const result = await work(async <Row extends object>(sql: string, values?: readonly unknown[]) => {
+        const rows = await connection.query<Row>(sql, values);
+        for (const { name, value } of lifted.splice(0))
+          await connection.query("select set_config($1, $2, true)", [name, value]);
+        return rows;
+      });
       await connection.query("commit");
       return result;
     } catch (error) {
@@ -97,6 +107,13 @@ export class Database {
       throw databaseError(error, this.location);
     }
   }
+}
+
+/** SQL that turns these time-outs off until the transaction ends, and gives the `name` and `value` of each that was on. */
+export function liftTimeouts(names: readonly string[]): string {
+  // A server before version 17 has no transaction_timeout, and gives null for it.
+  return `select name, value, set_config(name, '0', true)
+    from unnest('{${names.join()}}'::text[]) name, current_setting(name, true) value where value <> '0'`;
 }
 
 async function openPool(url: string): Promise<Pool> {

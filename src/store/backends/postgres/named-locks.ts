@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Mutex } from "../../../base/index.js";
 import { digest } from "../digest.js";
-import type { Connection, Database, Query } from "./database.js";
+import { type Connection, type Database, liftTimeouts, type Query } from "./database.js";
 
 const MAX_POLL_MS = 100;
 const KEY = "('x' || left($1, 16))::bit(64)::bigint";
 
 // Without the keepalives, the server takes hours to notice a machine that has vanished, and to free its locks.
 const SETTINGS = `set local idle_in_transaction_session_timeout = 0; set local tcp_keepalives_idle = 15;
-  set local tcp_keepalives_interval = 5; set local tcp_keepalives_count = 3`;
+  set local tcp_keepalives_interval = 5; set local tcp_keepalives_count = 3; ${liftTimeouts(["transaction_timeout"])}`;
 
 /** A connection that is shared for as long as anyone holds or awaits a lock through it. */
 interface LockConnection {
