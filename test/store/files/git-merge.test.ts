@@ -219,6 +219,103 @@ describe("two branches that each made a v2", () => {
   });
 });
 
+describe("the version that was shared keeps its number", () => {
+  const migrationsOf = async ({ store }) => (await store.list()).map(({ migration }) => migration?.[0]?.op);
+  /** `move` is the trunk's change, and `scale` the topic's. */
+  const expectSecond = async (side, op) => {
+    expect((await side.repair()).conflicts).toEqual([]);
+    expect((await migrationsOf(side))[1]).toBe(op);
+    expect(await side.findings()).toEqual([]);
+  };
+  const stop = ({ git }, command) => expect(git.attempt(command).stdout).toContain("CONFLICT");
+
+  test.each([
+    "merge origin/main",
+    "merge --squash origin/main",
+    "cherry-pick origin/main",
+    "rebase origin/main",
+    "pull --rebase origin main",
+  ])("main's, after git %s on a branch that was pushed too", async (command) => {
+    const { topic } = await diverged();
+    topic.git("push origin feature");
+    conflict(topic, command);
+
+    await expectSecond(topic, "move");
+  });
+
+  test.each(["merge", "merge --squash", "cherry-pick", "rebase"])(
+    "main's, after git %s of the branch on main",
+    async (command) => {
+      const { trunk } = await diverged();
+      conflict(trunk, `${command} origin/feature`);
+
+      await expectSecond(trunk, "move");
+    },
+  );
+
+  test.each(["--no-rebase", "--rebase"])(
+    "main's, after git pull %s from a path, in either direction",
+    async (flag) => {
+      const { trunk, topic } = await diverged();
+      for (const { git } of [trunk, topic]) git("remote remove origin");
+      stop(topic, `pull ${flag} ${trunk.root} main`);
+      stop(trunk, `pull ${flag} ${topic.root} feature`);
+
+      for (const side of [trunk, topic]) await expectSecond(side, "move");
+    },
+  );
+
+  test.each([
+    ["main", "--no-rebase"],
+    ["main", "--rebase"],
+    ["feature", "--no-rebase"],
+    ["feature", "--rebase"],
+  ])("the pushed one, of two on %s, after git pull %s", async (branch, flag) => {
+    const { trunk, topic } = await twoClones();
+    trunk.git(`checkout -B ${branch}`);
+    topic.git(`checkout ${branch}`);
+    await trunk.change(...RENAMED);
+    await topic.change(...IN_EUROS);
+    stop(topic, `pull ${flag} origin ${branch}`);
+
+    await expectSecond(topic, "move");
+  });
+
+  test("origin's, though this main has gone on since and pulls a colleague's main", async () => {
+    const { trunk, topic } = await diverged();
+    const root = temporaryFolder();
+    gitIn(root)(`clone ${trunk.root} .`);
+    const third = checkout(root);
+    third.git.commitAll("unpushed");
+    topic.git("checkout -B main");
+    stop(third, `pull --no-rebase ${topic.root} main`);
+
+    await expectSecond(third, "move");
+  });
+
+  test("main's, after a merge on main that was committed with its markers", async () => {
+    const { trunk } = await diverged();
+    conflict(trunk, "merge origin/feature");
+    trunk.git.commitAll();
+
+    await expectSecond(trunk, "move");
+  });
+
+  test("each of main's, when main is rebased on the branch commit by commit", async () => {
+    const { trunk } = await diverged();
+    await trunk.change(object({ customer: text, total: number }, { due: text }));
+    const shared = (await trunk.store.list()).map(({ file, createdAt }) => ({ file, createdAt }));
+    conflict(trunk, "rebase origin/feature");
+    await trunk.repair();
+    trunk.git("add --all");
+    stop(trunk, "rebase --continue");
+
+    await expectSecond(trunk, "move");
+    expect((await trunk.store.list()).slice(0, 3)).toMatchObject(shared);
+    expect(await dataOf(trunk.store, "invoice")).toEqual(TRUNKS);
+  });
+});
+
 test("a value that the branch's own migration would fill in is not overwritten", async () => {
   const { trunk, topic } = await twoClones();
   await trunk.change(...RENAMED);
