@@ -10,7 +10,7 @@ const MAX_UNSTREAMED_BYTES = 200_000;
 /** How many documents and failures reading will give. Undefined if some input cannot be counted, or once aborted. */
 export async function countDocuments(
   inputs: Iterable<Input | DocumentFailure>,
-  { signal, format: given, encoding, items }: ReadOptions & { readonly signal: AbortSignal },
+  { signal, format: given, encoding, items, header }: ReadOptions & { readonly signal: AbortSignal },
 ): Promise<number | undefined> {
   let total = 0;
   for (const input of inputs) {
@@ -22,7 +22,7 @@ export async function countDocuments(
     }
     if ((format === "yaml" || format === "xlsx") && (input.size ?? 0) > MAX_UNSTREAMED_BYTES)
       return undefined;
-    for await (const _ of findDocuments(input, { format, encoding, items })) {
+    for await (const _ of findDocuments(input, { format, encoding, items, header })) {
       if (signal.aborted) return undefined;
       total++;
     }

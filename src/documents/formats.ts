@@ -53,8 +53,8 @@ export const FORMATS: Record<InputFormat, Format> = {
     isList: true,
   },
   xlsx: {
-    extensions: [".xlsx", ".xlsm"],
-    load: async () => (await import("./tables/read-workbook.js")).readWorkbook,
+    extensions: [".xlsx", ".xlsm", ".xltx", ".xltm"],
+    load: async () => (await import("./tables/workbook/read-workbook.js")).readWorkbook,
     isList: true,
   },
 };

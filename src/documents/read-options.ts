@@ -27,11 +27,13 @@ export interface ReadOptions {
   readonly encoding?: string;
   /** A JSON Pointer, such as `/data`, to the list whose items are the documents of a JSON or YAML file. */
   readonly items?: string;
+  /** `false`: tables have no header, so every row is data, and the columns are `column_1`, `column_2` and so on. */
+  readonly header?: boolean;
   /** What a model is shown as it looks: pictures and scanned pages (`auto`, the default), every PDF too, or nothing. */
   readonly vision?: (typeof VISION_MODES)[number];
 }
 
-export function checkReadOptions({ format, encoding, items, vision }: ReadOptions): void {
+export function checkReadOptions({ format, encoding, items, header, vision }: ReadOptions): void {
   if (format !== undefined && !INPUT_FORMATS.includes(format))
     throw invalidOption(`There is no format "${format}". Give one of ${INPUT_FORMATS.join(", ")}.`);
   if (encoding !== undefined && encodingNamed(encoding) === undefined)
@@ -40,6 +42,8 @@ export function checkReadOptions({ format, encoding, items, vision }: ReadOption
     );
   if (items !== undefined && (typeof items !== "string" || !/^(?:\/(?:[^~/]|~[01])*)+$/.test(items)))
     throw invalidOption(`items is "${items}". Give a JSON Pointer to the list, such as /data.`);
+  if (header !== undefined && typeof header !== "boolean")
+    throw invalidOption(`header is ${JSON.stringify(header)}. Give false for tables that have none.`);
   if (vision !== undefined && !VISION_MODES.includes(vision))
     throw invalidOption(`vision is "${vision}". Give one of ${VISION_MODES.join(", ")}.`);
 }

@@ -51,6 +51,7 @@ const OPTIONS = Object.keys({
   format: true,
   encoding: true,
   items: true,
+  header: true,
   vision: true,
   dateOrder: true,
   concurrency: true,
@@ -64,8 +65,8 @@ const OPTIONS = Object.keys({
   onEvent: true,
 } satisfies Record<keyof ExtractOptions, true>);
 
-export function readOptionsOf({ format, encoding, items, vision }: ReadOptions): ReadOptions {
-  return { format, encoding, items, vision };
+export function readOptionsOf({ format, encoding, items, header, vision }: ReadOptions): ReadOptions {
+  return { format, encoding, items, header, vision };
 }
 
 export function checkExtractOptions(paths: readonly unknown[], options: ExtractOptions): void {

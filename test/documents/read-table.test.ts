@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { extract } from "../../src/extract/extract.js";
 import { project, readFile } from "../extract/support.js";
+import { read } from "./read-bytes.js";
 
 const CLEAN = 'id,name,total\n007,"Café, Luna",12.5\n12345678901234567890,Ash,-3\n';
 const rowsOf = async (content: string) =>
@@ -97,7 +98,7 @@ test.each([
 });
 
 test("any cells come back from a table written with any delimiter", async () => {
-  const { write, read } = project();
+  const { write, read: readAll } = project();
   const cell = fc
     .string({ unit: fc.constantFrom(..."ab é,;|\t\"'\n=".split("")) })
     .map((text) => text.trim());
@@ -108,7 +109,7 @@ test("any cells come back from a table written with any delimiter", async () => 
       const records = cells.map(([left, right], index) => ({ id: String(index), left, right }));
       write("a.csv", stringify(records, { header: true, delimiter }));
 
-      expect((await read()).map(({ text, reason }) => reason ?? JSON.parse(text))).toEqual(records);
+      expect((await readAll()).map(({ text, reason }) => reason ?? JSON.parse(text))).toEqual(records);
     }),
     { seed: 7, numRuns: 200 },
   );
@@ -132,4 +133,49 @@ test("rows of two cells are not taken for a preamble because wider ones follow",
   const rows = await rowsOf("name,city\nAda,Rome\nBo,Oslo\nCy,Bern\nDoe,Al,Graz\nPoe,Ed,Linz\n");
 
   expect(rows.slice(2, 4)).toEqual([{ name: "Cy", city: "Bern" }, expect.stringMatching(/has 3 cells/)]);
+});
+
+test("without a header, every row is data and the columns are numbered, in extract() too", async () => {
+  const content = "sep=;\n1;Ada;;x\n2;;;y\n3;Cy;;z;w\n";
+  const { folder, store } = project({ "a.csv": "Ada,4\nBo,5\n" });
+
+  expect((await read("a.csv", content, { header: false })).texts).toEqual([
+    '{"column_1":"1","column_2":"Ada","column_4":"x"}',
+    '{"column_1":"2","column_2":"","column_4":"y"}',
+    expect.stringMatching(/line 4 has 5 cells, but most rows have 4/),
+  ]);
+  expect(await extract(folder, { store, header: false })).toMatchObject({ recorded: 2, failed: [] });
+});
+
+test.each([
+  "Ada,Rome\nBo,Oslo\n",
+  "Ada,ada@example.com\nBo,bo@example.com\n",
+  "A-17,Lamp,$4.50\nA-18,Desk,$9.00\n",
+  "Ada,1990\nBo,1985\n",
+  "Lamp,2000\nDesk,150\n",
+  "1,Ada,\n2,Bo,2026-03-04\n",
+  "Lamp,n/a\nDesk,3\nRug,4\n",
+  "Ada\nBo\n",
+])("the first row of %j is not taken for a header without a word", async (content) => {
+  const { texts, notes } = await read("a.csv", content);
+
+  expect([...texts, ...notes].join()).toContain("--no-header");
+});
+
+test.each([
+  "Name,City\nAda,Rome\n",
+  "pet,sort\nRex,Dog\n",
+  "Ware,Q1\nLamp,4\n",
+  "Maa,2024,2025\nIE,1,2\n",
+  "Kes,Post\nAda,a@example.com\n",
+])("the header of %j needs no note", async (content) => {
+  expect(await read("a.csv", content)).toMatchObject({ documents: [{ format: "csv" }], notes: [] });
+});
+
+test("a second table below an empty line has its own header", async () => {
+  expect(await rowsOf("item,qty\nLamp,2\nDesk,3\n\ndepot,staff,rent\nLeeds,12,900\n")).toEqual([
+    { item: "Lamp", qty: "2" },
+    { item: "Desk", qty: "3" },
+    { depot: "Leeds", staff: "12", rent: "900" },
+  ]);
 });

@@ -12,6 +12,7 @@ export function addReadFlags(command: Command): Command {
       "--items <pointer>",
       "the list in a JSON or YAML file whose items are the documents, such as /data",
     )
+    .option("--no-header", "tables have no header: every row is data, and the columns are numbered")
     .addOption(
       new Option(
         "--vision <when>",

@@ -23,6 +23,7 @@ export interface Relationship {
   readonly type: string;
   /** A path in the file, or an address outside it. */
   readonly target: string;
+  readonly isExternal: boolean;
 }
 
 /** A .docx or .xlsx file: a ZIP archive of XML. Nothing is unpacked past the size that the archive declares for it. */
@@ -95,6 +96,7 @@ export class OfficeFile {
         id: Id,
         type: posix.basename(Type),
         target: TargetMode === "External" ? Target : posix.resolve("/", folder, Target).slice(1),
+        isExternal: TargetMode === "External",
       }),
     );
   }

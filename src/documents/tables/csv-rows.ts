@@ -1,7 +1,8 @@
 import { CsvError, type Options, parse } from "csv-parse";
 import { parse as parseWhole } from "csv-parse/sync";
 import { limitOf, MAX_VALUE_CHARACTERS, unreadable } from "../entry.js";
-import { commonest, headerBelowPreamble, reach, type TableRow } from "./find-header.js";
+import { commonest, headerBelowPreamble } from "./find-header.js";
+import { reach, type TableRow } from "./table-row.js";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const SAMPLE_ROWS = 100;

@@ -1,53 +1,126 @@
-import { limitOf, unreadable } from "../entry.js";
+import { limitOf } from "../entry.js";
+import { type Header, isGroupRow, joinHeader } from "./header-rows.js";
+import {
+  areUsualNames,
+  isLowerCase,
+  columnShapes,
+  hasFilter,
+  isFieldList,
+  isLabels,
+  isSetOff,
+  isSurelyHeader,
+  isValue,
+} from "./row-looks.js";
+import { endOfBlock, filledCells, isEmpty, isMost, isWide, reach, type TableRow } from "./table-row.js";
 
 const MAX_COLUMNS = 16_384;
+const MAX_HEADER_ROWS = 4;
 
-export interface TableRow {
-  /** Trimmed. */
-  readonly cells: readonly string[];
-  /** Where the row starts. */
-  readonly line: number;
-  /** By column, the cells that a workbook holds as numbers or booleans. */
-  readonly values?: readonly (number | boolean | undefined)[];
-  /** Why the row cannot be trusted, as the end of a sentence about it. */
-  readonly fault?: string;
+export interface FoundHeader {
+  readonly header: Header;
+  /** Its rows' places among those given, with `end` past the last. */
+  readonly start: number;
+  readonly end: number;
+  /** The filled rows below it, as far as they surely belong to it. */
+  readonly body: readonly TableRow[];
+  /** Something shows that it is no row of data. */
+  readonly isSure: boolean;
+  /** Why the table cannot be read under it. */
+  readonly fault: string | undefined;
 }
 
-export interface Header {
-  /** Its place among the rows given. */
-  readonly index: number;
-  readonly line: number;
-  /** As written; empty for an unnamed column. */
-  readonly labels: readonly string[];
-  /** One for each column, and all different. */
-  readonly names: readonly string[];
+/** Finds the header among a table's first rows, below any title. */
+export function findHeader(
+  rows: readonly TableRow[],
+  { isSheet }: { isSheet: boolean },
+): FoundHeader | undefined {
+  const index = clearHeader(rows, isSheet) ?? guessHeader(isSheet ? withoutMargin(rows) : rows);
+  const found = headerAt(rows, index, { isSheet });
+  const [above, first] = [rows[index - 1], found?.body[0]];
+  if (isSheet || !found || !above || !first || !isColumnName(above) || !isWords(first)) return found;
+  const fault = `Line ${above.line} may be a title, or the header of one column whose values hold the delimiter. Remove the title, or put quotes around the values.`;
+  return { ...found, fault: found.fault ?? fault };
 }
 
-/** Finds the header among a table's first rows, below any title. Throws rather than take data for names. */
-export function findHeader(rows: readonly TableRow[]): Header | undefined {
+/** The header that the row at `index` is, or in a sheet is a part of. */
+export function headerAt(
+  rows: readonly TableRow[],
+  index: number,
+  { isSheet }: { isSheet: boolean },
+): FoundHeader | undefined {
+  const bodyFrom = (at: number): TableRow[] => {
+    const block = rows.slice(at, endOfBlock(rows, at));
+    return block.length > 1 || (isSheet && block.length > 0)
+      ? block
+      : rows.slice(at).filter((row) => !isEmpty(row));
+  };
+  const isGroup = (at: number): boolean => at >= 0 && isGroupRow(rows.slice(at, at + MAX_HEADER_ROWS));
+  const hasSecond = (at: number): boolean => {
+    const [row, [first, ...others]] = [rows[at], bodyFrom(at + 1)];
+    return row !== undefined && first !== undefined && isSecondHeader(row, first, others);
+  };
+  let [start, end] = [index, index + 1];
+  if (isSheet) {
+    while (end - start < MAX_HEADER_ROWS && isGroup(start - 1)) start--;
+    const goesOn = (): boolean => endOfBlock(rows, end) > end + 1 && (isGroup(end - 1) || hasSecond(end - 1));
+    while (end - start < MAX_HEADER_ROWS && goesOn()) end++;
+  }
+  const last = rows[end - 1];
+  if (last === undefined) return undefined;
+  const body = bodyFrom(end);
+  const [first] = body;
+  const isJoined = end - start > 1;
+  let fault: string | undefined;
+  if (last.cells.length > MAX_COLUMNS)
+    fault = `It is wider than ${limitOf(MAX_COLUMNS, "columns")}. Split it into narrower tables.`;
+  else if (first !== undefined && !isJoined && isData(last, first) && !isSetOff(last, first))
+    fault = `Line ${last.line} looks like data, so the table has no header. Add a first row that names the columns, or add --no-header to have them numbered.`;
+  else if (!isSheet && hasSecond(index))
+    fault = `Lines ${last.line} and ${first?.line} both look like headers, as with a row of groups or units. Keep one row of column names.`;
+  else if (last.marks?.some((mark) => mark?.isUncalculated))
+    fault = `The header on line ${last.line} has a formula that was never calculated. Open the workbook in Excel and save it again.`;
+  const isSure = fault === undefined && (isJoined || isSurelyHeader(last, body));
+  return { header: joinHeader(rows.slice(start, end)), start, end, body, isSure, fault };
+}
+
+function guessHeader(rows: readonly TableRow[]): number {
   const width = commonest(rows.map(reach).filter((columns) => columns > 0));
-  const index =
+  return (
     headerBelowPreamble(rows) ??
-    rows.findIndex((row, at) => reach(row) > 0 && !isPreamble(row, rows.slice(at + 1), width));
-  const header = rows[index];
-  if (header === undefined) return undefined;
-  if (header.cells.length > MAX_COLUMNS)
-    throw unreadable(`It is wider than ${limitOf(MAX_COLUMNS, "columns")}. Split it into narrower tables.`);
-  const [first, ...others] = rows.slice(index + 1).filter((row) => reach(row) > 0);
-  if (first !== undefined && isData(header, first))
-    throw unreadable(
-      `Line ${header.line} looks like data, so the table has no header. Add a first row that names the columns.`,
-    );
-  if (first !== undefined && isSecondHeader(header, first, others))
-    throw unreadable(
-      `Lines ${header.line} and ${first.line} both look like headers, as with a row of groups or units. Keep one row of column names.`,
-    );
-  const above = rows[index - 1];
-  if (above !== undefined && first !== undefined && isColumnName(above) && isWords(first))
-    throw unreadable(
-      `Line ${above.line} may be a title, or the header of one column whose values hold the delimiter. Remove the title, or put quotes around the values.`,
-    );
-  return { index, line: header.line, labels: header.cells, names: nameColumns(header.cells) };
+    rows.findIndex((row, at) => reach(row) > 0 && !isPreamble(row, rows.slice(at + 1), width))
+  );
+}
+
+/** The header of the first block of rows that is plainly a table, which a wider one below would make look like a preamble. */
+function clearHeader(rows: readonly TableRow[], isSheet: boolean): number | undefined {
+  for (let start = 0; start < rows.length; start = endOfBlock(rows, start) + 1) {
+    const block = rows.slice(start, endOfBlock(rows, start));
+    const filtered = block.findIndex(hasFilter);
+    if (filtered >= 0) return start + filtered;
+    const index = guessHeader(isSheet ? withoutMargin(block) : block);
+    const [row, ...body] = block.slice(index);
+    if (row === undefined || !isWide(row) || body.length === 0 || isFieldList([row, ...body])) continue;
+    const isOverValues = isLabels(row) && columnShapes(body).some(isValue);
+    // CSV often has a preamble, and seldom a second table, so it takes both signs.
+    const signs = [body.length > 1, isLowerCase(row) || areUsualNames(filledCells(row))].filter(Boolean);
+    if (isSetOff(row, body[0]) || (isOverValues && signs.length >= (isSheet ? 1 : 2))) return start + index;
+    // These rows may be a table too, and must not be passed over for a later one.
+    if (filledCells(row).length > 2) return undefined;
+  }
+  return undefined;
+}
+
+/** A sheet's table can start in any column, and its title can stand in any. */
+function withoutMargin(rows: readonly TableRow[]): TableRow[] {
+  const wide = rows.filter(isWide);
+  const margin = Math.min(...wide.map(({ cells }) => cells.findIndex((cell) => cell !== "")));
+  return rows.map((row, at) => {
+    const next = rows[at + 1];
+    // The header of two columns may name only the second.
+    const isHeader =
+      reach(row) === margin + 2 && next !== undefined && reach(next) === margin + 2 && !isLabels(next);
+    return { line: row.line, cells: isWide(row) || isHeader ? row.cells.slice(margin) : filledCells(row) };
+  });
 }
 
 /** The place of a header that stands below three or more lines of labels and values, as banks write them. */
@@ -79,20 +152,11 @@ export function headerBelowPreamble(rows: readonly TableRow[]): number | undefin
   return header && rows.indexOf(header);
 }
 
-function isMost(rows: readonly TableRow[], test: (row: TableRow) => boolean): boolean {
-  return rows.filter(test).length * 2 >= rows.length;
-}
-
 /** The greatest of the commonest numbers, or 0 of none. */
 export function commonest(numbers: readonly number[]): number {
   const counts = new Map<number, number>();
   for (const number of numbers) counts.set(number, (counts.get(number) ?? 0) + 1);
   return [...counts].sort(([a, countOfA], [b, countOfB]) => countOfB - countOfA || b - a)[0]?.[0] ?? 0;
-}
-
-/** How many columns there are up to the row's last filled cell. */
-export function reach({ cells }: TableRow): number {
-  return cells.findLastIndex((cell) => cell !== "") + 1;
 }
 
 /** A title, or a detail such as "Exported by, Ada", that is narrower than the table and has a header below it. */
@@ -111,7 +175,7 @@ function isPreamble(row: TableRow, below: readonly TableRow[], width: number): b
 function isData(header: TableRow, next: TableRow): boolean {
   return (
     header.cells.some((cell) => isFigure(cell) && !/^(19|20)\d\d$/.test(cell)) &&
-    header.cells.every((cell, column) => shapeOf(cell) === shapeOf(next.cells[column] ?? ""))
+    header.cells.every((cell, column) => punctuationOf(cell) === punctuationOf(next.cells[column] ?? ""))
   );
 }
 
@@ -122,7 +186,11 @@ function isSecondHeader(header: TableRow, first: TableRow, others: readonly Tabl
   if (!isWords(first) || !figures.some((cell) => cell !== "")) return false;
   const unnamed = first.cells.filter((cell, column) => cell !== "" && !header.cells[column]);
   const isUnits = first.cells.every(
-    (cell) => cell === "" || /^[([].*[)\]]$/.test(cell) || (figures.includes(cell) && cell.length <= 6),
+    (cell, column) =>
+      cell === "" ||
+      first.marks?.[column]?.isCarried ||
+      /^[([].*[)\]]$/.test(cell) ||
+      (figures.includes(cell) && cell.length <= 6),
   );
   return unnamed.length > 0 || isUnits;
 }
@@ -140,21 +208,6 @@ function isFigure(cell: string): boolean {
 }
 
 /** Tells a date from a number, and both from words. */
-function shapeOf(cell: string): string {
+function punctuationOf(cell: string): string {
   return isFigure(cell) ? `0${cell.slice(1).replaceAll(/[^:/-]/g, "")}` : "";
-}
-
-function nameColumns(labels: readonly string[]): string[] {
-  const taken = new Set(labels);
-  const used = new Set<string>();
-  const copies = new Map<string, number>();
-  return labels.map((label, index) => {
-    const wanted = label === "" ? `column_${index + 1}` : label;
-    let name = wanted;
-    let copy = copies.get(wanted) ?? 2;
-    while (used.has(name) || (name !== label && taken.has(name))) name = `${wanted}_${copy++}`;
-    copies.set(wanted, copy);
-    used.add(name);
-    return name;
-  });
 }

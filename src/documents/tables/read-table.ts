@@ -1,102 +1,113 @@
 import { type FileEntry, MAX_VALUE_CHARACTERS, VALUE_TOO_LONG, valueEntry } from "../entry.js";
-import { findHeader, type Header, reach, type TableRow } from "./find-header.js";
+import { type DeclaredTable, DeclaredTables } from "./declared-tables.js";
+import { type Header, numberedColumn } from "./header-rows.js";
+import type { TableBatch } from "./table-body.js";
+import { type FinderOptions, TableFinder } from "./table-finder.js";
+import { columnName, reach, type TableRow } from "./table-row.js";
+import { Tally } from "./tally.js";
+import { isLabelledTotal } from "./totals.js";
 
-const SAMPLE_ROWS = 200;
-const TOTAL = /^(?:grand |sub)?(?:totals?|sum)\s*:?$/i;
+/** The tables of a sheet with fewer cells come one after the other. Those of a larger one may take turns. */
+const ORDERED_CELLS = 50_000;
 
-interface TableOptions {
-  readonly note: (message: string) => void;
-  /** A sheet has no short or long rows: it leaves out empty cells, and any column may be used. */
-  readonly isSheet?: boolean;
+interface TableOptions extends Pick<FinderOptions, "note" | "isSheet" | "header"> {
+  readonly declared?: readonly DeclaredTable[];
+  /** What every row's entry says of the workbook that it is from. */
+  readonly sheet?: string | undefined;
 }
 
-/** An entry for each row below the header. */
+/** An entry for each row of data. */
 export async function* readTable(
   batches: AsyncIterable<TableRow[]>,
   options: TableOptions,
 ): AsyncGenerator<FileEntry> {
-  let header: Header | undefined;
-  for await (let rows of withFullStart(batches)) {
-    if (header === undefined) {
-      header = findHeader(rows.slice(0, 2 * SAMPLE_ROWS));
-      if (header === undefined) continue;
-      if (rows.slice(0, header.index).some((row) => reach(row) > 0))
-        options.note(
-          `The header is on line ${header.line}. What stands above it was taken as a title, and not extracted.`,
-        );
-      rows = rows.slice(header.index + 1);
-    }
-    for (const row of rows) {
-      if (reach(row) === 0) continue;
-      yield { ...(options.isSheet ? toEntry(...evenOut(row, header)) : toEntry(row, header)), listed: true };
-    }
-  }
+  for await (const { header, rows } of findTables(batches, options))
+    for (const row of rows) yield toEntry(row, header, options);
 }
 
-/** Joins the first batches, so that there are enough rows to find the header among. Of their empty rows, one in a row stays. */
-async function* withFullStart(batches: AsyncIterable<TableRow[]>): AsyncGenerator<TableRow[]> {
-  let start: TableRow[] | undefined = [];
-  let characters = 0;
+/** The rows of data in batches, each with its table's header. What is no data, such as a title or a total, is noted. */
+export async function* findTables(
+  batches: AsyncIterable<TableRow[]> | Iterable<TableRow[]>,
+  { declared = [], ...options }: TableOptions,
+): AsyncGenerator<TableBatch> {
+  const tally = new Tally();
+  const finder =
+    declared.length > 0
+      ? new DeclaredTables(declared, { ...options, tally })
+      : new TableFinder({ ...options, tally });
+  const held: TableBatch[] = [];
+  let cells = 0;
+  const release = (): TableBatch[] =>
+    held.splice(0).sort((a, b) => topOf(a) - topOf(b) || leftOf(a) - leftOf(b));
   try {
-    for await (const batch of batches) {
-      if (start === undefined) {
-        yield batch;
-        continue;
-      }
-      for (const row of batch) {
-        if (reach(row) > 0 || reach(start.at(-1) ?? row) > 0) start.push(row);
-        characters += row.cells.reduce((sum, cell) => sum + cell.length + 1, 0);
-      }
-      if (start.length < SAMPLE_ROWS && (characters < 10 * MAX_VALUE_CHARACTERS || start.length < 3))
-        continue;
-      const full = start;
-      start = undefined;
-      yield full;
+    for await (const rows of batches) {
+      for (const found of finder.take(rows, false)) held.push(found);
+      for (const row of rows) cells += row.cells.length;
+      if (!options.isSheet || cells >= ORDERED_CELLS) yield* release();
     }
   } catch (error) {
-    if (start !== undefined) yield start;
+    // The rows above a fault are good.
+    held.push(...finder.take([], true));
+    yield* release();
     throw error;
   }
-  if (start !== undefined) yield start;
+  for (const found of finder.take([], true)) held.push(found);
+  yield* release();
+  for (const note of tally.notes()) options.note(note);
 }
 
-/** Pads the narrower of the two. */
-function evenOut(row: TableRow, header: Header): [TableRow, Header] {
-  const length = Math.max(row.cells.length, header.labels.length);
-  const pad = (cells: readonly string[], filler = (_column: number) => ""): string[] =>
-    Array.from({ length }, (_, column) => cells[column] ?? filler(column));
-  const names = pad(header.names, (column) => `column_${column + 1}`);
-  return [
-    { ...row, cells: pad(row.cells) },
-    { ...header, labels: pad(header.labels), names },
-  ];
+function topOf({ header, rows }: TableBatch): number {
+  return header.line ?? (rows[0]?.line ?? 1) - 1;
 }
 
-function toEntry(row: TableRow, header: Header): FileEntry {
-  const reason = faultOf(row, header);
-  if (reason !== undefined) return { reason: `The row on line ${row.line} ${reason}` };
+function leftOf({ header }: TableBatch): number {
+  return header.labels.findIndex(Boolean);
+}
+
+function toEntry(row: TableRow, header: Header, { isSheet, sheet }: TableOptions): FileEntry {
+  const { cells, values } = row;
+  const fault =
+    row.fault ?? (isSheet ? uncalculatedIn(row) : unevenness(row, header)) ?? faultOf(row, header);
+  if (fault !== undefined) return { reason: `The row on line ${row.line} ${fault}`, listed: true };
+  const fields: Record<string, unknown> = {};
+  let characters = 0;
+  for (let column = 0; column < Math.max(cells.length, header.labels.length); column++) {
+    const cell = cells[column] ?? "";
+    if (cell === "" && !header.labels[column]) continue;
+    characters += cell.length;
+    const [name, value] = [header.names[column] ?? numberedColumn(column), values?.[column] ?? cell];
+    if (name === "__proto__") Object.defineProperty(fields, name, { value, enumerable: true });
+    else fields[name] = value;
+  }
   // Checked before the row is written out, since a workbook's cells can all share one long text.
-  if (row.cells.reduce((sum, cell) => sum + cell.length, 0) > MAX_VALUE_CHARACTERS)
-    return { reason: VALUE_TOO_LONG };
-  const fields = header.names.flatMap((name, column) => {
-    const cell = row.values?.[column] ?? row.cells[column] ?? "";
-    return cell === "" && header.labels[column] === "" ? [] : [[name, cell] as const];
-  });
-  return valueEntry("csv", Object.fromEntries(fields));
+  const entry = characters > MAX_VALUE_CHARACTERS ? { reason: VALUE_TOO_LONG } : valueEntry("csv", fields);
+  if ("reason" in entry) return { ...entry, listed: true };
+  const reading = sheet === undefined ? entry.reading : { ...entry.reading, sheet };
+  return { hash: entry.hash, reader: isSheet ? 2 : 1, reading, listed: true };
 }
 
-function faultOf(row: TableRow, { labels, line }: Header): string | undefined {
+/** As the end of a sentence about the row. */
+export function uncalculatedIn({ marks, line }: TableRow): string | undefined {
+  const column = marks?.findIndex((mark) => mark?.isUncalculated) ?? -1;
+  if (column < 0) return undefined;
+  return `has a formula in ${columnName(column)}${line} that was never calculated. Open the workbook in Excel and save it again.`;
+}
+
+function unevenness(row: TableRow, { labels, line }: Header): string | undefined {
+  const { length } = row.cells;
+  const isLong = reach(row) > labels.length;
+  if (!isLong && length > labels.findLastIndex(Boolean)) return undefined;
+  const others = line === undefined ? "most rows have" : `the header on line ${line} has`;
+  const remedy = isLong
+    ? "Put quotes around a value that holds the delimiter."
+    : "Add the missing cells, or remove the row.";
+  return `has ${length} cell${length === 1 ? "" : "s"}, but ${others} ${labels.length}. ${remedy}`;
+}
+
+function faultOf(row: TableRow, { labels }: Header): string | undefined {
   const { cells } = row;
-  if (row.fault !== undefined) return row.fault;
-  const counts = `has ${cells.length} cell${cells.length === 1 ? "" : "s"}, but the header on line ${line} has ${labels.length}.`;
-  if (reach(row) > labels.length) return `${counts} Put quotes around a value that holds the delimiter.`;
-  if (cells.length <= labels.findLastIndex((label) => label !== ""))
-    return `${counts} Add the missing cells, or remove the row.`;
   if (cells.some((cell) => cell.includes("\0"))) return "holds NUL bytes, which are not text. Remove them.";
-  if (cells.length > 1 && labels.every((label, column) => cells[column] === label))
+  if (labels.length > 1 && labels.every((label, column) => (cells[column] ?? "") === label))
     return "repeats the header. Remove it.";
-  const [first = "", ...others] = cells.filter((cell) => cell !== "");
-  if (others.length > 0 && TOTAL.test(first) && !others.some((cell) => /\p{L}/u.test(cell)))
-    return "looks like a row of totals, not a document. Remove it.";
-  return undefined;
+  return isLabelledTotal(row) ? "looks like a row of totals, not a document. Remove it." : undefined;
 }

@@ -1,4 +1,4 @@
-import { exactNumber } from "../../base/index.js";
+import { exactNumber } from "../../../base/index.js";
 
 const DAY_MS = 86_400_000;
 /** Excel's day 25,569, counted from 1900, is the first of Unix time. */
@@ -6,9 +6,13 @@ const UNIX_EPOCH_DAY = 25_569;
 const DAYS_FROM_1900_TO_1904 = 1462;
 /** What a number format shows as it stands: quoted and escaped text, spacing, and colours, conditions and locales. */
 const LITERALS = /"[^"]*"|\\.|[_*].|\[(?![hms]+\])[^\]]*\]/gi;
+const TOKENS = /"[^"]*"|\\.|[_*].|\[[^\]]*\]|./g;
+/** A double keeps all the digits of such a number. */
+const SHORT_NUMBER = /^(?=.{1,13}$)-?(?:[1-9]\d*|0(?=\.))(?:\.\d+)?$/;
 
 /** The code of a format that Excel knows by number, as far as it bears on a cell's meaning. */
 export function builtInFormat(id: number): string {
+  if ((id >= 5 && id <= 8) || id === 42 || id === 44) return '"$"#,##0';
   if (id === 9 || id === 10) return "0%";
   if (id === 46) return "[h]:mm:ss";
   if ((id >= 18 && id <= 21) || id === 32 || id === 33 || id === 45 || id === 47) return "h:mm:ss";
@@ -41,9 +45,40 @@ export function numberReader(
   return (number) => number;
 }
 
+/** A currency or a unit that a format writes beside its number. */
+export interface Unit {
+  readonly sign: string;
+  readonly isFirst: boolean;
+}
+
+export function unitOf(format: string): Unit | undefined {
+  const [section = ""] = format
+    .slice(0, 255)
+    .replace(/General/i, "0")
+    .split(";");
+  const tokens: string[] = section.match(TOKENS) ?? [];
+  const firstDigit = tokens.findIndex((token) => /^[0#?]$/.test(token));
+  const code = section.replaceAll(LITERALS, "");
+  if (firstDigit < 0 || /[%dmyhs]|E[-+]/i.test(code)) return undefined;
+  // After a comma that divides by a thousand, a K or an M is no unit.
+  const unwanted = /[0#],+(?![0#?,])/.test(code) ? /\P{Sc}/gu : /[^\p{L}\p{Sc}°²³/]|^\/$/gu;
+  const signs = tokens.map((token) =>
+    (/^[[_*]/.test(token) ? (/^\[\$([^\]-]*)/.exec(token)?.[1] ?? "") : token).replaceAll(unwanted, ""),
+  );
+  const sign = signs.join("");
+  return sign === "" ? undefined : { sign, isFirst: signs.findIndex(Boolean) < firstDigit };
+}
+
+/** Gives `£1200`, `-$5`, `CHF 12` or `12 €`. */
+export function withUnit(number: number, { sign, isFirst }: Unit): string {
+  if (!isFirst) return `${number} ${sign}`;
+  return `${number < 0 ? "-" : ""}${sign}${/\p{L}$/u.test(sign) ? " " : ""}${Math.abs(number)}`;
+}
+
 /** The number that a cell's XML spells. */
 export function storedNumber(written: string, { isComputed }: { isComputed: boolean }): number | string {
   const number = Number(written);
+  if (SHORT_NUMBER.test(written)) return number;
   if (!Number.isFinite(number)) return written;
   // Excel shows 15 digits, which hide the error of binary arithmetic, as in 0.1 + 0.2.
   if (isComputed && Math.abs(number) < 1e12) return Number(number.toPrecision(15));
@@ -79,7 +114,7 @@ function duration(days: number): string {
 function showCode(digits: string, sections: readonly string[]): string {
   const isMet = (section: string): boolean =>
     Number(digits) <= Number(/\[<=?(\d+)\]/.exec(section)?.[1] ?? Infinity);
-  const tokens: string[] = (sections.find(isMet) ?? "0").match(/"[^"]*"|\\.|[_*].|\[[^\]]*\]|./g) ?? [];
+  const tokens: string[] = (sections.find(isMet) ?? "0").match(TOKENS) ?? [];
   const first = tokens.findIndex((token) => token === "0" || token === "#");
   let end = digits.length;
   let text = "";
