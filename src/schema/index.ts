@@ -4,6 +4,7 @@ export { toDraft7 } from "./dialects/to-draft-7.js";
 export { FORMATS } from "./generate/formats.js";
 export { generateModule } from "./generate/generate-module.js";
 export { checkDocument } from "./lint/check-document.js";
+export { formatWarnings } from "./lint/format-warnings.js";
 export { lintSchema } from "./lint/lint-schema.js";
 export {
   compileSchema,

@@ -3,6 +3,7 @@
 /* oxlint-disable typescript/no-unsafe-assignment, typescript/no-unsafe-call, typescript/no-unsafe-member-access, typescript/no-unsafe-return -- typed in lazy-packages.d.cts */
 exports.loadAjv = () => require("ajv/dist/2020.js");
 exports.loadSucrase = () => require("sucrase");
+exports.loadGetTsconfig = () => require("get-tsconfig");
 
 // In an ES module bundle, esbuild's stand-in for `require` throws even for Node's own modules, unless there is a global
 // `require` to call. Lazily loaded CommonJS packages such as `yaml` and `pg` need those modules, so supply one there.

@@ -135,7 +135,7 @@ describe("a broken module", () => {
     [withField("z.string().regex(/(/)"), /^a\.v1\.ts:5: Invalid regular expression/],
     [withField("z.string"), /^a\.v1\.ts:5: The field \/due is not a Zod schema/],
     [withField("z.date()"), /^a\.v1\.ts:5: The field \/due is z\.date\(\).*Write z\.iso\.date\(\)/],
-    [withField("z.coerce.date()"), /^a\.v1\.ts:5: The field \/due is z\.date\(\)/],
+    [withField("z.date().pipe(z.coerce.date())"), /^a\.v1\.ts:5: The field \/due is z\.date\(\)/],
     [
       withField("z.array(z.bigint())"),
       /^a\.v1\.ts:5: The field \/due\/\* is z\.bigint\(\).*Write z\.int\(\)/,

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { formatIssues, invalidOption } from "../../base/index.js";
+import { invalidOption } from "../../base/index.js";
+import { formatWarnings } from "../../schema/index.js";
 import { adopt, author, coreOf } from "../../store/index.js";
 import { currentPerson, label } from "../../store/versions/index.js";
 import { commandLine } from "../command-line.js";
@@ -49,7 +50,7 @@ async function authorDraft(name: string, file: string, options: Options): Promis
     const { version, warnings, isTwin } = isCode
       ? await adopt(coreOf(store), { ...proposal, file, exported, withoutRules })
       : await author(coreOf(store), { ...proposal, schema });
-    if (warnings.length > 0) progress(plain(`Warnings:\n${formatIssues(warnings)}`));
+    if (warnings.length > 0) progress(plain(`Warnings:\n${formatWarnings(warnings)}`));
     if (version.lostEdits !== undefined) progress(plain(version.lostEdits.message));
     const activation = options.activate && (await store.activate(name, version.version));
     if (options.json) {

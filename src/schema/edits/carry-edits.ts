@@ -11,7 +11,7 @@ import { type ParsedModule, parseModule, sourceOfNode } from "./parse-module.js"
 import { fingerprint, referencesIn } from "./syntax.js";
 import { tidyModule } from "./tidy-module.js";
 import { meansTheSame, normalForm, statedEdits } from "./undone-edits.js";
-import { writeOutObjects } from "./write-out-objects.js";
+import { composedObjects, writeOutObjects } from "./write-out-objects.js";
 
 interface Succession {
   readonly name: string;
@@ -41,6 +41,8 @@ interface MergeAttempt {
   readonly lost: readonly DroppedRule[];
 }
 
+/** Finding out that an object can stay as it was put together takes a merge for each. */
+const MAX_KEPT_OBJECTS = 30;
 const UNMERGEABLE = "the module is written in a way that this change cannot be merged into";
 
 /** Makes the next version's module out of one that a person has edited. Every comment and every rule is kept, or named. */
@@ -57,11 +59,9 @@ export function carryEdits({ name, authored, edited: saved, next, moves, file }:
   const goal = normalForm(next);
 
   const mergeInto = (written: ParsedModule, own: ParsedModule): MergeAttempt => {
-    const rules = new RuleFinder(written, known).rulesIn(written.root, []);
-    const merge = new ModuleMerge(
-      { edited: own, before, after },
-      { finder: new RuleFinder(own, known), moves },
-    );
+    const finder = new RuleFinder(own, known);
+    const rules = finder.rulesIn(own.root, []);
+    const merge = new ModuleMerge({ edited: own, before, after }, { finder, moves });
     const disposable = new Set([
       ...disposableNames(written, { original, after, edited }),
       ...copiedNames(written, own),
@@ -77,12 +77,22 @@ export function carryEdits({ name, authored, edited: saved, next, moves, file }:
     return { lost: rules.map((rule) => ({ ...rule, cause: UNMERGEABLE })) };
   };
 
+  const writeOutFewest = (written: ParsedModule, all: MergeAttempt): MergeAttempt => {
+    let [best, kept] = [all, new Set<string>()];
+    for (const object of composedObjects(written).slice(0, MAX_KEPT_OBJECTS)) {
+      const more = new Set([...kept, object]);
+      const attempt = mergeInto(written, writeOutObjects(written, more));
+      if (attempt.result && attempt.lost.length <= best.lost.length) [best, kept] = [attempt, more];
+    }
+    return best;
+  };
+
   // An object keeps the pieces and imports that a person made it of, unless the change falls inside one of them.
   const mergeLeastInvasively = (written: ParsedModule): MergeAttempt => {
     const asWritten = mergeInto(written, written);
     const plain = asWritten.result && asWritten.lost.length === 0 ? written : writeOutObjects(written);
     const writtenOut = plain === written ? asWritten : mergeInto(written, plain);
-    const best = writtenOut.result ? writtenOut : asWritten;
+    const best = writtenOut.result && plain !== written ? writeOutFewest(written, writtenOut) : asWritten;
     const withCopies = best.lost
       .filter(({ call }) => call === "import")
       .reduce((module, { text }) => (file && inlineImport(module, text, file)) || module, written);

@@ -1,4 +1,4 @@
-import type { Node } from "@babel/types";
+import type { Node, ObjectExpression } from "@babel/types";
 import type { DataPath } from "../../base/index.js";
 import type { ParsedModule } from "./parse-module.js";
 import { dottedName, endOf, fingerprint, keyOf, unwrap } from "./syntax.js";
@@ -39,6 +39,9 @@ const NAMESPACES = new Set(["z", "z.iso", "z.coerce"]);
 /** These wrap or annotate a schema, and leave what it says of a value as it is. */
 const OUTER_LINKS = new Set(["nullable", "optional", "nonoptional", "describe", "meta"]);
 
+/** These make an object with other fields out of an object. */
+const COMPOSING_LINKS = new Set(["extend", "safeExtend", "merge", "pick", "omit", "partial", "required"]);
+
 export function chainOf(module: ParsedModule, node: Node): Chain {
   const links: Link[] = [];
   let head = node;
@@ -54,6 +57,10 @@ export function chainOf(module: ParsedModule, node: Node): Chain {
 
 export function isOuter({ name }: Link): boolean {
   return OUTER_LINKS.has(name);
+}
+
+export function isComposing({ name }: Link): boolean {
+  return COMPOSING_LINKS.has(name);
 }
 
 export function linkPrint({ name, args }: Pick<Link, "name" | "args">): string {
@@ -95,12 +102,7 @@ export function containerOf(chain: Chain): Container | undefined {
   });
   const [first] = args;
   if (/^z\.(?:o|strictO|looseO)bject$/.test(callee) && first?.type === "ObjectExpression") {
-    const parts = first.properties.flatMap((entry) =>
-      entry.type === "ObjectProperty" && keyOf(entry) !== undefined
-        ? { ...part(keyOf(entry), entry.value), entry, list: first }
-        : [],
-    );
-    return { form: "fields", list: first, parts };
+    return fieldsIn(chain.module, first);
   }
   const list = args.find((arg) => arg.type === "ArrayExpression");
   const items = list?.elements.filter((item) => item !== null) ?? [];
@@ -109,6 +111,15 @@ export function containerOf(chain: Chain): Container | undefined {
   const count = callee === "z.array" ? 1 : callee === "z.record" || callee === "z.tuple" ? 2 : 0;
   const slots = args.slice(0, count).flatMap((arg) => (arg === list ? items : arg));
   return count === 0 ? undefined : { form: "slots", parts: slots.map((slot) => part("*", slot)) };
+}
+
+export function fieldsIn(module: ParsedModule, list: ObjectExpression): Container {
+  const parts = list.properties.flatMap((entry) =>
+    entry.type === "ObjectProperty" && keyOf(entry) !== undefined
+      ? { key: keyOf(entry), chain: chainOf(module, entry.value), entry, list }
+      : [],
+  );
+  return { form: "fields", list, parts };
 }
 
 /** The field or items at a key, wherever in a union they are. */

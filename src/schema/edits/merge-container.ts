@@ -1,6 +1,14 @@
 import type { Node } from "@babel/types";
 import { isSamePath, originOf } from "../../base/index.js";
-import { calleeOf, type Chain, type Container, containerOf, type ChainPart } from "./chain.js";
+import {
+  calleeOf,
+  type Chain,
+  type Container,
+  containerOf,
+  type ChainPart,
+  fieldsIn,
+  type Link,
+} from "./chain.js";
 import { editList } from "./edit-list.js";
 import { kindOf, pairBranches } from "./kinds.js";
 import type { Merging, PathPair, ThreeWay } from "./merging.js";
@@ -29,15 +37,54 @@ export function mergeContainer(versions: ThreeWay, place: PathPair, merging: Mer
   const changes = (edited.form === "fields" ? mergeFields : mergeBranches)(lists, place, merging);
   if (changes === undefined) return undefined;
   const { replaced, added } = changes;
-  const writers = added.map((part) => (indent: string) => {
-    const { module: generated, node } = part.chain;
-    return reindent(merging.write(part, place.to), indentAt(generated.source, startOf(node)), indent);
-  });
+  const writers = added.map((part) => writerOf(part, place, merging));
   const next = openingOf(versions.after, after.list);
   const opening =
     openingOf(versions.before, before.list) === next ? openingOf(versions.edited, edited.list) : next;
   const closing = module.source.slice(endOf(edited.list), endOf(head));
   return opening + editList(module, edited.list, { replaced, added: writers }) + closing;
+}
+
+/**
+ * The person's chain up to `link`, its last `.extend()`, `.pick()` or the like, with the next version's changes made in
+ * that `.extend()` or in a new one. Undefined if a field changes that comes from earlier in the chain.
+ */
+export function mergeExtension(
+  versions: ThreeWay,
+  link: Link,
+  place: PathPair,
+  merging: Merging,
+): string | undefined {
+  const [before, after] = [versions.before, versions.after].map(containerOf);
+  const isSameKind = calleeOf(versions.before) === calleeOf(versions.after);
+  if (before?.form !== "fields" || after?.form !== "fields" || !isSameKind) return undefined;
+  const { module, node } = versions.edited;
+  const [shape] = link.name.endsWith("xtend") ? link.args : [];
+  const edited =
+    shape?.type === "ObjectExpression" ? fieldsIn(module, shape) : { ...before, list: undefined, parts: [] };
+  const [owns, nexts] = [byKey(edited), byKey(after)];
+  const isAsItWas = ({ key = "", chain }: ChainPart): boolean =>
+    isSamePath(originOf([...place.to, key], merging.moves) ?? [], [...place.from, key]) &&
+    fingerprint(chain.node) === fingerprint(nexts.get(key)?.chain.node);
+  if (!before.parts.every((part) => owns.has(part.key ?? "") || isAsItWas(part))) return undefined;
+
+  const { replaced, added } = mergeFields({ edited, before, after }, place, merging);
+  const writers = added.map((part) => writerOf(part, place, merging));
+  const range = { start: node.start, end: link.end };
+  if (edited.list)
+    return patched(module.source, range, [
+      [edited.list, editList(module, edited.list, { replaced, added: writers })],
+    ]);
+  if (added.length === 0) return sourceOfNode(module, range);
+  const lineBreak = /^[^(]*(\n[ \t]*)\./.exec(sourceOfNode(module, link))?.[1];
+  const indent = lineBreak?.slice(1) ?? indentAt(module.source, link.end);
+  const lines = writers.map((write) => `\n${indent}  ${write(`${indent}  `)},`);
+  return `${sourceOfNode(module, range)}${lineBreak ?? ""}.extend({${lines.join("")}\n${indent}})`;
+}
+
+function writerOf(part: ChainPart, { to }: PathPair, merging: Merging): (indent: string) => string {
+  const { module, node } = part.chain;
+  return (indent) => reindent(merging.write(part, to), indentAt(module.source, startOf(node)), indent);
 }
 
 /** Such as `z.discriminatedUnion("kind", `. */

@@ -8,6 +8,7 @@ import {
   constantOf,
   containerOf,
   inlined,
+  isComposing,
   isOuter,
   type Link,
   linkPrint,
@@ -17,7 +18,7 @@ import {
 import { commentsOn } from "./edit-list.js";
 import type { HandRule, RuleFinder } from "./find-rules.js";
 import { kindOf } from "./kinds.js";
-import { labelOf, mergeContainer } from "./merge-container.js";
+import { labelOf, mergeContainer, mergeExtension } from "./merge-container.js";
 import {
   type DroppedRule,
   mapThreeWay,
@@ -88,7 +89,7 @@ export class ModuleMerge implements Merging {
       this.drop([...rules, ...this.#ownRules(head, place.from)], "its field is now of another type");
       return this.#generate(given.after, place.to);
     }
-    const shared = this.#mergeReference(given, place);
+    const shared = this.#mergeComposed(given, place) ?? this.#mergeReference(given, place);
     if (shared !== undefined) return shared;
     if (constantOf(given.after) !== undefined && isUntouched(given))
       return this.#generate(given.after, place.to);
@@ -128,6 +129,23 @@ export class ModuleMerge implements Merging {
 
   drop(rules: readonly HandRule[], cause: string): void {
     this.dropped.push(...rules.map((rule) => ({ ...rule, cause })));
+  }
+
+  /** Keeps an object that is put together by `.extend()` and the like as it is, where its last step can take the change. */
+  #mergeComposed(given: ThreeWay, place: PathPair): string | undefined {
+    const { links } = given.edited;
+    const link = links.findLast(isComposing);
+    if (link === undefined) return undefined;
+    const edited = { ...given.edited, links: links.slice(links.indexOf(link) + 1) };
+    const versions = { edited, before: inlined(given.before), after: inlined(given.after) };
+    const plan = planLinks(versions, this.#isRule);
+    const start = plan.isRespelt ? undefined : mergeExtension(versions, link, place, this);
+    if (start !== undefined)
+      return start + writeLinks(plan, { versions, place, merging: this, code: this.#code });
+    // The object that it starts from has other fields, which a merge into that one would remove.
+    if (links.some(({ name }) => name === "pick" || name === "omit"))
+      throw new Error("The object must be written out.");
+    return undefined;
   }
 
   /** Keeps the name of a constant, and merges into the constant itself. Undefined where it must be written out. */

@@ -39,7 +39,7 @@ let latest: GeneratedScript | undefined;
 export function generateModule(schema: unknown, { name }: { readonly name: string }): string {
   const issue = nameIssue(name);
   if (issue) throw new GedankenError("invalid_name", issue.message, { issues: [issue] });
-  const root = checkDocument(schema).schema;
+  const root = checkDocument(schema, { asSpecified: true }).schema;
   const rootName = exportName(name);
   const helpers = new Set<HelperName>();
   const constants = new Constants(rootName, (ref) => {

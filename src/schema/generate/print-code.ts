@@ -1,6 +1,6 @@
 import type { Code } from "./code.js";
 
-const WIDTH = 100;
+export const WIDTH = 100;
 const STEP = "  ";
 
 /** Lays code out within 100 columns where it can. `column` is where its first line starts. */

@@ -12,6 +12,7 @@ import {
 } from "../model/index.js";
 import { metaSchemaIssues } from "./meta-schema-issues.js";
 import { referenceIssues } from "./reference-issues.js";
+import { wrappedSchemaIssue } from "./root-issues.js";
 import { jsonIssues, sizeIssues } from "./size-issues.js";
 
 export interface CheckedDocument extends ConvertedDocument {
@@ -22,9 +23,13 @@ export interface CheckedDocument extends ConvertedDocument {
 /** A cache of one: a draft is linted and then generated, and both check it first. */
 let latest: { readonly json: string; readonly document: CheckedDocument } | undefined;
 
-/** A schema as 2020-12, once it is certain that a module can honour it. Throws `invalid_schema` otherwise. */
-export function checkDocument(schema: unknown): CheckedDocument {
+/**
+ * A schema as 2020-12, once it is certain that a module can honour it. Throws `invalid_schema` otherwise, and for a
+ * document that only wraps a schema. `asSpecified` lets that one accept everything, as the specification has it.
+ */
+export function checkDocument(schema: unknown, { asSpecified = false } = {}): CheckedDocument {
   refuse(jsonIssues(schema));
+  if (!asSpecified) refuse([wrappedSchemaIssue(schema) ?? []].flat());
   const json = JSON.stringify(schema ?? null);
   if (latest?.json !== json) latest = { json, document: checkJson(json) };
   return latest.document;

@@ -16,6 +16,7 @@ import {
   withinTime,
 } from "../model/index.js";
 import type { CheckedDocument } from "./check-document.js";
+import { NO_KEYWORD } from "./root-issues.js";
 import { wordGuesser } from "./word-guesser.js";
 
 const MAX_LISTED = 50;
@@ -36,7 +37,7 @@ const MESSAGES = {
 /** What a module could honour, but no model could answer. */
 export function objectErrors({ schema: root, used }: CheckedDocument): Issue[] {
   const possibleTypes = possibleTypesIn(root);
-  const errors: Issue[] = [];
+  const errors = acceptsAll(root) ? [NO_KEYWORD] : [];
   if ((possibleTypes(root) & TYPES.object) === 0) {
     const message =
       'The root must be an object. Use "type": "object", and put a list or a single value under a property.';

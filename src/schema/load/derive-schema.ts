@@ -15,6 +15,7 @@ import {
   pipeInput,
   statedKeywords,
   templatePattern,
+  textFormOf,
   type ZodCheck,
   type ZodNode,
 } from "./zod-internals.js";
@@ -64,6 +65,8 @@ class Derivation {
   };
 
   #addCheck(schema: Keywords, check: ZodCheck, node: ZodNode): void {
+    // The bounds of a date or a bigint say nothing that JSON Schema can state of its text.
+    if (textFormOf(node) !== undefined) return;
     const stated = statedKeywords(check);
     if (stated === undefined) return addKeywords(schema, deriveCheck(check, definitionOf(node).type));
     const { allOf = [], ...keywords } = this.#deriveWithin(stated) as { allOf?: Keywords[] } & Keywords;
@@ -95,6 +98,9 @@ class Derivation {
       case "boolean":
       case "null":
         return { type: definition.type };
+      case "date":
+      case "bigint":
+        return { ...textFormOf(node) };
       case "never":
         return { not: {} };
       case "enum":
@@ -123,8 +129,12 @@ class Derivation {
       case "intersection":
         return this.#intersection(definition);
       case "default":
-      case "prefault":
-        return { ...this.#derive(definition.innerType), default: definition.defaultValue };
+      case "prefault": {
+        const value = definition.defaultValue;
+        // These are no JSON, and a date's default is often the present moment, which would change the schema at each load.
+        const isStated = !(value instanceof Date) && typeof value !== "bigint";
+        return { ...this.#derive(definition.innerType), ...(isStated && { default: value }) };
+      }
       case "lazy":
         return this.#derive(lazyTarget(node));
       case "pipe":
@@ -206,6 +216,8 @@ function isStrict(node: ZodNode): boolean {
 
 function isRequired(node: ZodNode): boolean {
   const definition = definitionOf(node);
+  if (definition.type === "nullable" || definition.type === "readonly")
+    return isRequired(definition.innerType);
   // Zod counts every `z.preprocess` as optional, since its function might fill the gap.
   return definition.type === "pipe" ? isRequired(pipeInput(definition)) : !isOptionalNode(node);
 }

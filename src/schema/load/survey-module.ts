@@ -16,6 +16,7 @@ import {
   pipeInput,
   statedKeywords,
   templatePattern,
+  textFormOf,
   type ZodCheck,
   type ZodNode,
 } from "./zod-internals.js";
@@ -40,6 +41,8 @@ export interface Survey {
   inlinedSize: number;
   /** Parsing may give another value than it was given. */
   changesValues: boolean;
+  /** Some `z.coerce.date()` would take `null` for 1 January 1970. */
+  coercesDates: boolean;
   /** Many subschemas judge the same part of a value, or their number grows with its depth. */
   multipliesWork: boolean;
 }
@@ -64,8 +67,8 @@ export class UnanswerableError extends Error {
 
 const INSTEAD = new Map(
   Object.entries({
-    date: "z.iso.date() or z.iso.datetime({ offset: true })",
-    bigint: "z.int(), or z.string().regex(/^-?\\d+$/) for larger numbers",
+    date: "z.iso.date(), z.iso.datetime({ offset: true }) or z.coerce.date()",
+    bigint: "z.int(), or z.coerce.bigint() for larger numbers",
     set: "z.array()",
     map: "z.record()",
     undefined: ".optional()",
@@ -95,12 +98,15 @@ export function surveyModule(root: ZodNode): Survey {
     needsZodParser: false,
     inlinedSize: 0,
     changesValues: false,
+    coercesDates: false,
     multipliesWork: false,
   };
   const seen = new Map<ZodNode, Visited>();
   const intersected: ZodNode[] = [];
   let isRecursive = false;
   let stripsKeys = false;
+  /** How many `z.preprocess()` functions the value has passed, any of which may have made a date of its text. */
+  let preprocessors = 0;
 
   /** Gives the number of times that one part of a value may be judged below this node. */
   const visit = (node: unknown, path: string): number => {
@@ -137,7 +143,9 @@ export function surveyModule(root: ZodNode): Survey {
     const most = (counts: number[]): number => counts.reduce((a, b) => Math.max(a, b), 1);
     const inside = (...nodes: (ZodNode | null | undefined)[]): number[] =>
       nodes.map((inner) => (inner ? visit(inner, `${path}/*`) : 0));
-    if ("coerce" in definition && definition.coerce) survey.hasHandRules = survey.changesValues = true;
+    const coerces = "coerce" in definition && definition.coerce === true;
+    if (coerces) survey.hasHandRules = survey.changesValues = true;
+    survey.coercesDates ||= coerces && definition.type === "date";
     switch (definition.type) {
       case "object":
         stripsKeys ||= definition.catchall === undefined;
@@ -160,10 +168,15 @@ export function surveyModule(root: ZodNode): Survey {
         return visit(definition.left, path) + visit(definition.right, path);
       case "lazy":
         return visit(lazyTarget(node), path);
-      case "pipe":
+      case "pipe": {
         survey.hasHandRules = survey.changesValues = true;
         if (isTransform(node)) survey.transformed.add(path);
-        return visit(pipeInput(definition), path);
+        const step = Number(pipeInput(definition) === definition.out);
+        preprocessors += step;
+        const visits = visit(pipeInput(definition), path);
+        preprocessors -= step;
+        return visits;
+      }
       case "catch":
       case "success":
       case "transform":
@@ -182,7 +195,7 @@ export function surveyModule(root: ZodNode): Survey {
         break;
       }
       default:
-        refuseIfUnanswerable(node, path);
+        if (!(textFormOf(node) && (coerces || preprocessors > 0))) refuseIfUnanswerable(node, path);
     }
     return "innerType" in definition ? visit(definition.innerType, path) : SCALAR_VISIT;
   };

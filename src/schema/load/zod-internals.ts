@@ -104,6 +104,13 @@ export function pipeInput(definition: z.core.$ZodPipeDef): ZodNode {
   return definition.in._zod.def.type === "transform" ? definition.out : definition.in;
 }
 
+/** How JSON writes a date or a bigint, for code that converts it. Undefined for a schema of any other type. */
+export function textFormOf(node: ZodNode): z.core.JSONSchema.BaseSchema | undefined {
+  const { type } = node._zod.def;
+  if (type === "date") return { anyOf: ["date", "date-time"].map((format) => ({ type: "string", format })) };
+  return type === "bigint" ? { type: "string", pattern: "^-?[0-9]+$" } : undefined;
+}
+
 /** Zod's own test of what `z.record()` takes. */
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
   return z.core.util.isPlainObject(value);
@@ -119,9 +126,8 @@ export function zodInputSchema(schema: unknown): unknown {
     io: "input",
     unrepresentable({ zodSchema }) {
       const { def } = zodSchema._zod;
-      if (def.type === "date" && def.coerce) return { type: "string", format: "date-time" };
-      if (def.type === "bigint" && def.coerce) return { type: "string", pattern: "^-?[0-9]+$" };
-      return def.type === "custom" || def.type === "undefined" ? "any" : "throw";
+      const form = "coerce" in def && def.coerce ? textFormOf(zodSchema) : undefined;
+      return form ?? (def.type === "custom" || def.type === "undefined" ? "any" : "throw");
     },
   });
 }

@@ -465,7 +465,7 @@ describe("lost", () => {
     ],
     [
       "the module cannot be merged into",
-      [ID_RULE, ["});\nexport type", "}).partial({ net: true });\nexport type"]],
+      [ID_RULE, ["});\nexport type", "}).partial(Object.fromEntries([['net', true]]));\nexport type"]],
       (schema) => schema.required.push("net"),
       "/id",
       "cannot be merged",

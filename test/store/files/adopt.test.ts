@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { applyChanges } from "../../../src/evolution/index.js";
+import { compileSchema } from "../../../src/schema/index.js";
 import { adopt, checkStore, coreOf, openStore } from "../../../src/store/index.js";
 import { currentPerson } from "../../../src/store/versions/index.js";
 import { gedanken, node, ROOT } from "../../support/cli.js";
@@ -193,6 +194,134 @@ describe("choosing the export", () => {
     await expect(adoptFile(options)).rejects.toThrow(message);
     expect(await store.list()).toEqual([]);
   });
+});
+
+describe("a field that converts its text", () => {
+  const withField = (field) =>
+    project({ "src/invoice.ts": `import { z } from "zod";\nexport const Bill = z.object({ a: ${field} });` });
+
+  test.each([
+    ["z.coerce.date()", "2026-04-01", new Date("2026-04-01"), "soon"],
+    [
+      "z.coerce.date().min(0).default(() => new Date())",
+      "2026-04-01T10:00:00+02:00",
+      new Date("2026-04-01T08:00Z"),
+      "1969-01-01",
+    ],
+    ["z.preprocess((text) => new Date(text), z.date())", "2026-04-01", new Date("2026-04-01"), "soon"],
+    ["z.string().pipe(z.coerce.date())", "2026-04-01", new Date("2026-04-01"), "soon"],
+    ["z.coerce.bigint().multipleOf(2n).default(0n)", "12345678901234567890", 12345678901234567890n, "3"],
+    ["z.coerce.number().int()", 12, 12, 1.5],
+    ["z.stringbool()", "yes", true, "perhaps"],
+  ])("as %s does is adopted, and outlasts a change", async (field, given, value, bad) => {
+    const { store, adoptFile, change } = withField(field);
+    await adoptFile();
+    await store.activate("invoice", 1);
+    await change({ op: "widen", path: "/a", schema: { type: "null" } });
+    await store.activate("invoice", 2);
+
+    const { validate, source, jsonSchema } = await store.activeOutputType();
+    expect(source).toContain(`a: ${field}`);
+    expect([given, null, bad].map((a) => validate({ a }).value?.a)).toEqual([value, null, undefined]);
+    expect(compileSchema(jsonSchema)({ a: given }).ok).toBe(true);
+    expect((await checkStore(coreOf(store))).findings).toEqual([]);
+  });
+
+  test("does not take null for the first day of 1970", async () => {
+    const { store, adoptFile } = withField("z.array(z.coerce.date().optional())");
+    await adoptFile();
+    const { validate } = await store.outputType("invoice", 1);
+
+    expect(validate({ a: ["1970-01-01", null] }).issues).toMatchObject([
+      { code: "wrong_type", path: "/a/1" },
+    ]);
+  });
+});
+
+describe("an alias", () => {
+  const PATHS = (target) => `// Shared.\n{ "compilerOptions": { "paths": { "@/*": ["${target}/*"], }, }, }`;
+  const adoptUnder = (files) => project(files).adoptFile({ exported: "invoiceSchema" });
+
+  test.each([
+    [
+      "a chain of extends",
+      {
+        "tsconfig.json": '{ "extends": "./config/app" }',
+        "config/app.json": '{ "extends": "./base.json" }',
+        "config/base.json": PATHS("../src"),
+      },
+    ],
+    [
+      "a list of extends",
+      {
+        "tsconfig.json": '{ "extends": ["./a.json", "./b.json"] }',
+        "a.json": PATHS("./gone"),
+        "b.json": PATHS("./src"),
+      },
+    ],
+    [
+      "a package",
+      {
+        "tsconfig.json": '{ "extends": "@team/config/tsconfig.json" }',
+        "node_modules/@team/config/tsconfig.json": PATHS("${configDir}/src"),
+      },
+    ],
+    [
+      "a reference",
+      {
+        "tsconfig.json":
+          '{ "files": [], "references": [{ "path": "." }, { "path": "./tsconfig.app.json" }] }',
+        "tsconfig.app.json": PATHS("./src"),
+      },
+    ],
+    [
+      "a nearer jsconfig.json",
+      { "tsconfig.json": "{}", "src/jsconfig.json": PATHS("."), "output_models/.keep": "" },
+    ],
+    [
+      "a file with a byte order mark and CRLF",
+      { "tsconfig.json": `\uFEFF${PATHS("./src").replaceAll("\n", "\r\n")}` },
+    ],
+  ])("is followed through %s", async (_, files) => {
+    const { store, adoptFile } = project(files);
+    await adoptFile({ exported: "invoiceSchema" });
+
+    expect(messagesOf(await store.outputType("invoice", 1))).toEqual(MESSAGES);
+  });
+
+  test("is never read by running the tsconfig", async () => {
+    await expect(adoptUnder({ "tsconfig.json": "(globalThis.ranConfig = {})" })).rejects.toThrow(
+      /Cannot find "@\/lib\/iban"/,
+    );
+    expect(globalThis.ranConfig).toBeUndefined();
+  });
+
+  test("under a tsconfig that cannot be read names that file, while packages still load", async () => {
+    const broken = { "tsconfig.json": '{ "extends": "./gone.json" }' };
+    const noAlias = FILES["src/invoice.ts"].replace("@/lib", "./lib");
+
+    await expect(adoptUnder(broken)).rejects.toThrow(/tsconfig\.json cannot be read.*gone\.json/);
+    await expect(adoptUnder({ ...broken, "src/invoice.ts": noAlias })).resolves.toBeDefined();
+  });
+});
+
+test("author says each kind of warning once, with a count", async () => {
+  const properties = Object.fromEntries(
+    Array.from({ length: 30 }, (_, index) => [`f${index}`, { type: "string", nullable: true }]),
+  );
+  const { root: cwd } = project({
+    "a.json": JSON.stringify({ type: "object", description: "A bill.", properties }),
+  });
+
+  const { stderr } = await gedanken(["author", "bill", "a.json"], { cwd });
+
+  expect(stderr).toMatchInlineSnapshot(`
+    "Warnings:
+    - "nullable" is not a keyword, so it enforces nothing. To allow null, add "null" to type. (30 places: /properties/f0/nullable, /properties/f1/nullable, /properties/f2/nullable, …)
+    - This object accepts any other key. Add "additionalProperties": false, or a schema for those keys.
+    - This property has no description. Say what belongs in it. (30 places: /properties/f0, /properties/f1, /properties/f2, …)
+    "
+  `);
 });
 
 test("a store that holds no code refuses rules, unless told to leave them out", async () => {
