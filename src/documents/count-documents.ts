@@ -20,6 +20,8 @@ export async function countDocuments(
       total++;
       continue;
     }
+    // Counting the rows of an old workbook would take a conversion.
+    if (format === "xls") return undefined;
     if ((format === "yaml" || format === "xlsx") && (input.size ?? 0) > MAX_UNSTREAMED_BYTES)
       return undefined;
     for await (const _ of findDocuments(input, { format, encoding, items, header })) {

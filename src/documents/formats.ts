@@ -57,6 +57,19 @@ export const FORMATS: Record<InputFormat, Format> = {
     load: async () => (await import("./tables/workbook/read-workbook.js")).readWorkbook,
     isList: true,
   },
+  xls: {
+    extensions: [".xls", ".xlt", ".xlsb", ".ods", ".ots", ".fods"],
+    load: async () => (await import("./converted/read-converted.js")).convertedReader("xlsx"),
+    isList: true,
+  },
+  doc: {
+    extensions: [".doc", ".dot", ".odt", ".ott", ".fodt", ".rtf", ".wpd"],
+    load: async () => (await import("./converted/read-converted.js")).convertedReader("docx"),
+  },
+  ppt: {
+    extensions: [".ppt", ".pps", ".pptx", ".pptm", ".ppsx", ".odp", ".otp", ".fodp"],
+    load: async () => (await import("./converted/read-converted.js")).convertedReader("pdf"),
+  },
 };
 
 /** For files that are no documents, such as a schema. */

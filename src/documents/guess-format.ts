@@ -5,6 +5,12 @@ const SAMPLE_BYTES = 4096;
 /** What a binary file starts with. A ZIP archive's first names tell whose it is. */
 const SIGNATURES: readonly (readonly [InputFormat, RegExp])[] = [
   ["image", /^(?:\x89PNG|\xff\xd8\xff|RIFF.{4}WEBP|GIF8[79]a|II[*+]\0|MM\0[*+])/s],
+  ["doc", /^(?:PK.{28}mimetype.{0,60}opendocument\.text|\{\\rtf|\xd0\xcf\x11\xe0.{508}\xec\xa5)/s],
+  ["doc", compoundFileWith("WordDocument")],
+  ["xls", /^PK.{28}mimetype.{0,60}opendocument\.spreadsheet/s],
+  ["xls", compoundFileWith("Workbook")],
+  ["ppt", compoundFileWith("PowerPoint Document")],
+  ["ppt", /^PK(?:.{28}mimetype.{0,60}opendocument\.presentation|.*ppt\/(?:_rels|slide|\w+\.xml))/s],
   ["docx", /^PK.*word\/(?:_rels|\w+\.xml)/s],
   ["xlsx", /^PK.*xl\/(?:_rels|worksheets|\w+\.xml)/s],
 ];
@@ -49,4 +55,10 @@ async function isTable(text: string): Promise<boolean> {
     !isLetter &&
     rows.filter((row) => row.length === header.length).length * 2 > rows.length
   );
+}
+
+/** Office's old formats name their streams in UTF-16. So does Outlook's mail, which may have one of them attached. */
+function compoundFileWith(stream: string): RegExp {
+  const wide = (name: string): string => Buffer.from(name, "utf16le").toString("latin1");
+  return new RegExp(`^\xd0\xcf\x11\xe0(?!.*${wide("__substg")}).*${wide(stream)}`, "s");
 }

@@ -13,6 +13,9 @@ export const INPUT_FORMATS = [
   "eml",
   "docx",
   "xlsx",
+  "xls",
+  "doc",
+  "ppt",
   "image",
 ] as const;
 

@@ -75,7 +75,7 @@ describe("tables below each other", () => {
     [`${GOODS}\n\nSofa|1\nRug|4`, 4],
     [`${GOODS}\n\nSofa|n/a\nRug|4`, 4],
     [`${GOODS}\n\nSofa\nRug|4`, 4],
-    ["*item|*qty\nLamp|2\n\nSofa|sold out\nRug|4", 3],
+    ["item|qty|sku\nLamp|2|A-1\n\nSofa|sold out|A-2\nRug|4|A-3", 3],
   ])("an empty row within table %# ends nothing", async (text, count) => {
     const { rows, notes } = await readSheets(text);
 
@@ -90,6 +90,13 @@ describe("tables below each other", () => {
       "pet=Rex sort=Dog",
     ]);
     expect(await readSheets(`${people}Bo|Oslo\nCy|Bern`)).toMatchObject({
+      rows: { length: 3 },
+      notes: expect.stringMatching(/under the header above: line 4/),
+    });
+  });
+
+  test("below a bold header, a plain row of words among numbers stays a row, with a note", async () => {
+    expect(await readSheets("*item|*qty\nLamp|2\n\nSofa|sold out\nRug|4")).toMatchObject({
       rows: { length: 3 },
       notes: expect.stringMatching(/under the header above: line 4/),
     });

@@ -38,7 +38,7 @@ export class OfficeFile {
     this.#kind = kind;
     if (data.toString("hex", 0, 4) === "d0cf11e0")
       throw unreadable(
-        "It is protected by a password, or in Office's format from before 2007. Save a copy as .docx or .xlsx, without a password.",
+        "It is protected by a password, or in Office's format from before 2007. Save a copy without a password, or name it .doc or .xls.",
       );
     try {
       this.#members = readDirectory(data);
@@ -57,8 +57,14 @@ export class OfficeFile {
   }
 
   /** Throws unless these members, unpacked, are within the limit together. */
-  checkSize(paths: readonly string[], megabytes: number): void {
-    if (paths.reduce((sum, path) => sum + this.sizeOf(path), 0) > megabytes * 1e6)
+  checkSize(paths: readonly string[] | "all", megabytes: number): void {
+    if (
+      (paths === "all" ? [...this.#members.keys()] : paths).reduce(
+        (sum, path) => sum + this.sizeOf(path),
+        0,
+      ) >
+      megabytes * 1e6
+    )
       throw unreadable(
         `It unpacks to more than ${limitOf(megabytes, `MB for ${this.#kind}`)}. Split it into smaller files.`,
       );

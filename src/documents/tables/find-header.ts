@@ -9,6 +9,7 @@ import {
   isLabels,
   isSetOff,
   isSurelyHeader,
+  shapeOf,
   isValue,
 } from "./row-looks.js";
 import { endOfBlock, filledCells, isEmpty, isMost, isWide, reach, type TableRow } from "./table-row.js";
@@ -183,7 +184,7 @@ function isSecondHeader(header: TableRow, first: TableRow, others: readonly Tabl
   const figures = first.cells.filter(
     (_, column) => others.length > 0 && others.every(({ cells }) => isFigure(cells[column] ?? "")),
   );
-  if (!isWords(first) || !figures.some((cell) => cell !== "")) return false;
+  if (!isWords(first) || figures.every((cell) => shapeOf(cell) === "absent")) return false;
   const unnamed = first.cells.filter((cell, column) => cell !== "" && !header.cells[column]);
   const isUnits = first.cells.every(
     (cell, column) =>

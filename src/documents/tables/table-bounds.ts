@@ -52,18 +52,18 @@ export function endOfTable(
     // One word among numbers may be a value such as "sold out", so the row must look like a header in every other way.
     const isWhole =
       new Set(labels).size === labels.length && below.every((other) => reach(other) <= row.cells.length);
-    if (wasSetOff || !isWhole || !isLabels(row)) return false;
+    const isData = (cell: string, column: number): boolean =>
+      shapeOf(cell) === "code"
+        ? newShapes[column] === "code"
+        : cell !== "" && body.some(({ cells }) => cells[column] === cell);
+    if (!isWhole || !isLabels(row) || row.cells.some(isData)) return false;
     const isOutside =
       row.values !== undefined &&
       labels.length === filledCells(below[0] ?? row).length &&
       reach(row) > header.labels.length;
-    if (
-      overValues.length > 0 ||
-      isOutside ||
-      (isLowerCase(headerRow) && isLowerCase(row) && !body.some(isLowerCase))
-    )
-      return true;
-    if (!shapes.some(isValue))
+    const isInCase = isLowerCase(headerRow) && isLowerCase(row) && !body.some(isLowerCase);
+    if (!wasSetOff && (overValues.length > 0 || isOutside || isInCase)) return true;
+    if (overValues.length > 0 || isOutside || !(wasSetOff || shapes.some(isValue)))
       tally.add("Rows after an empty row were read under the header above", `line ${row.line}`);
     return false;
   };

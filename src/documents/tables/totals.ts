@@ -57,11 +57,15 @@ export class Totals {
         Math.abs(value - (this.#whole[column] ?? 0)) < 0.005);
     const { cells, values = [] } = row;
     if (!values.some(isSum)) return false;
+    if (isLabelledTotal(row)) return true;
+    const texts = cells.filter((cell, column) => cell !== "" && values[column] === undefined).length;
     const lacksCell = this.#filled.some((count, column) => count === this.#rows && !cells[column]);
     const isAllSums = values.every((value, column) => typeof value !== "number" || isSum(value, column));
-    if (isLabelledTotal(row)) return true;
-    if (mayBeTotal(row)) return lacksCell || (isAllSums && this.#rows > 1);
-    const isTelling = values.some((value) => typeof value === "number" && Math.abs(value) >= MIN_TELLING_SUM);
-    return lacksCell && isAllSums && isTelling && this.#rowsOfPart !== 1;
+    const isTelling =
+      this.#rowsOfPart !== 1 &&
+      values.some((value, column) => isSum(value, column) && Math.abs(value) >= MIN_TELLING_SUM);
+    const isBare = lacksCell && texts <= 1;
+    if (!mayBeTotal(row)) return isBare && isAllSums && isTelling;
+    return isAllSums ? isBare || (texts <= 2 && isTelling) : isBare && isTelling;
   }
 }

@@ -102,13 +102,11 @@ async function tablesIn(
 
 /** One column under a short name, as against lines of prose. */
 function isList([header, ...body]: readonly TableRow[]): boolean {
-  const words = (row: TableRow | undefined): number => (row && filledCells(row)[0]?.split(/\s+/).length) ?? 0;
+  const words = (row: TableRow): number => filledCells(row)[0]?.split(/\s+/).length ?? 0;
+  const [name = ""] = header ? filledCells(header) : [];
   if (header === undefined || isMost(body, (row) => countFields(row) > 0 && words(row) < 8)) return false;
-  return (
-    (isSetOff(header, body[0]) && words(header) <= 3) ||
-    areUsualNames(filledCells(header)) ||
-    !isMost([header, ...body], (row) => words(row) > 4)
-  );
+  const isProse = isMost([header, ...body], (row) => words(row) > 4);
+  return !isProse || (words(header) <= 2 && !COVER_NAME.test(name) && body[0]?.line === header.line + 1);
 }
 
 /** Labels beside values of several kinds, such as a name, a date and an amount, which no column would hold. */
