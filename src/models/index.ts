@@ -13,7 +13,6 @@ export {
   type UserMessage,
 } from "./client/history.js";
 export type {
-  FileLimits,
   MendEvent,
   Model,
   ModelCapacity,
