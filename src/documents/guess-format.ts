@@ -5,7 +5,7 @@ const SAMPLE_BYTES = 4096;
 /** What a binary file starts with. A ZIP archive's first names tell whose it is. */
 const SIGNATURES: readonly (readonly [InputFormat, RegExp])[] = [
   ["image", /^(?:\x89PNG|\xff\xd8\xff|RIFF.{4}WEBP|GIF8[79]a|II[*+]\0|MM\0[*+])/s],
-  ["doc", /^(?:PK.{28}mimetype.{0,60}opendocument\.text|\{\\rtf|\xd0\xcf\x11\xe0.{508}\xec\xa5)/s],
+  ["doc", /^(?:PK.{28}mimetype.{0,60}opendocument\.text|\{\\rtf|\xd0\xcf.\xe0.{508}\xec\xa5)/s],
   ["doc", compoundFileWith("WordDocument")],
   ["xls", /^PK.{28}mimetype.{0,60}opendocument\.spreadsheet/s],
   ["xls", compoundFileWith("Workbook")],

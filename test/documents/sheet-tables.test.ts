@@ -241,6 +241,14 @@ describe("headers", () => {
     });
   });
 
+  test("a bold heading is no row, unless the rows' first cells are bold too", async () => {
+    expect((await readSheets("*item|*qty\n*Living room\nLamp|2\nDesk|3")).rows).toEqual(GOODS_ROWS);
+    expect((await readSheets("*item|*qty\n*Rug\n*Lamp|2\n*Desk|3")).rows).toEqual([
+      "item=Rug qty=",
+      ...GOODS_ROWS,
+    ]);
+  });
+
   test("a filter shows the header, even one of numbers", async () => {
     expect(
       (await readSheets("Sizes|in|stock\n36|38|40\n1|2|3", { tail: '<autoFilter ref="A2:C3"/>' })).rows,
@@ -336,6 +344,11 @@ describe("sheets that are no table", () => {
       "| Nimi | Ada |\n| Algus | 2026-03-04 |\n| Päevi | 3 |",
     ],
     [
+      "mostly words",
+      "Kes|Ada\n\nKuhu|Tartu\n\nMiks|Töö\n\nÖid|3",
+      "| Kes | Ada |\n\n| Kuhu | Tartu |\n\n| Miks | Töö |\n\n| Öid | 3 |",
+    ],
+    [
       "fields side by side",
       "Name:|Ada||Days:|3\nTeam:|Sales||Paid:|yes",
       "| Name: | Ada | Days: | 3 |\n| Team: | Sales | Paid: | yes |",
@@ -371,6 +384,7 @@ describe("sheets that are no table", () => {
   test.each([
     ["Feedback", "comment\nThe lamp arrived late and in two pieces.\nThe desk is all that I had hoped for."],
     ["Sizes", "Ware|Suurus\nCap|XL\nHat|M\nShoe|40\nBoot|42W"],
+    ["March", "Holder:|Ada\nIBAN:|DE89\nPeriod:|March\n\nDate|Text|Amount\n2026-03-01|Total Energies|40"],
     ["Notes", "id|note\n1|Late\n2|Broken"],
     ["Prices", "Ware|Hind\nLamp|40\nDesk|on request\nSofa|30\nRug|9"],
   ])("the sheet %s is a table", async (name, text) => {

@@ -12,7 +12,7 @@ const MAX_KEPT_BYTES = 100e6;
 const KEPT_MS = 10 * 60_000;
 /** A compound file, ZIP, RTF, flat XML, WordPerfect, or Excel from before 1993. LibreOffice would open anything else as text. */
 const SIGNATURE =
-  /^(?:\xd0\xcf\x11\xe0|PK|\s*\{\\rtf|\xffWPC|\t[\0\x02\x04\b].\0|.{0,2000}(?:opendocument:xmlns|urn:schemas-microsoft-com:office:spreadsheet"|\/word\/2003\/wordml))/s;
+  /^(?:\xd0\xcf.\xe0|PK|\s*\{\\rtf|\xffWPC|\t..\0|.{0,2000}(?:opendocument:xmlns|urn:schemas-microsoft-com:office:spreadsheet"|\/word\/2003\/wordml))/s;
 
 /** One LibreOffice at a time, since each takes hundreds of megabytes. */
 const turns = new Mutex();

@@ -1,5 +1,5 @@
 import type { Header } from "./header-rows.js";
-import { isEmpty, isWide, type TableRow } from "./table-row.js";
+import { isEmpty, isMost, isWide, type TableRow } from "./table-row.js";
 import type { Tally } from "./tally.js";
 import { Totals } from "./totals.js";
 
@@ -17,11 +17,17 @@ export class TableBody {
   readonly #tally: Tally;
   readonly #totals = new Totals();
   readonly #columns: readonly number[];
+  readonly #isKeyBold: boolean;
 
-  constructor(header: Header, tally: Tally) {
+  /** `sample` is some of the table's rows. Without any, no row is taken for a heading because it is bold. */
+  constructor(header: Header, tally: Tally, sample: readonly TableRow[] = []) {
     this.#header = header;
     this.#tally = tally;
     this.#columns = [...header.labels.keys()].filter((column) => header.labels[column] !== "");
+    this.#isKeyBold = isMost(
+      sample.filter(isWide),
+      ({ marks }) => marks?.[this.#columns[0] ?? 0]?.standsOut === true,
+    );
   }
 
   take(given: readonly TableRow[]): TableBatch[] {
@@ -30,17 +36,24 @@ export class TableBody {
       if (isEmpty(row)) continue;
       if (row.values === undefined) rows.push(row);
       else if (this.#isHeading(row))
-        this.#tally.add("Headings across the table were left out", `line ${row.line}`);
+        this.#tally.add("Headings within a table were left out", `line ${row.line}`);
       else if (this.#totals.isTotal(row)) this.#tally.add(TOTALS_LEFT_OUT, `line ${row.line}`);
       else rows.push(this.#spread(row));
     }
     return rows.length === 0 ? [] : [{ header: this.#header, rows }];
   }
 
+  /** One text that is merged across the table, or that is bold where the rows are not. */
   #isHeading(row: TableRow): boolean {
-    const owner = row.marks?.[this.#columns.at(-1) ?? 0]?.mergedWith;
+    const { cells, marks, values } = row;
+    const [first = 0, last = 0] = [this.#columns[0], this.#columns.at(-1)];
+    if (marks === undefined || first === last || isWide(row)) return false;
+    if ((marks[last]?.mergedWith ?? last) <= first) return true;
     return (
-      owner !== undefined && owner <= (this.#columns[0] ?? 0) && this.#columns.length > 1 && !isWide(row)
+      cells[first] !== "" &&
+      marks[first]?.standsOut === true &&
+      values?.[first] === undefined &&
+      !this.#isKeyBold
     );
   }
 

@@ -13,7 +13,6 @@ import {
 import { endOfBlock, filledCells, isEmpty, isWide, onlyColumns, reach, type TableRow } from "./table-row.js";
 import type { Tally } from "./tally.js";
 
-const MAX_GUTTERS = 30;
 /** Two tables that are longer than this hardly end on the same line by chance. */
 const MAX_ROWS_ALIKE = 20;
 
@@ -83,16 +82,26 @@ export function guttersOf(block: readonly TableRow[]): number[] {
   for (const { cells, marks } of block.filter(isWide))
     for (const [column, cell] of cells.entries())
       used[column] ||= cell !== "" || marks?.[column] !== undefined;
-  return [...used.keys()]
-    .filter((column) => !used[column] && used[column - 1] && used.includes(true, column))
-    .slice(0, MAX_GUTTERS);
+  return [...used.keys()].filter(
+    (column) => !used[column] && used[column - 1] && used.includes(true, column),
+  );
 }
 
 /**
- * What stands on the right of an empty column: a `table` of its own, a panel of `fields`, or `more` columns of the same
+ * What stands between an empty column and the `next`: a `table` of its own, a panel of `fields`, or `more` columns of the same
  * table. `unclear` is read as `more`, since cutting a table in two would part each row from its own values.
  */
-export function rightOf(block: readonly TableRow[], gutter: number): "table" | "fields" | "more" | "unclear" {
+export function rightOf(
+  all: readonly TableRow[],
+  gutter: number,
+  next: number | undefined,
+): "table" | "fields" | "more" | "unclear" {
+  const block = all.map(({ line, cells, values = [], marks = [] }) => ({
+    line,
+    cells: cells.slice(0, next),
+    values: values.slice(0, next),
+    marks: marks.slice(0, next),
+  }));
   const [leftRows, rightRows] = [
     block.map((row) => onlyColumns(row, (column) => column < gutter)),
     block.map((row) => onlyColumns(row, (column) => column > gutter)),

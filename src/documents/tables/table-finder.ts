@@ -112,7 +112,7 @@ export class TableFinder {
       note(
         `The row on ${place} was taken as the header, though it looks like the rows below. If it is data, add --no-header.`,
       );
-    const body = new TableBody(found.header, tally);
+    const body = new TableBody(found.header, tally, found.body);
     this.#section = { take: (taken) => body.take(taken), endsBefore: endOfTable(found, headerRow, tally) };
     return found.end;
   }
@@ -135,8 +135,8 @@ export class TableFinder {
     const block = rows.slice(rows.slice(0, start).findLastIndex(isEmpty) + 1, endOfBlock(rows, end));
     const gutters = depth < MAX_TABLES_ABREAST ? guttersOf(block) : [];
     const unclear: number[] = [];
-    for (const gutter of gutters) {
-      const kind = rightOf(block, gutter);
+    for (const [at, gutter] of gutters.slice(0, MAX_TABLES_ABREAST).entries()) {
+      const kind = rightOf(block, gutter, gutters[at + 1]);
       if (kind === "unclear") unclear.push(gutter);
       if (kind === "unclear" || kind === "more") continue;
       if (kind === "table")

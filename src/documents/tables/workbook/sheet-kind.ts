@@ -71,7 +71,8 @@ export async function kindOfSheet(
   const above = rows.filter(({ line }) => line < top && !isInTable.has(line));
   const fieldsAbove = above.reduce((sum, row) => sum + countFields(row), 0);
   const hasTitle = above.some((row) => filledCells(row).some((cell) => FORM_TITLE.test(cell)));
-  const hasTotal = rows.some((row) => row.line > top && mayBeTotal(row));
+  const width = main.header.labels.filter(Boolean).length;
+  const hasTotal = rows.some((row) => row.line > top && mayBeTotal(row) && filledCells(row).length < width);
   const isForm = hasTitle
     ? fieldsAbove >= 2 || (hasTotal && above.length >= 3)
     : hasTotal && fieldsAbove >= 3;
@@ -117,9 +118,13 @@ function isMixedList(rows: readonly TableRow[]): boolean {
   const labels = wide.map((row) => filledCells(row)[0] ?? "");
   const isHeader = isLowerCase(first) || areUsualNames(filledCells(first).slice(1));
   if (isHeader || isSetOff(first, others[0]) || new Set(labels).size < labels.length) return false;
-  const shapes = new Set(others.map((row) => shapeOf(filledCells(row)[1] ?? "")));
-  shapes.delete("absent");
-  // A column of numbers has the odd word too, so one kind of value takes some usual labels beside it.
-  const usual = labels.slice(1).filter((label) => areUsualNames([label]));
-  return [...shapes].filter(isValue).length > 1 || (shapes.size > 1 && usual.length * 3 >= labels.length);
+  const shapes = others
+    .map((row) => shapeOf(filledCells(row)[1] ?? ""))
+    .filter((shape) => shape !== "absent");
+  const kinds = new Set(shapes.filter(isValue)).size;
+  // A column of numbers has the odd word too, so one kind of value takes mostly words, or usual labels, beside it.
+  const words = shapes.filter((shape) => shape === "word").length;
+  const usual = labels.slice(1).filter((label) => areUsualNames([label])).length;
+  const isMixed = words * 2 > shapes.length || (new Set(shapes).size > 1 && usual * 3 >= labels.length);
+  return wide.length <= MAX_ROWS_IN_FORM && (kinds > 1 || (kinds === 1 && isMixed));
 }
