@@ -201,7 +201,8 @@ describe("headers", () => {
       "day=Mon Sales North net=1 Sales North tax=2 Sales South net=3 Sales South tax=4",
     ],
     ["units", "part|mass\n|kg\nbolt|2", [], "part=bolt mass kg=2"],
-    ["a merged title", "Goods\nitem|qty|price\nLamp|2|40", ["A1:C1"], "item=Lamp qty=2 price=40"],
+    ["dashes for units", "part|count\n|-\nbolt|2", [], "part=bolt count=2"],
+["a merged title", "Goods\nitem|qty|price\nLamp|2|40", ["A1:C1"], "item=Lamp qty=2 price=40"],
     [
       "a centred title and a margin",
       "||||Goods\n\n|||item|qty|price\n|||Lamp|2|40",
@@ -326,6 +327,12 @@ describe("totals", () => {
     ["South|Bath|=SUM(Other!C2:C3):5"],
   ])("%s is a row", async (row) => {
     expect(await readSheets(`${SALES}\n${row}`)).toMatchObject({ rows: { length: 3 }, notes: "" });
+  });
+
+  test("subtotals that were typed are known by what they add up to", async () => {
+    const { rows, notes } = await readSheets("shop|sales\nLeeds|400\nYork|280\nSumme Nord|680\nBath|300\nSumme Süd|300\nGesamt|980");
+
+    expect([rows.length, notes]).toEqual([3, expect.stringMatching(/line 4, line 6, line 7/)]);
   });
 
   test("a row that is called a total, and is none, fails", async () => {

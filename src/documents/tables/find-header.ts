@@ -1,5 +1,5 @@
 import { limitOf } from "../entry.js";
-import { type Header, isGroupRow, joinHeader } from "./header-rows.js";
+import { type Header, isDash, isGroupRow, joinHeader } from "./header-rows.js";
 import {
   areUsualNames,
   isLowerCase,
@@ -184,7 +184,9 @@ function isSecondHeader(header: TableRow, first: TableRow, others: readonly Tabl
   const figures = first.cells.filter(
     (_, column) => others.length > 0 && others.every(({ cells }) => isFigure(cells[column] ?? "")),
   );
-  if (!isWords(first) || figures.every((cell) => shapeOf(cell) === "absent")) return false;
+  // An n/a among figures is a missing value. Dashes and nothing else are the units of columns that have none.
+  const isDashes = first.cells.length > 1 && filledCells(first).every(isDash);
+  if (!isWords(first) || figures.every((cell) => shapeOf(cell) === "absent" && !(isDashes && cell))) return false;
   const unnamed = first.cells.filter((cell, column) => cell !== "" && !header.cells[column]);
   const isUnits = first.cells.every(
     (cell, column) =>

@@ -17,7 +17,7 @@ export function joinHeader(rows: readonly TableRow[]): Header {
   for (const [at, row] of rows.entries())
     for (const [column, owner] of ownersOf(row, rows[at + 1], width).entries()) {
       const word = row.cells[owner] ?? "";
-      if (word !== "" && word !== words[column]?.at(-1)) words[column]?.push(word);
+      if (word !== "" && !(at > 0 && isDash(word)) && word !== words[column]?.at(-1)) words[column]?.push(word);
     }
   const wanted = words.map((parts) => parts.join(" "));
   // A column that only continues a merged name has that name if it holds anything, but is no column of its own.
@@ -28,6 +28,10 @@ export function joinHeader(rows: readonly TableRow[]): Header {
 /** The header of a table that has none. An empty label is that of a column outside the table. */
 export function givenHeader(labels: readonly string[]): Header {
   return { line: undefined, labels, names: nameColumns(labels) };
+}
+
+export function isDash(cell: string): boolean {
+ return /^[-–—]+$/.test(cell);
 }
 
 export function numberedColumn(column: number): string {
