@@ -202,7 +202,7 @@ describe("headers", () => {
     ],
     ["units", "part|mass\n|kg\nbolt|2", [], "part=bolt mass kg=2"],
     ["dashes for units", "part|count\n|-\nbolt|2", [], "part=bolt count=2"],
-["a merged title", "Goods\nitem|qty|price\nLamp|2|40", ["A1:C1"], "item=Lamp qty=2 price=40"],
+    ["a merged title", "Goods\nitem|qty|price\nLamp|2|40", ["A1:C1"], "item=Lamp qty=2 price=40"],
     [
       "a centred title and a margin",
       "||||Goods\n\n|||item|qty|price\n|||Lamp|2|40",
@@ -330,7 +330,9 @@ describe("totals", () => {
   });
 
   test("subtotals that were typed are known by what they add up to", async () => {
-    const { rows, notes } = await readSheets("shop|sales\nLeeds|400\nYork|280\nSumme Nord|680\nBath|300\nSumme Süd|300\nGesamt|980");
+    const { rows, notes } = await readSheets(
+      "shop|sales\nLeeds|400\nYork|280\nSumme Nord|680\nBath|300\nSumme Süd|300\nGesamt|980",
+    );
 
     expect([rows.length, notes]).toEqual([3, expect.stringMatching(/line 4, line 6, line 7/)]);
   });
@@ -343,27 +345,23 @@ describe("totals", () => {
 describe("sheets that are no table", () => {
   test.each([
     ["colons", "Leave request\n\nEmployee:|Ada\nDays:|3", "Leave request\n\nEmployee: Ada\nDays: 3"],
-    ["usual labels", "Name|Ada King\nCity|Rome", "| Name | Ada King |\n| City | Rome |"],
-    ["bold labels", "*Nimi|Ada\n*Linn|Tartu", "| Nimi | Ada |\n| Linn | Tartu |"],
-    [
-      "values of all kinds",
-      "Nimi|Ada\nAlgus|2026-03-04\nPäevi|3",
-      "| Nimi | Ada |\n| Algus | 2026-03-04 |\n| Päevi | 3 |",
-    ],
+    ["usual labels", "Name|Ada King\nCity|Rome", "Name: Ada King\nCity: Rome"],
+    ["bold labels", "*Nimi|Ada\n*Linn|Tartu", "Nimi: Ada\nLinn: Tartu"],
+    ["values of all kinds", "Nimi|Ada\nAlgus|2026-03-04\nPäevi|3", "Nimi: Ada\nAlgus: 2026-03-04\nPäevi: 3"],
     [
       "mostly words",
       "Kes|Ada\n\nKuhu|Tartu\n\nMiks|Töö\n\nÖid|3",
-      "| Kes | Ada |\n\n| Kuhu | Tartu |\n\n| Miks | Töö |\n\n| Öid | 3 |",
+      "Kes: Ada\n\nKuhu: Tartu\n\nMiks: Töö\n\nÖid: 3",
     ],
     [
       "fields side by side",
       "Name:|Ada||Days:|3\nTeam:|Sales||Paid:|yes",
-      "| Name: | Ada | Days: | 3 |\n| Team: | Sales | Paid: | yes |",
+      "Name: Ada\nDays: 3\nTeam: Sales\nPaid: yes",
     ],
     [
       "lines and a total",
       "INVOICE\nNo.|7731\nTo|Acme\n\nitem|qty|net\nLamp|2|80\n|Total|80",
-      "INVOICE\n| No. | 7731 |\n| To | Acme |\n\n| item | qty | net |\n| Lamp | 2 | 80 |\n|  | Total | 80 |",
+      "INVOICE\nNo.: 7731\nTo: Acme\n\n| item | qty | net |\n| Lamp | 2 | 80 |\n|  | Total | 80 |",
     ],
   ])("a form with %s is one document of text", async (_, text, shown) => {
     expect((await readSheets(text)).documents).toMatchObject([

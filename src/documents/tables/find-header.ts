@@ -186,7 +186,8 @@ function isSecondHeader(header: TableRow, first: TableRow, others: readonly Tabl
   );
   // An n/a among figures is a missing value. Dashes and nothing else are the units of columns that have none.
   const isDashes = first.cells.length > 1 && filledCells(first).every(isDash);
-  if (!isWords(first) || figures.every((cell) => shapeOf(cell) === "absent" && !(isDashes && cell))) return false;
+  if (!isWords(first) || figures.every((cell) => shapeOf(cell) === "absent" && !(isDashes && cell)))
+    return false;
   const unnamed = first.cells.filter((cell, column) => cell !== "" && !header.cells[column]);
   const isUnits = first.cells.every(
     (cell, column) =>

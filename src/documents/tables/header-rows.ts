@@ -17,7 +17,8 @@ export function joinHeader(rows: readonly TableRow[]): Header {
   for (const [at, row] of rows.entries())
     for (const [column, owner] of ownersOf(row, rows[at + 1], width).entries()) {
       const word = row.cells[owner] ?? "";
-      if (word !== "" && !(at > 0 && isDash(word)) && word !== words[column]?.at(-1)) words[column]?.push(word);
+      if (word !== "" && !(at > 0 && isDash(word)) && word !== words[column]?.at(-1))
+        words[column]?.push(word);
     }
   const wanted = words.map((parts) => parts.join(" "));
   // A column that only continues a merged name has that name if it holds anything, but is no column of its own.
@@ -31,7 +32,7 @@ export function givenHeader(labels: readonly string[]): Header {
 }
 
 export function isDash(cell: string): boolean {
- return /^[-–—]+$/.test(cell);
+  return /^[-–—]+$/.test(cell);
 }
 
 export function numberedColumn(column: number): string {

@@ -117,6 +117,12 @@ export function countFields(row: TableRow): number {
   return isPairs && cells.every(isLabel) ? cells.length / 2 : 0;
 }
 
+/** The first of these rows of two cells names their columns, and is no label with its value. */
+export function isHeaderOfPairs([first, second]: readonly TableRow[]): boolean {
+  if (first === undefined || second === undefined) return false;
+  return isSetOff(first, second) || isLowerCase(first) || areUsualNames(filledCells(first).slice(1));
+}
+
 /** The rows are labels with their values, and no table: the labels end in a colon, are bold, or are usual names. */
 export function isFieldList(rows: readonly TableRow[]): boolean {
   const wide = rows.filter(isWide);

@@ -66,6 +66,8 @@ export class Totals {
       values.some((value, column) => isSum(value, column) && Math.abs(value) >= MIN_TELLING_SUM);
     const isBare = lacksCell && texts <= 1;
     if (!mayBeTotal(row)) return isBare && isAllSums && isTelling;
-    return isAllSums ? isBare || (texts <= 2 && (isTelling || this.#rowsOfPart < this.#rows)) : isBare && isTelling;
+    return isAllSums
+      ? isBare || (texts <= 2 && (isTelling || this.#rowsOfPart < this.#rows))
+      : isBare && isTelling;
   }
 }

@@ -1,14 +1,14 @@
 import { messageOf } from "../../../base/index.js";
 import { joinBytes, peek } from "../../decode.js";
 import { type FileEntry, type FormatReader, type ReaderContext, textEntry } from "../../entry.js";
-import { gridText } from "../../markup/grid-text.js";
 import { OfficeFile } from "../../markup/office-file.js";
 import { childElement, findElements, type MarkupElement, textWithin } from "../../markup/parse-markup.js";
 import { readTable, uncalculatedIn } from "../read-table.js";
 import { SAMPLE_ROWS } from "../table-finder.js";
-import { isEmpty, isWide, type TableRow } from "../table-row.js";
+import { isEmpty, type TableRow } from "../table-row.js";
 import { Tally } from "../tally.js";
 import { type CellText, cellText, readStyles, strikingFormats } from "./cell-styles.js";
+import { formText } from "./form-text.js";
 import { scanCells } from "./scan-cells.js";
 import { kindOfSheet } from "./sheet-kind.js";
 import { isTrue, readLayout } from "./sheet-layout.js";
@@ -133,19 +133,6 @@ async function readAsText(sheet: NamedSheet): Promise<FileEntry> {
   const entry = textEntry("text", [formText(rows), ...sheet.layout.overlay].join("\n"));
   if ("reason" in entry) return entry;
   return { ...entry, reader: 2, reading: { ...entry.reading, ...(sheet.label && { sheet: sheet.label }) } };
-}
-
-/** Rows of several cells that follow each other are a grid, and any other row is a line. */
-function formText(rows: readonly TableRow[]): string {
-  const blocks: TableRow[][] = [];
-  for (const [at, row] of rows.entries()) {
-    const above = rows[at - 1];
-    if (above !== undefined && isWide(above) && isWide(row)) blocks.at(-1)?.push(row);
-    else blocks.push([row]);
-  }
-  const cellsOf = ({ cells, marks }: TableRow) =>
-    cells.map((cell, column) => ({ text: cell + (marks?.[column]?.link ?? ""), columns: 1, rows: 1 }));
-  return blocks.map((block) => gridText(block.map(cellsOf))).join("\n");
 }
 
 function finishNotes({ note, layout }: NamedSheet, tally: Tally, others: readonly string[]): void {

@@ -6,8 +6,7 @@ import {
   columnShapes,
   countFields,
   isFieldList,
-  isLowerCase,
-  isSetOff,
+  isHeaderOfPairs,
   isValue,
   shapeOf,
 } from "../row-looks.js";
@@ -116,8 +115,7 @@ function isMixedList(rows: readonly TableRow[]): boolean {
   const [first, ...others] = wide;
   if (first === undefined || !wide.every((row) => countFields(row) > 0)) return false;
   const labels = wide.map((row) => filledCells(row)[0] ?? "");
-  const isHeader = isLowerCase(first) || areUsualNames(filledCells(first).slice(1));
-  if (isHeader || isSetOff(first, others[0]) || new Set(labels).size < labels.length) return false;
+  if (isHeaderOfPairs(wide) || new Set(labels).size < labels.length) return false;
   const shapes = others
     .map((row) => shapeOf(filledCells(row)[1] ?? ""))
     .filter((shape) => shape !== "absent");
