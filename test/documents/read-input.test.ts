@@ -15,7 +15,7 @@ test.each([
   ["cut.txt", Buffer.from("Café").subarray(0, 4), /save it as UTF-8/],
   ["zeros.json", Buffer.alloc(100), /binary/],
   ["no-extension", Buffer.from([0x7f, 0x45, 0x4c, 0x46, 0, 1]), /binary/],
-  ["slides.pptx", "PK", /\.pptx files are not supported/],
+  ["slides.key", "PK", /\.key files are not supported/],
   ["broken.pdf", "not a PDF", /cannot be read as a PDF/],
   ["empty.txt", " \n", /no text/],
   ["empty.json", "[]", /no documents/],

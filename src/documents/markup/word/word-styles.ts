@@ -2,6 +2,9 @@ import { childElement, findElements, type MarkupElement } from "../parse-markup.
 import { isOn, propertyOf, type Run, scriptOf } from "../run-text.js";
 
 const MAX_CHAIN = 20;
+const TELLING = /^(?:rStyle|vanish|d?strike|vertAlign|rFonts)$/;
+
+type Chain = readonly MarkupElement[];
 
 /** How a run is set, once its styles are applied. */
 export interface RunFormat extends Omit<Run, "text"> {
@@ -14,6 +17,8 @@ export interface RunFormat extends Omit<Run, "text"> {
 export class WordStyles {
   readonly #styles = new Map<string | undefined, MarkupElement>();
   readonly #chains = new Map<string | undefined, MarkupElement[]>();
+  /** Of runs that say nothing themselves, as most do: by the chains of their table and their paragraph. */
+  readonly #plain = new WeakMap<Chain, WeakMap<Chain, RunFormat>>();
   readonly #defaults: MarkupElement | undefined;
   readonly #paragraphStyle: string | undefined;
 
@@ -42,11 +47,21 @@ export class WordStyles {
   }
 
   /** `holder` has the `rPr`: a run, or a paragraph's `pPr` for its mark. `around` are the chains of its paragraph and table. */
-  format(holder: MarkupElement | undefined, around: readonly (readonly MarkupElement[])[]): RunFormat {
+  format(holder: MarkupElement | undefined, around: readonly [Chain, Chain]): RunFormat {
     // A run of an equation has an `rPr` of its own before Word's.
     const own = holder?.children.findLast(
       (child): child is MarkupElement => typeof child !== "string" && child.name === "rPr",
     );
+    if (own?.children.some((child) => typeof child !== "string" && TELLING.test(child.name)))
+      return this.#resolve(own, around);
+    const [paragraph, table] = around;
+    const formats = this.#plain.get(table) ?? new WeakMap<Chain, RunFormat>();
+    const format = formats.get(paragraph) ?? this.#resolve(undefined, around);
+    this.#plain.set(table, formats.set(paragraph, format));
+    return format;
+  }
+
+  #resolve(own: MarkupElement | undefined, around: readonly Chain[]): RunFormat {
     const levels = [this.chain(propertyOf(own, "rStyle")), ...around];
     const among = (styles: readonly (MarkupElement | undefined)[], name: string): MarkupElement[] =>
       styles.flatMap((style) => childElement(style, "rPr", name) ?? []);
