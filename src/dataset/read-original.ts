@@ -1,8 +1,7 @@
-import { createReadStream } from "node:fs";
-import { readFile, stat } from "node:fs/promises";
 import { extname } from "node:path";
 import { Readable } from "node:stream";
-import { findDocuments, type FoundDocument, isFailure, pathOf } from "../documents/index.js";
+import { buffer } from "node:stream/consumers";
+import { findDocuments, type FoundDocument, type Input, inputOf, isFailure } from "../documents/index.js";
 import type { RecordView, StoreCore } from "../store/index.js";
 
 /** No PDF or picture that the readers take is larger. */
@@ -13,6 +12,7 @@ const SIGNATURES = [
   ["image/png", /^\x89PNG/],
   ["image/jpeg", /^\xff\xd8\xff/],
   ["image/webp", /^RIFF[^]{4}WEBP/],
+  ["image/gif", /^GIF8/],
   ["application/pdf", /^\s*%PDF-/],
 ] as const;
 
@@ -30,14 +30,19 @@ export async function readOriginal(
   record: RecordView,
 ): Promise<Original | FileFault | undefined> {
   const { file, row } = record;
-  if (file === undefined || row !== undefined || !/^(?:\.(?:pdf|png|jpe?g|webp|\d*))?$/i.test(extname(file)))
+  if (
+    file === undefined ||
+    row !== undefined ||
+    !/^(?:\.(?:pdf|png|jpe?g|webp|gif|\d*))?$/i.test(extname(file))
+  )
     return undefined;
-  const path = await regularFile(core, file, MAX_BYTES);
-  const bytes = path && (await readFile(path).catch(() => undefined));
-  if (!path || !bytes) return extname(file) === "" ? undefined : "missing";
+  const input = inputOf(file, core.folder);
+  const bytes =
+    input && (input.size ?? 0) <= MAX_BYTES && (await buffer(input.open()).catch(() => undefined));
+  if (!input || !bytes) return extname(file) === "" ? undefined : "missing";
   const head = bytes.toString("latin1", 0, 1024);
   const [mediaType] = SIGNATURES.find(([, signature]) => signature.test(head)) ?? [];
-  if (!(await findIn(record, path, () => Readable.from([bytes])))) return "changed";
+  if (!(await findIn(record, { ...input, open: () => Readable.from([bytes]) }))) return "changed";
   return mediaType && { bytes, mediaType };
 }
 
@@ -47,34 +52,17 @@ export async function rereadText(
   record: RecordView,
 ): Promise<{ text: string } | FileFault | undefined> {
   if (record.file === undefined) return undefined;
-  const path = await regularFile(core, record.file);
-  if (path === undefined) return "missing";
-  const document = await (await findIn(record, path, () => createReadStream(path)))?.read();
+  const input = inputOf(record.file, core.folder);
+  if (input === undefined) return "missing";
+  const document = await (await findIn(record, input))?.read();
   return document === undefined || isFailure(document) ? "changed" : document;
 }
 
-async function regularFile(
-  { folder }: StoreCore,
-  file: string,
-  maxBytes = Infinity,
-): Promise<string | undefined> {
-  const path = pathOf(file, folder);
-  const stats = await stat(path).catch(() => undefined);
-  return stats?.isFile() && stats.size <= maxBytes ? path : undefined;
-}
-
 async function findIn(
-  { file = "", hash = "", reader = 1, createdAt }: RecordView,
-  path: string,
-  open: () => AsyncIterable<Uint8Array>,
+  { hash = "", reader = 1, createdAt }: RecordView,
+  input: Input,
 ): Promise<FoundDocument | undefined> {
-  for await (const found of findDocuments({
-    source: file,
-    extension: extname(file),
-    isStream: false,
-    modifiedMs: (await stat(path)).mtimeMs,
-    open,
-  })) {
+  for await (const found of findDocuments(input)) {
     if (!isFailure(found) && (await found.isSameAs({ hash, reader, createdAt }))) return found;
   }
   return undefined;

@@ -4,7 +4,7 @@ import { formatOfExtension, FORMATS } from "./formats.js";
 import { findDocuments } from "./read-input.js";
 import type { ReadOptions } from "./read-options.js";
 
-/** YAML and workbooks are parsed in memory, so a larger one is not parsed a second time only to be counted. */
+/** YAML, XML and workbooks are parsed in memory, so a larger one is not parsed a second time only to be counted. */
 const MAX_UNSTREAMED_BYTES = 200_000;
 
 /** How many documents and failures reading will give. Undefined if some input cannot be counted, or once aborted. */
@@ -16,13 +16,18 @@ export async function countDocuments(
   for (const input of inputs) {
     if (signal.aborted || ("open" in input && input.isStream)) return undefined;
     const format = "reason" in input ? undefined : (given ?? formatOfExtension(input.extension));
-    if ("reason" in input || (format !== undefined && !FORMATS[format].isList)) {
+    const holdsMany =
+      format === undefined ||
+      FORMATS[format].isList ||
+      format === "mbox" ||
+      (format === "xml" && items !== undefined);
+    if ("reason" in input || !holdsMany) {
       total++;
       continue;
     }
     // Counting the rows of an old workbook would take a conversion.
     if (format === "xls") return undefined;
-    if ((format === "yaml" || format === "xlsx") && (input.size ?? 0) > MAX_UNSTREAMED_BYTES)
+    if ((format === "yaml" || format === "xml" || format === "xlsx") && (input.size ?? 0) > MAX_UNSTREAMED_BYTES)
       return undefined;
     for await (const _ of findDocuments(input, { format, encoding, items, header })) {
       if (signal.aborted) return undefined;

@@ -23,14 +23,39 @@ export type FormatReader = (
 export interface ReaderContext extends ReadOptions {
   /** Tells the user what was passed over without being a failure, such as a title above a table. */
   readonly note: (message: string) => void;
-  /** How many mails the file is attached within. */
+  /** How many mails or other files the file is attached within. */
   readonly depth: number;
+  /** Shared by all that is attached within one document. */
+  readonly allowance?: Allowance;
+  /** Adds files that came inside this one to its reading, each under its name. */
+  readonly withAttached: (
+    reading: Reading,
+    files: readonly AttachedFile[],
+    context: ReaderContext,
+  ) => Promise<Reading>;
   /** Reads a file inside this one, in `context.format` or else by its extension. */
   readonly readInner: (
     bytes: Uint8Array,
     extension: string,
     context: ReaderContext,
   ) => AsyncIterable<FileEntry>;
+}
+
+/** How much more may be read. */
+export interface Allowance {
+  files: number;
+  bytes: number;
+}
+
+/** A mail's attachment, or a file that is embedded in a PDF or in XML. */
+export interface AttachedFile {
+  readonly name: string;
+  readonly mediaType?: string | undefined;
+  /** Undefined if they cannot be had. */
+  readonly bytes: Uint8Array | undefined;
+  readonly encoding?: string | undefined;
+  /** A model that cannot see goes on without its pictures, as it may without a logo in a mail's body. */
+  readonly isOptional?: boolean | undefined;
 }
 
 /** What a reader finds in a file: a document that has no source yet, or the reason why it cannot be one. */

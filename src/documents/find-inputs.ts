@@ -1,13 +1,23 @@
-import { createReadStream, existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
+import {
+  createReadStream,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { codeOf, GedankenError, messageOf } from "../base/index.js";
 import type { ReadFailure } from "./document.js";
+import { isHidden } from "./file-names.js";
+import { archiveEntries, isArchive } from "./zip/archive-entries.js";
 
 export const STANDARD_INPUT = "-";
 const STREAM = "stdin";
 const CHUNK_BYTES = 64 * 1024;
 
-/** A file, or a stream such as standard input. */
+/** A file, a file in a ZIP archive, or a stream such as standard input. */
 export interface Input {
   readonly source: string;
   readonly extension: string;
@@ -15,30 +25,45 @@ export interface Input {
   readonly isStream: boolean;
   /** Of a file, in bytes. */
   readonly size?: number;
-  /** When a file was last written, as `Date.now()` gives it. */
+  /** When a file, or its archive, was last written, as `Date.now()` gives it. */
   readonly modifiedMs?: number;
   open(): AsyncIterable<Uint8Array>;
 }
 
 /**
- * Every file under `paths`, once, in the order of their names. Hidden files and the store are left out of folders.
- * Throws at once for a path that does not exist. Folders are walked as the result is iterated, anew each time.
+ * Every file under `paths`, once, in the order of their names. A ZIP archive is a folder. Hidden files and the store
+ * are left out of folders, and so is a link to either or out of `paths`, which `onNote` is told once. Throws at once
+ * for a path that does not exist. Folders are walked as the result is iterated, anew each time.
  */
 export function findInputs(
   paths: readonly string[],
   storeFolder: string | undefined,
+  onNote?: (source: string, message: string) => void,
 ): Iterable<Input | ReadFailure> {
-  const missing = paths.find((path) => path !== STANDARD_INPUT && !existsSync(path));
+  const named = paths.filter((path) => path !== STANDARD_INPUT);
+  const missing = named.find((path) => !existsSync(path) && inArchive(path, undefined).length === 0);
   if (missing !== undefined)
     throw new GedankenError("invalid_option", `There is no file or folder at ${missing}. Check the path.`);
   const store = storeFolder === undefined ? undefined : realPath(storeFolder);
+  const roots = new Set(named.map(realPath));
+  const noted = new Set<string>();
+  const note = (source: string, message: string): void => {
+    if (noted.size < noted.add(source).size) onNote?.(source, message);
+  };
   return {
     *[Symbol.iterator]() {
-      const seen = new Set(store === undefined ? [] : [store]);
+      const walk = {
+        store,
+        roots,
+        note,
+        seen: new Set(store === undefined ? [] : [store]),
+        seenInArchives: new Set<string>(),
+      };
       for (const path of new Set(paths)) {
         if (path === STANDARD_INPUT)
           yield { source: STREAM, extension: "", isStream: true, open: () => process.stdin };
-        else yield* visit(path, { store, seen });
+        else if (existsSync(path)) yield* visit(path, walk);
+        else yield* visitEntries(inArchive(path, store), walk);
       }
     },
   };
@@ -46,22 +71,35 @@ export function findInputs(
 
 interface Walk {
   readonly store: string | undefined;
+  /** The real paths that the user gave. */
+  readonly roots: ReadonlySet<string>;
+  readonly note: (source: string, message: string) => void;
   /** The real paths of folders, and of files that were named or linked to, so that no file comes twice. */
   readonly seen: Set<string>;
+  readonly seenInArchives: Set<string>;
   /** The real path of the folder that is being walked. Absent for a path that the user gave. */
   readonly folder?: string;
 }
 
+/** A link in an archive has only its source. */
+type Archived = Input | ReadFailure | { readonly source: string };
+
 function* visit(path: string, walk: Walk): Generator<Input | ReadFailure> {
   const real = realPath(path);
+  const place = walk.folder === undefined ? undefined : join(walk.folder, basename(path));
+  const isEntry = real === place;
+  const bar = place !== undefined && !isEntry && whyNotFollowed(real, walk);
+  if (bar)
+    return walk.note(
+      sourceOf(place, walk.store),
+      `It is a link ${bar}, and was not followed. To read it, name it as an input.`,
+    );
   if (walk.seen.has(real)) return;
-  const isEntry = walk.folder !== undefined && real === join(walk.folder, basename(path));
   // A file in a folder that is walked gets its turn there.
   if (!isEntry && walk.seen.has(dirname(real)) && dirname(real) !== walk.store && !isHidden(basename(real)))
     return;
   if (!isEntry) walk.seen.add(real);
   const source = sourceOf(real, walk.store);
-  const extension = extname(path);
   try {
     const stats = statSync(path);
     if (stats.isDirectory()) {
@@ -69,24 +107,100 @@ function* visit(path: string, walk: Walk): Generator<Input | ReadFailure> {
       for (const name of readdirSync(path).sort())
         if (!isHidden(name)) yield* visit(join(path, name), { ...walk, folder: real });
     } else if (stats.isFile()) {
-      // A full buffer for each of many small files would be most of a run's memory.
-      const highWaterMark = Math.min(stats.size + 1024, CHUNK_BYTES);
-      yield {
-        source,
-        extension,
-        isStream: false,
-        size: stats.size,
-        modifiedMs: stats.mtimeMs,
-        open: () => readBytes(path, highWaterMark),
-      };
+      if (isArchive(real)) yield* visitEntries(entriesOf(real, source), walk);
+      else yield fileInput(path, source, stats);
     } else if (walk.folder === undefined) {
       // A pipe that is named, as by the shell's <(…), is meant to be read. One that lies in a folder may never end.
-      yield { source: STREAM, extension, isStream: true, open: () => readBytes(path, CHUNK_BYTES) };
+      yield {
+        source: STREAM,
+        extension: extname(path),
+        isStream: true,
+        open: () => readBytes(path, CHUNK_BYTES),
+      };
     } else {
       yield { source, file: source, reason: "It is not a regular file. Move it out of the folder." };
     }
   } catch (error) {
     yield { source, file: source, reason: describeFileError(error) };
+  }
+}
+
+/** Whoever can put a link in a folder must not be able to send the model a file that the user did not give. */
+function whyNotFollowed(real: string, { roots, store }: Walk): string | undefined {
+  let isBehindHidden = false;
+  for (let path = real, below; path !== below; below = path, path = dirname(path)) {
+    if (path === store) return "into the store";
+    if (roots.has(path)) return isBehindHidden ? "to something hidden" : undefined;
+    isBehindHidden ||= isHidden(basename(path));
+  }
+  return "that leads out of the inputs";
+}
+
+function* visitEntries(
+  entries: readonly Archived[],
+  { note, seenInArchives }: Walk,
+): Generator<Input | ReadFailure> {
+  for (const entry of entries) {
+    if (seenInArchives.size === seenInArchives.add(entry.source).size) continue;
+    if ("open" in entry || "reason" in entry) yield entry;
+    else note(entry.source, "It is a link in an archive, and was not followed.");
+  }
+}
+
+function entriesOf(archive: string, source: string): Archived[] {
+  try {
+    const modifiedMs = statSync(archive).mtimeMs;
+    return archiveEntries(archive).map(({ path, ...entry }) => {
+      const inner = `${source}/${path}`;
+      if ("reason" in entry) return { source: inner, file: inner, ...entry };
+      return "open" in entry
+        ? { source: inner, extension: extname(path), isStream: false, modifiedMs, ...entry }
+        : { source: inner };
+    });
+  } catch (error) {
+    return [{ source, file: source, reason: describeFileError(error) }];
+  }
+}
+
+/** What a path such as `inbox/a.zip/2026` stands for: the entries at it or under it, or the failure of an archive above it. */
+function inArchive(path: string, store: string | undefined): Archived[] {
+  const archive = archiveAt(realPath(path));
+  if (archive === undefined) return [];
+  const wanted = sourceOf(realPath(path), store);
+  return entriesOf(archive, sourceOf(archive, store)).filter(
+    (entry) => isWithin(entry.source, wanted) || ("reason" in entry && isWithin(wanted, entry.source)),
+  );
+}
+
+/** The ZIP file on disk that a path is, or leads into. */
+function archiveAt(given: string): string | undefined {
+  for (let path = given, below; path !== below; below = path, path = dirname(path))
+    if (isArchive(path) && existsSync(path) && statSync(path).isFile()) return path;
+  return undefined;
+}
+
+function isWithin(source: string, folder: string): boolean {
+  return `${source}/`.startsWith(`${folder}/`);
+}
+
+function fileInput(path: string, source: string, { size, mtimeMs }: Stats): Input {
+  // A full buffer for each of many small files would be most of a run's memory.
+  const highWaterMark = Math.min(size + 1024, CHUNK_BYTES);
+  const open = (): AsyncIterable<Uint8Array> => readBytes(path, highWaterMark);
+  return { source, extension: extname(path), isStream: false, size, modifiedMs: mtimeMs, open };
+}
+
+/** The input that a document's `file` stands for, if a regular file or an archive's entry is still there. */
+export function inputOf(file: string, storeFolder: string | undefined): Input | undefined {
+  const path = pathOf(file, storeFolder);
+  try {
+    if (archiveAt(path) === undefined)
+      return statSync(path).isFile() ? fileInput(path, file, statSync(path)) : undefined;
+    const wanted = sourceOf(realPath(path), undefined);
+    const entry = inArchive(path, undefined).find(({ source }) => source === wanted);
+    return entry && "open" in entry ? { ...entry, source: file } : undefined;
+  } catch {
+    return undefined;
   }
 }
 
@@ -101,16 +215,23 @@ export function missingFrom(
   storeFolder: string | undefined,
 ): ((file: string) => boolean) | undefined {
   const folders = paths
-    .filter((path) => path !== STANDARD_INPUT && statSync(path).isDirectory())
+    .filter(
+      (path) =>
+        path !== STANDARD_INPUT && (archiveAt(realPath(path)) !== undefined || statSync(path).isDirectory()),
+    )
     .map((path) => join(realPath(path), sep).normalize());
   if (folders.length === 0) return undefined;
   const base = baseOf(storeFolder);
+  const archives = new Map<string, (source: string) => boolean>();
   return (file) => {
     const path = resolve(base, file);
     if (file === STREAM || file.startsWith(`${STREAM}@`)) return false;
-    if (!folders.some((folder) => path.normalize().startsWith(folder))) return false;
+    if (!folders.some((folder) => `${path}${sep}`.normalize().startsWith(folder))) return false;
     try {
-      return lstatSync(path, { throwIfNoEntry: false }) === undefined;
+      const archive = archiveAt(path);
+      if (archive === undefined) return lstatSync(path, { throwIfNoEntry: false }) === undefined;
+      if (!archives.has(archive)) archives.set(archive, missingFromArchive(archive));
+      return archives.get(archive)!(sourceOf(path, undefined));
     } catch {
       // It may be there, in a folder that cannot be entered.
       return false;
@@ -118,7 +239,15 @@ export function missingFrom(
   };
 }
 
-/** The path of a document's `file`. */
+/** What lay in an archive that can no longer be listed may still be there. An archive that can be is no file any more. */
+function missingFromArchive(archive: string): (source: string) => boolean {
+  const entries = entriesOf(archive, sourceOf(archive, undefined));
+  const present = new Set(entries.map(({ source }) => source));
+  const unlisted = entries.filter((entry) => "reason" in entry && isArchive(entry.source));
+  return (source) => !present.has(source) && !unlisted.some((inner) => isWithin(source, inner.source));
+}
+
+/** The path of a document's `file`. That of an archive's entry leads through the archive: `inputOf` opens it. */
 export function pathOf(file: string, storeFolder: string | undefined): string {
   return resolve(baseOf(storeFolder), file);
 }
@@ -142,11 +271,6 @@ export function describeFileError(error: unknown): string {
   if (code === "EACCES" || code === "EPERM")
     return "You have no permission to read it. Change its permissions.";
   return `It cannot be read: ${messageOf(error)}`;
-}
-
-/** Windows and Office hide their files by an attribute, which Node cannot see. */
-function isHidden(name: string): boolean {
-  return /^(?:\.|~\$|Thumbs\.db$|desktop\.ini$|__MACOSX$)/i.test(name);
 }
 
 /** With links resolved, as far as the path exists. */

@@ -6,7 +6,7 @@ interface Format {
   readonly extensions: readonly string[];
   /** Each library is loaded when its first file comes. */
   readonly load: () => Promise<FormatReader>;
-  /** A file can hold many documents. */
+  /** A file can hold many documents, each of them quick to read. */
   readonly isList?: true;
 }
 
@@ -19,6 +19,12 @@ export const FORMATS: Record<InputFormat, Format> = {
   },
   pdf: { extensions: [".pdf"], load: async () => (await import("./pdf/read-pdf.js")).readPdf },
   eml: { extensions: [".eml"], load: async () => (await import("./readers/read-mail.js")).readMail },
+  mbox: {
+    extensions: [".mbox", ".mbx"],
+    load: async () => (await import("./readers/read-mbox.js")).readMbox,
+  },
+  msg: { extensions: [".msg"], load: async () => (await import("./readers/read-msg.js")).readMsg },
+  xml: { extensions: [".xml"], load: async () => (await import("./readers/read-xml.js")).readXml },
   docx: {
     extensions: [".docx", ".docm", ".dotx", ".dotm"],
     load: async () => (await import("./markup/word/read-word.js")).readWord,

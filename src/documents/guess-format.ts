@@ -5,6 +5,7 @@ const SAMPLE_BYTES = 4096;
 /** What a binary file starts with. A ZIP archive's first names tell whose it is. */
 const SIGNATURES: readonly (readonly [InputFormat, RegExp])[] = [
   ["image", /^(?:\x89PNG|\xff\xd8\xff|RIFF.{4}WEBP|GIF8[79]a|II[*+]\0|MM\0[*+])/s],
+  ["msg", compoundFileWith("__(?:substg1|nameid_version1)")],
   ["doc", /^(?:PK.{28}mimetype.{0,60}opendocument\.text|\{\\rtf|\xd0\xcf.\xe0.{508}\xec\xa5)/s],
   ["doc", compoundFileWith("WordDocument")],
   ["xls", /^PK.{28}mimetype.{0,60}opendocument\.spreadsheet/s],
@@ -30,6 +31,8 @@ export async function guessFormat(head: Buffer, encoding?: string): Promise<Inpu
   const text = decoded.trimStart().replaceAll(/\r\n?/g, "\n");
   if (text.startsWith("%PDF-")) return "pdf";
   if (/^(?:<!doctype html|<html)/i.test(text)) return "html";
+  if (text.startsWith("<?xml")) return /<html[\s>]/.test(text.slice(0, 1000)) ? "html" : "xml";
+  if (/^From \S.*\d\d:\d\d.*\n[\w-]+:/.test(text)) return "mbox";
   if (MAIL_HEADER.test(text)) return "eml";
   if (JSON_LINES.test(text)) return "jsonl";
   if (/^(?:\{\s*["}]|\[\s*[[\]{"])/.test(text)) return "json";

@@ -13,7 +13,7 @@ export {
   type Reading,
   PICTURE_MARK,
 } from "./document.js";
-export { findInputs, type Input, missingFrom, pathOf, STANDARD_INPUT } from "./find-inputs.js";
+export { findInputs, type Input, inputOf, missingFrom, pathOf, STANDARD_INPUT } from "./find-inputs.js";
 export { lineAround, type SourceLine } from "./locate/line-around.js";
 export { type LocatedValue, locateValues, Locator } from "./locate/locate-values.js";
 export type { TextSpan } from "./locate/text-span.js";

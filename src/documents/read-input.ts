@@ -1,4 +1,5 @@
 import { applyVision } from "./attachments/apply-vision.js";
+import { withAttached } from "./attachments/with-attached.js";
 import { chunksOf, peek } from "./decode.js";
 import {
   type Document,
@@ -25,7 +26,7 @@ export async function* readDocuments(
   { storeFolder, ...options }: NotedReadOptions & { readonly storeFolder?: string },
 ): AsyncGenerator<Document | ReadFailure> {
   checkReadOptions(options);
-  for (const input of findInputs(paths, storeFolder))
+  for (const input of findInputs(paths, storeFolder, options.onNote))
     yield* isFailure(input) ? [input] : readInput(input, options);
 }
 
@@ -57,6 +58,7 @@ export async function* findDocuments(
     ...options,
     note: (message) => options.onNote?.(file, message),
     depth: 0,
+    withAttached,
     readInner: (bytes, extension, inner) => readEntries({ extension, open: () => chunksOf(bytes) }, inner),
   };
   let count = 0;
@@ -117,7 +119,7 @@ async function* readEntries(
   let format = context.format ?? formatOfExtension(extension);
   if (format === undefined && /^\.[a-z]/i.test(extension)) {
     throw unreadable(
-      `${extension} files are not supported. Save it as PDF, .docx, .xlsx, .eml, PNG, JPEG, text, HTML, JSON, YAML or CSV. If it is one of those, name which with --format.`,
+      `${extension} files are not supported. Save it as PDF, .docx, .xlsx, .eml, PNG, JPEG, text, HTML, XML, JSON, YAML or CSV. If it is one of those, name which with --format.`,
     );
   }
   const stream = open()[Symbol.asyncIterator]();

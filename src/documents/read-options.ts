@@ -10,7 +10,10 @@ export const INPUT_FORMATS = [
   "yaml",
   "csv",
   "tsv",
+  "xml",
   "eml",
+  "mbox",
+  "msg",
   "docx",
   "xlsx",
   "xls",
@@ -28,7 +31,7 @@ export interface ReadOptions {
   readonly format?: InputFormat;
   /** Of text files that declare none, such as `windows-1252` or `shift_jis`. Default UTF-8. */
   readonly encoding?: string;
-  /** A JSON Pointer, such as `/data`, to the list whose items are the documents of a JSON or YAML file. */
+  /** A JSON Pointer, such as `/data`, to the list whose items are the documents of a JSON or YAML file. For XML, the path of its elements. */
   readonly items?: string;
   /** `false`: tables have no header, so every row is data, and the columns are `column_1`, `column_2` and so on. */
   readonly header?: boolean;

@@ -74,9 +74,9 @@ async function surveyInputs(
   const [snapshot, ledger] = [await takeSnapshot(core), await readLedger(core)];
   const { manifest } = snapshot;
   if (type !== undefined) requireActive(manifest, type);
-  const inputs = findInputs(paths, core.folder);
-  const gone = new GoneFiles({ ledger, manifest }, { paths, storeFolder: core.folder, others: [] });
   const onNote = (source: string, message: string): void => onEvent?.({ kind: "note", source, message });
+  const inputs = findInputs(paths, core.folder, onNote);
+  const gone = new GoneFiles({ ledger, manifest }, { paths, storeFolder: core.folder, others: [] });
 
   const failed: DocumentFailure[] = [];
   const files: InputCounts["files"][number][] = [];

@@ -53,7 +53,7 @@ async function openExtraction(
 
   const failures = new FailureLog(core);
   await failures.open();
-  const inputs = findInputs(paths, core.folder);
+  const inputs = findInputs(paths, core.folder, onNote);
   const failedBefore = failures.unread;
   const sync = await StoreSync.open(core, { paths, read: reading, refresh, redo, failedBefore });
   for (const file of sync.gone.files) failures.noteRead(file);

@@ -41,6 +41,23 @@ const READINGS = [
   ["reported/envelope.json", ({ count, notes }) => count === 1 && notes.includes("--items /data")],
   ["reported/envelope.json", ({ count, notes }) => count === 3 && notes === "", { items: "/data" }],
   ["reported/contacts.jsonl", has("Zoë Größl", '"01067"', '"94001234567890123456"', '"+44 20 7946 0000"')],
+  [
+    "office/stamped-scan.pdf",
+    (document) =>
+      has("Signed electronically", "[picture]")(document) && document.attachments?.[0]?.name === "page-1.pdf",
+  ],
+  ["office/hebrew.pdf", has(/^חשבונית מספר 4471$/m, "סך הכל 1,250.50 שקלים", "טלפון 03-5550142 שלוחה 7")],
+  ["office/struck.pdf", has(/~~480\.00~~ +430\.00$/)],
+  [
+    "office/covered.pdf",
+    ({ text, notes }) => /Total +430\.00$/.test(text) && !text.includes("480") && notes.includes("covered"),
+  ],
+  ["office/embedded-xml.pdf", has(/attached data[^]*PO-55120/)],
+  ["office/ubl-invoice.xml", has("ID: 7731", /612\.40.*EUR/)],
+  [
+    "office/two-mails.mbox",
+    ({ texts }) => texts.map((text) => /Subject: (.*)/.exec(text)[1]).join() === "Order 11,Order 12",
+  ],
   ["pdf-samples/multicolumn.pdf", has(/ filled {2,}molestie /, /Belgium +11\.5 +30,689 +Brussels +Dutch/)],
   ["pdf-samples/libreoffice-form.pdf", has(/First Name +Alice/, /\] Female +\[.\] Male/, "Bob")],
   ["pdf-samples/grayscale-image.pdf", ({ attachments }) => attachments?.[0]?.isOptional === false],
@@ -72,13 +89,20 @@ export default async function score(corpus) {
   ];
 }
 
-/** The first document of a file, with the file's notes and its count of documents. */
+/** The first document of a file, with the file's notes, and the count and the texts of its documents. */
 async function read(path, options) {
   const notes = [];
   const documents = [];
   for await (const document of readDocuments([path], { ...options, onNote: (_, note) => notes.push(note) }))
     documents.push(document);
-  return { text: "", reason: "", ...documents[0], count: documents.length, notes: notes.join("\n") };
+  return {
+    text: "",
+    reason: "",
+    ...documents[0],
+    count: documents.length,
+    texts: documents.map(({ text }) => text),
+    notes: notes.join("\n"),
+  };
 }
 
 function standsUnder(text, value, heading) {

@@ -74,3 +74,13 @@ test("a damaged TIFF fails with that reason, and SVG is never drawn", async () =
   expect((await read("a.tiff", "II*\0".padEnd(99, "x"))).text).toMatch(/cannot be read as a picture/);
   await expect(fitPicture(svg, {})).rejects.toThrow(/not a PNG/);
 });
+
+test("a picture within a page of HTML is marked and offered, an icon is not, and a linked one is noted", async () => {
+  const image = (data) => `<img src="data:image/png;base64,${data.toString("base64")}">`;
+  const html = `<p>From ${image(png(200, 50))}<p>${image(png(16, 16))}Total<img src="a.png"><img width=1 src="b.gif">`;
+  const { documents, text, notes } = await read("a.html", html);
+
+  expect([text, notes]).toEqual(["From [picture]\n\nTotal", [expect.stringMatching(/^1 of its pictures/)]]);
+  expect(documents[0].onRequest).toMatchObject([{ name: "picture-1.png", start: 5, end: 14 }]);
+  expect((await attachmentBytes(documents[0], "picture-1.png")).data).toEqual(png(200, 50));
+});

@@ -59,7 +59,7 @@ test("attachments follow under their names, and one that cannot be read is noted
     "Subject: Inner\n\nHi",
   ]);
   expect(notes).toEqual([
-    expect.stringMatching(/a\.zip: .*not supported/),
+    expect.stringMatching(/a\.zip: .*damaged/),
     expect.stringMatching(/bad\.pdf: .*as a PDF/),
   ]);
 });

@@ -1,6 +1,6 @@
 import { deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { mapPdf } from "../../src/documents/pdf/map-pdf.js";
+import { attachmentBytes, mapPdf } from "../../src/documents/index.js";
 import { at, pdf, SCAN } from "./make-files.js";
 import { find, read } from "./read-bytes.js";
 
@@ -87,7 +87,8 @@ test("Japanese in a font that is not embedded is read", async () => {
 
 test("pages are marked, and only the scanned ones are attached", async () => {
   const file = pdf([at(50, 700, "Invoice"), SCAN, "", SCAN + at(9, 9, "4")]);
-  const [{ text, attachments }] = (await read("a.pdf", file)).documents;
+  const [document] = (await read("a.pdf", file)).documents;
+  const { text, attachments } = document;
 
   expect(text).toBe(
     "--- Page 1 ---\nInvoice\n\n--- Page 2 ---\n[picture]\n\n--- Page 3 ---\n\n--- Page 4 ---\n4\n[picture]",
@@ -96,7 +97,9 @@ test("pages are marked, and only the scanned ones are attached", async () => {
     { name: "page-2.pdf", isOptional: false },
     { name: "page-4.pdf", isOptional: true },
   ]);
-  expect((await read("b.pdf", Buffer.from(attachments[1].base64, "base64"))).text).toBe("4\n[picture]");
+  expect((await read("b.pdf", (await attachmentBytes(document, "page-4.pdf")).data)).text).toBe(
+    "4\n[picture]",
+  );
 });
 
 test("--vision always attaches any PDF, and never attaches none", async () => {
@@ -136,6 +139,9 @@ test("a PDF is the same as one with its text, but not as one with swapped column
   expect(await resaved.isSameAs(stored)).toBe(true);
   expect(await swapped.isSameAs(stored)).toBe(false);
   expect(await swapped.isSameAs({ hash: original.hash, reader: 1 })).toBe(false);
+  // The file is older than the record, as one is that was copied with its dates.
+  expect(await swapped.isSameAs({ ...stored, reader: 2, createdAt: "2027-01-01" })).toBe(false);
+  expect(await resaved.isSameAs({ ...stored, reader: 2 })).toBe(true);
 });
 
 test("too many pages, or a page that unpacks to a gigabyte, fails that file alone", async () => {

@@ -1,19 +1,16 @@
+import { PICTURE_MARK } from "../document.js";
 import { MAX_TEXT_CHARACTERS, TEXT_TOO_LONG, unreadable } from "../entry.js";
+import type { Box } from "./geometry.js";
 import type { PagePiece } from "./page-pieces.js";
+import { isMostlyRightToLeft } from "./reading-order.js";
+import { type PlacedPiece, writeSegment } from "./write-segment.js";
 
 // Distances are in font sizes.
 const SAME_BASELINE = 0.2;
-const WORD_GAP = 0.12;
 const CELL_GAP = 0.8;
 const PARAGRAPH_GAP = 1.8;
 /** The text is this wide at most, unless the words need more. */
 const MAX_COLUMNS = 200;
-
-export interface PlacedPiece {
-  readonly piece: PagePiece;
-  /** Where its text starts. */
-  readonly offset: number;
-}
 
 interface Line {
   readonly pieces: PagePiece[];
@@ -24,26 +21,36 @@ interface Line {
 
 /** Words that stand close together: a cell of a table, or a line of one column of prose. */
 interface Segment {
-  text: string;
+  readonly text: string;
   readonly left: number;
-  right: number;
+  readonly right: number;
   column: number;
   readonly placed: PlacedPiece[];
 }
 
-/** Text in which what stands side by side on the page shares a line, and what stands in one column starts in one. */
-export function layOutPage(pieces: readonly PagePiece[]): { text: string; placed: PlacedPiece[] } {
-  const lines = findLines(pieces).map((line) => ({ ...line, segments: findSegments(line) }));
+/**
+ * Text in which what stands side by side on the page shares a line, and what stands in one column starts in one. A page
+ * in a script that runs from right to left starts at its right edge. `pictures` are in the frame of the pieces.
+ */
+export function layOutPage(
+  pieces: readonly PagePiece[],
+  pictures: readonly Box[],
+): { text: string; placed: PlacedPiece[] } {
+  const isRightToLeft = isMostlyRightToLeft(pieces.map(({ text }) => text).join(""));
+  const found = findLines(pieces);
+  for (const picture of pictures) markPicture(found, picture);
+  const lines = found.map((line) => ({ ...line, segments: findSegments(line, isRightToLeft) }));
   assignColumns(lines.flatMap(({ segments }) => segments));
   const placed: PlacedPiece[] = [];
   let text = "";
   for (const [index, { baseline, size, segments }] of lines.entries()) {
     const above = lines[index - 1];
     if (above) text += baseline - above.baseline > PARAGRAPH_GAP * Math.max(size, above.size) ? "\n\n" : "\n";
-    const start = text.length;
+    const lineStart = text.length;
     for (const segment of segments) {
-      text += " ".repeat(Math.max(start + segment.column - text.length, text.length > start ? 2 : 0));
-      for (const { piece, offset } of segment.placed) placed.push({ piece, offset: text.length + offset });
+      text += " ".repeat(Math.max(lineStart + segment.column - text.length, text.length > lineStart ? 2 : 0));
+      for (const { piece, start, end } of segment.placed)
+        placed.push({ piece, start: text.length + start, end: text.length + end });
       text += segment.text;
     }
     if (text.length > MAX_TEXT_CHARACTERS) throw unreadable(TEXT_TOO_LONG);
@@ -89,44 +96,50 @@ function isOneLine(upper: Line, lower: Line): boolean {
     .some((a) => others.some((b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > size));
 }
 
-function findSegments({ pieces }: Line): Segment[] {
-  const groups: { pieces: PagePiece[]; right: number }[] = [];
+/** A low picture stands in the line that is beside it, like a word. Any other gets a line at its top. */
+function markPicture(lines: Line[], { left, top, right, bottom }: Box): void {
+  const size = 10;
+  const mark = {
+    text: PICTURE_MARK,
+    angle: 0,
+    left,
+    right: Math.min(right, left + 4 * size),
+    size,
+    isPicture: true,
+  };
+  const beside = lines.find(
+    (line) =>
+      line.baseline > top &&
+      line.baseline - line.size < bottom &&
+      bottom - top < 3 * line.size &&
+      line.pieces.every((piece) => piece.right <= left + 1 || piece.left >= right - 1),
+  );
+  if (beside) return void beside.pieces.push({ ...mark, baseline: beside.baseline });
+  const baseline = top + 1;
+  const below = lines.findIndex((line) => line.baseline > baseline);
+  lines.splice(below < 0 ? lines.length : below, 0, { pieces: [{ ...mark, baseline }], baseline, size });
+}
+
+function findSegments({ pieces }: Line, isRightToLeft: boolean): Segment[] {
+  const groups: { pieces: PagePiece[]; left: number; right: number }[] = [];
   for (const piece of pieces.toSorted((a, b) => a.left - b.left)) {
     const group = groups.at(-1);
     const last = group?.pieces.at(-1);
-    // Text is drawn twice, a hair apart, to look bold.
-    if (
-      last?.text === piece.text &&
-      piece.left - last.left < Math.min(0.2 * piece.size, (last.right - last.left) / 2)
-    )
-      continue;
     if (group && last && piece.left - group.right < CELL_GAP * Math.max(piece.size, last.size)) {
       group.pieces.push(piece);
       group.right = Math.max(group.right, piece.right);
-    } else groups.push({ pieces: [piece], right: piece.right });
+    } else groups.push({ pieces: [piece], left: piece.left, right: piece.right });
   }
-  return groups.map(({ pieces: words, right }) => {
-    const segment: Segment = { text: "", left: words[0]?.left ?? 0, right, column: 0, placed: [] };
-    const isRightToLeft = words.filter((piece) => piece.isRightToLeft).length * 2 > words.length;
-    let last: PagePiece | undefined;
-    for (const piece of isRightToLeft ? words.toReversed() : words) {
-      if (last) segment.text += isRightToLeft ? separator(piece, last) : separator(last, piece);
-      segment.placed.push({ piece, offset: segment.text.length });
-      segment.text += piece.text;
-      last = piece;
-    }
-    return segment;
+  return (isRightToLeft ? groups.toReversed() : groups).map(({ pieces: words, left, right }) => {
+    const { text, placed } = writeSegment(words, isRightToLeft);
+    return {
+      text,
+      placed,
+      left: isRightToLeft ? -right : left,
+      right: isRightToLeft ? -left : right,
+      column: 0,
+    };
   });
-}
-
-function separator(left: PagePiece, right: PagePiece): string {
-  const gap = (right.left - left.right) / Math.min(left.size, right.size);
-  if (gap > WORD_GAP || gap < -1 || left.isField || right.isField) return " ";
-  if (!/\d$/.test(left.text) || !/^[-−]?\d/.test(right.text)) return "";
-  // Cents, an exponent or the mark of a footnote must not become more digits of the number beside it.
-  const rise = (left.baseline - right.baseline) / Math.max(left.size, right.size);
-  if (rise > 0.15 && right.size < left.size) return "^";
-  return Math.abs(rise) > 0.15 || Math.abs(left.size - right.size) > 0.15 * left.size ? " " : "";
 }
 
 /**

@@ -9,16 +9,36 @@ const MAX_STEP_SECONDS = 5;
 const MAX_STEP_MEGABYTES = 200;
 const WATCH_INTERVAL_MS = 50;
 
-/** Runs the half of PDF.js that parses. Its warnings and stray rejections concern no user. */
+/**
+ * Runs the half of PDF.js that parses. Its warnings and stray rejections concern no user.
+ *
+ * Unless it ignores all errors, PDF.js fails a page at a picture that it is told to drop. It reads the two options
+ * together, so the getters have it ignore that error alone. Where they are not in place, such a page is parsed again.
+ */
 const THREAD_SOURCE = `
 import { workerData } from "node:worker_threads";
 console.log = console.info = console.warn = () => {};
 process.on("unhandledRejection", () => {});
+(${addBufferTransfer.toString()})();
 await import(workerData.url);
-pdfjsWorker.WorkerMessageHandler.initializeFromPort(workerData.port);`;
+const handler = pdfjsWorker.WorkerMessageHandler;
+const createDocumentHandler = handler.createDocumentHandler;
+handler.createDocumentHandler = (request, port) => {
+  const { maxImageSize, ignoreErrors } = request.evaluatorOptions;
+  let isAtPicture = false;
+  Object.defineProperties(request.evaluatorOptions, {
+    maxImageSize: { get: () => ((isAtPicture = true), maxImageSize) },
+    ignoreErrors: { get: () => (isAtPicture ? !(isAtPicture = false) : ignoreErrors) },
+  });
+  return createDocumentHandler.call(handler, request, port);
+};
+// Copying thousands of tiny buffers is quicker than handing them over.
+const post = workerData.port.postMessage.bind(workerData.port);
+workerData.port.postMessage = (message) => post(message);
+handler.initializeFromPort(workerData.port);`;
 
 export interface PdfSession {
-  /** `isLenient` reads past errors, and drops pictures instead of decoding them. */
+  /** `isLenient` reads past errors. Pictures are dropped either way, and never decoded. */
   readonly open: (options?: { isLenient?: boolean }) => Promise<PDFDocumentProxy>;
   /** Starts a step, such as a page, with a fresh allowance of time and memory. */
   readonly step: () => void;
@@ -46,11 +66,15 @@ export function withPdf<T>(data: Uint8Array, work: (session: PdfSession) => Prom
         // Without it, a damaged page would give part of its text and no sign of the rest.
         stopAtErrors: !isLenient,
         maxImageSize: 1,
+        // Otherwise PDF.js turns every glyph into a path, to draw it with.
+        disableFontFace: false,
         BinaryDataFactory: CharacterMaps,
       });
       tasks.push(task);
       watchdog.reset();
       const pdf = await task.promise;
+      // Nothing is drawn, and there is no page to add fonts to.
+      (pdf._transport as { fontLoader: { bind: unknown } }).fontLoader.bind = async () => {};
       if (pdf.numPages > MAX_PAGES)
         throw unreadable(
           `It is longer than ${limitOf(MAX_PAGES, "pages for a PDF")}. Split it into smaller files.`,
@@ -79,6 +103,7 @@ function startThread(): typeof running {
   try {
     url = import.meta.resolve("unpdf/pdfjs");
   } catch {
+    addBufferTransfer();
     return undefined;
   }
   const { port1, port2 } = new MessageChannel();
@@ -86,7 +111,7 @@ function startThread(): typeof running {
     workerData: { url, port: port2 },
     transferList: [port2],
     execArgv: [],
-    resourceLimits: { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 8 },
+    resourceLimits: { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 32 },
   });
   const worker = new PDFWorker({ port: port1, verbosity: 0 } as never);
   const forget = (): void => {
@@ -95,6 +120,19 @@ function startThread(): typeof running {
   thread.on("error", forget).on("exit", forget).unref();
   port1.unref();
   return { thread, worker };
+}
+
+/** PDF.js needs this method to hand over a font, and Node 20 lacks it. */
+function addBufferTransfer(): void {
+  if ("transferToFixedLength" in ArrayBuffer.prototype) return;
+  // oxlint-disable-next-line no-extend-native
+  Object.defineProperty(ArrayBuffer.prototype, "transferToFixedLength", {
+    configurable: true,
+    writable: true,
+    value(this: ArrayBuffer, length: number) {
+      return this.slice(0, length);
+    },
+  });
 }
 
 function watch(thread: Worker | undefined): { tripped: Promise<never>; reset: () => void; stop: () => void } {

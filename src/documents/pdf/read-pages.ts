@@ -1,20 +1,37 @@
-import type { PDFDocumentProxy } from "unpdf/pdfjs";
-import { PICTURE_MARK } from "../document.js";
+import type { PDFDocumentProxy, PDFPageProxy } from "unpdf/pdfjs";
+import { GedankenError } from "../../base/index.js";
+import { pageMark, PICTURE_MARK } from "../document.js";
 import { MAX_TEXT_CHARACTERS, TEXT_TOO_LONG, unreadable } from "../entry.js";
+import { type Annotation, annotationReader, fieldPieces, isComment, takenOf } from "./annotations.js";
+import { areaOf, type Matrix, turnBox } from "./geometry.js";
 import { layOutPage } from "./lay-out-page.js";
 import type { PdfSession } from "./open-pdf.js";
-import { pageDrawing, type PagePiece, pagePieces, turn } from "./page-pieces.js";
+import { checkText } from "./page-operators.js";
+import { type PagePicture, pagePictures } from "./page-pictures.js";
+import { type PagePiece, pagePieces } from "./page-pieces.js";
+import { type Painting, paintPage } from "./paint-page.js";
+import { seenGlyphs } from "./seen-glyphs.js";
 
-/** A page with no more text than a stamp or a caption may hold the rest as a picture. */
+/** A page with no more text than a caption or a page number may hold the rest as a picture. */
 const FEW_CHARACTERS = 100;
+/** With more visible text than any stamp has, a picture that fills the page is its background. */
+const MANY_CHARACTERS = 1000;
 
 export interface PdfPage {
   readonly number: number;
   /** Its stretch of the document's text, with the page mark. */
   readonly start: number;
   readonly end: number;
-  /** A `scan` shows something but has no text that can be read. A `picture` fills the page, beside a few words. */
-  readonly look: "text" | "scan" | "picture";
+  /**
+   * A `scan` shows something but has no text that can be read. A `picture` is mostly picture, with some text on it or
+   * beside it. An `illustrated` page is mostly text.
+   */
+  readonly look: "text" | "illustrated" | "picture" | "scan";
+  readonly hasFewWords: boolean;
+  readonly hasHiddenText: boolean;
+  readonly hasComments: boolean;
+  /** The files that are pinned to it. */
+  readonly files: readonly { readonly id: string; readonly name: string }[];
 }
 
 /** Where a stretch of a PDF's text is drawn. The box is in shares of the page as it is shown, from its top left. */
@@ -35,44 +52,64 @@ export async function readPages(
 ): Promise<{ text: string; pages: PdfPage[] }> {
   const pages: PdfPage[] = [];
   let text = "";
-  let lenient: PDFDocumentProxy | undefined;
+  const annotationsOf = annotationReader(pdf);
+  const paint = painterOf(pdf, session);
   for (let number = 1; number <= pdf.numPages; number++) {
     session.step();
     const page = await pdf.getPage(number);
     const viewport = page.getViewport({ scale: 1 });
-    const groups = await pagePieces(page);
+    const annotations = await annotationsOf(number - 1);
+    const painting = await paint(page, annotations);
     page.cleanup();
 
-    const written = groups.flatMap((pieces) => pieces.map((piece) => piece.text)).join("");
-    const legible = written.replaceAll(/[\ufffd\p{Co}]/gu, "").length;
-    let look: PdfPage["look"] = legible * 2 < written.length ? "scan" : "text";
-    if (look === "text" && legible < FEW_CHARACTERS) {
-      lenient ??= await session.open({ isLenient: true });
-      const drawn = await lenient.getPage(number);
-      const { pictureShare, shapes } = await pageDrawing(drawn);
-      drawn.cleanup();
-      // Letters that were turned into outlines are shapes.
-      if (legible === 0 && (pictureShare > 0.01 || shapes > 10 || pdf.numPages === 1)) look = "scan";
-      else if (pictureShare > 0.4) look = "picture";
-    }
+    const seen = seenGlyphs(painting);
+    const [main = [], ...others] = pagePieces(seen);
+    const fields = annotations.flatMap((each) => fieldPieces(each, viewport.transform as Matrix, main));
+    const groups = [[...main, ...fields], ...others];
+    const pictures = pagePictures(painting.shapes);
+    const area = viewport.width * viewport.height;
+    const { look, hasFewWords } = lookOf(groups.flat(), {
+      painting,
+      pictures,
+      area,
+      isOnlyPage: pdf.numPages === 1,
+    });
+    // What fills the page has no place among its lines, and is marked after them.
+    const inset = look === "scan" ? [] : pictures.filter(({ box }) => areaOf(box) < 0.4 * area);
+    const insetBoxes = inset.map(({ box }) => turnBox(box, main[0]?.angle ?? 0));
 
     if (number > 1) text += "\n\n";
     const start = text.length;
-    if (pdf.numPages > 1) text += `--- Page ${number} ---`;
-    for (const [index, pieces] of groups.filter((group) => group.length > 0).entries()) {
-      if (text !== "") text += index === 0 ? "\n" : "\n\n";
-      const laidOut = layOutPage(pieces);
-      for (const { piece, offset } of onBox ? laidOut.placed : []) {
-        const at = text.length + offset;
-        onBox?.({ start: at, end: at + piece.text.length, page: number, ...boxOf(piece, viewport) });
-      }
+    if (pdf.numPages > 1) text += pageMark(number);
+    for (const [index, pieces] of groups.entries()) {
+      const laidOut = layOutPage(pieces, index === 0 ? insetBoxes : []);
+      if (text !== "" && laidOut.text !== "") text += index === 0 ? "\n" : "\n\n";
+      for (const { piece, ...stretch } of onBox ? laidOut.placed : [])
+        onBox?.({
+          start: text.length + stretch.start,
+          end: text.length + stretch.end,
+          page: number,
+          ...boxOf(piece, viewport),
+        });
       text += laidOut.text;
     }
-    if (look !== "text") text += text === "" ? PICTURE_MARK : `\n${PICTURE_MARK}`;
+    if (look === "scan" || inset.length < pictures.length)
+      text += text === "" ? PICTURE_MARK : `\n${PICTURE_MARK}`;
     if (text.length > MAX_TEXT_CHARACTERS) throw unreadable(TEXT_TOO_LONG);
-    pages.push({ number, start, end: text.length, look });
+    pages.push({
+      number,
+      start,
+      end: text.length,
+      look,
+      hasFewWords,
+      hasHiddenText: seen.hasHiddenText,
+      hasComments: annotations.some(isComment),
+      files: annotations.flatMap(({ fileId, file }) =>
+        fileId && file ? { id: fileId, name: file.filename } : [],
+      ),
+    });
   }
-  const isBlank = pages.every(({ number, start, end }) => end - start === `--- Page ${number} ---`.length);
+  const isBlank = pages.every(({ number, start, end }) => end - start === pageMark(number).length);
   // If nothing at all was found, only a model that can see can tell whether the pages are blank.
   return {
     text,
@@ -80,16 +117,61 @@ export async function readPages(
   };
 }
 
+/** Damage to a page's text fails the file. Damage to anything else, such as a colour, is read past. */
+function painterOf(
+  pdf: PDFDocumentProxy,
+  session: PdfSession,
+): (page: PDFPageProxy, annotations: readonly Annotation[]) => Promise<Painting> {
+  let lenient: PDFDocumentProxy | undefined;
+  let config: ReturnType<typeof pdf.getOptionalContentConfig> | undefined;
+  const isShown = async (group: unknown): Promise<boolean> =>
+    !group || Boolean((await (config ??= pdf.getOptionalContentConfig())).isVisible(group));
+  return async (page, annotations) => {
+    const layers = { isShown, annotations: takenOf(annotations) };
+    try {
+      return await paintPage(page, layers);
+    } catch (error) {
+      if (error instanceof GedankenError) throw error;
+      await checkText(page);
+      lenient ??= await session.open({ isLenient: true });
+      return paintPage(await lenient.getPage(page.pageNumber), layers);
+    }
+  };
+}
+
+function lookOf(
+  pieces: readonly PagePiece[],
+  {
+    painting,
+    pictures,
+    area,
+    isOnlyPage,
+  }: { painting: Painting; pictures: readonly PagePicture[]; area: number; isOnlyPage: boolean },
+): Pick<PdfPage, "look" | "hasFewWords"> {
+  const written = pieces.map((piece) => piece.text).join("");
+  const legible = written.replaceAll(/[\ufffd\p{Co}]/gu, "").length;
+  const hasFewWords = legible < FEW_CHARACTERS;
+  const showsSomething = pictures.length > 0 || painting.shapes.length > 10 || isOnlyPage;
+  if (legible * 2 < written.length || (legible === 0 && showsSomething)) return { look: "scan", hasFewWords };
+  const share =
+    pictures.reduce((sum, { box, isBitmap }) => sum + (isBitmap || hasFewWords ? areaOf(box) : 0), 0) / area;
+  const visible = painting.strings.reduce(
+    (sum, { colour, glyphs }) => sum + (colour === "none" ? 0 : glyphs.length),
+    0,
+  );
+  if (share > (hasFewWords ? 0.4 : 0.5) && visible < MANY_CHARACTERS) return { look: "picture", hasFewWords };
+  return { look: pictures.length > 0 ? "illustrated" : "text", hasFewWords };
+}
+
 function boxOf(
   { left, right, baseline, size, angle }: PagePiece,
   page: { width: number; height: number },
 ): Omit<PdfBox, "start" | "end" | "page"> {
-  const [x1, y1] = turn(left, baseline - 0.85 * size, -angle);
-  const [x2, y2] = turn(right, baseline + 0.25 * size, -angle);
+  const box = turnBox({ left, right, top: baseline - 0.85 * size, bottom: baseline + 0.25 * size }, -angle);
   return {
-    left: Math.min(x1, x2) / page.width,
-    top: Math.min(y1, y2) / page.height,
-    width: Math.abs(x2 - x1) / page.width,
-    height: Math.abs(y2 - y1) / page.height,
+    left: box.left / page.width,
+    top: box.top / page.height,
+    width: (box.right - box.left) / page.width,
+    height: (box.bottom - box.top) / page.height,
   };
 }

@@ -1,0 +1,36 @@
+import { setImmediate } from "node:timers/promises";
+import { OPS, type PDFPageProxy } from "unpdf/pdfjs";
+
+/** PDF.js's flags: as on a screen, without the form's fields, and with no operators merged. */
+const INTENT = 2 | 16 | 256;
+
+export interface Operators {
+  readonly fnArray: readonly number[];
+  readonly argsArray: readonly unknown[];
+}
+
+interface Transport {
+  readonly messageHandler: { sendWithStream(name: string, request: object): ReadableStream<Operators> };
+}
+
+/**
+ * The operators that draw a page and its annotations, in batches whose fonts are loaded. It asks PDF.js's parser as
+ * `getOperatorList` does, since that would hold millions of operators in the heap, and end at an error without a sign.
+ */
+export async function* pageOperators(page: PDFPageProxy): AsyncGenerator<Operators> {
+  const pageIndex = page.pageNumber - 1;
+  const request = { pageId: pageIndex, pageIndex, intent: INTENT, cacheKey: "" };
+  const { messageHandler } = page._transport as Transport;
+  const reader = messageHandler.sendWithStream("GetOperatorList", request).getReader();
+  for (let next; !(next = await reader.read()).done;) {
+    // A font is sent before the operators that use it, but takes a few promises to be unpacked.
+    if (next.value.fnArray.includes(OPS.dependency)) await setImmediate();
+    yield next.value;
+  }
+}
+
+/** Has PDF.js parse the page for its text alone, which throws if any of the text is lost to damage. */
+export async function checkText(page: PDFPageProxy): Promise<void> {
+  const reader = page.streamTextContent().getReader();
+  while (!(await reader.read()).done);
+}
