@@ -27,7 +27,10 @@ export async function countDocuments(
     }
     // Counting the rows of an old workbook would take a conversion.
     if (format === "xls") return undefined;
-    if ((format === "yaml" || format === "xml" || format === "xlsx") && (input.size ?? 0) > MAX_UNSTREAMED_BYTES)
+    if (
+      (format === "yaml" || format === "xml" || format === "xlsx") &&
+      (input.size ?? 0) > MAX_UNSTREAMED_BYTES
+    )
       return undefined;
     for await (const _ of findDocuments(input, { format, encoding, items, header })) {
       if (signal.aborted) return undefined;

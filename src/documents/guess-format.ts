@@ -5,7 +5,7 @@ const SAMPLE_BYTES = 4096;
 /** What a binary file starts with. A ZIP archive's first names tell whose it is. */
 const SIGNATURES: readonly (readonly [InputFormat, RegExp])[] = [
   ["image", /^(?:\x89PNG|\xff\xd8\xff|RIFF.{4}WEBP|GIF8[79]a|II[*+]\0|MM\0[*+])/s],
-  ["msg", compoundFileWith("__(?:substg1|nameid_version1)")],
+  ["msg", /^\xd0\xcf.\xe0.*_\0_\0(?:s\0u\0b\0s\0t\0g|n\0a\0m\0e\0i\0d)/s],
   ["doc", /^(?:PK.{28}mimetype.{0,60}opendocument\.text|\{\\rtf|\xd0\xcf.\xe0.{508}\xec\xa5)/s],
   ["doc", compoundFileWith("WordDocument")],
   ["xls", /^PK.{28}mimetype.{0,60}opendocument\.spreadsheet/s],

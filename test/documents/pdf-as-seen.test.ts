@@ -182,6 +182,32 @@ test("on a page that runs from right to left, a label comes before its value, an
   expect(text.trim()).toMatch(/^סך הכל 75\.50\n ?הנחה 5\.00$/);
 });
 
+test.each([
+  ["ABCDEF+SymbolMT", "f06d", "µ"],
+  ["Wingdings-Regular", "f0fe", "[x]"],
+])("a private code in %s is read as its sign", async (name, code, sign) => {
+  const map = stream(
+    `1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <41> <${code}> endbfchar`,
+  );
+  const font = `<< /Subtype /TrueType /BaseFont /${name} /ToUnicode 90 0 R /FirstChar 65 /Widths [600] /FontDescriptor << /FontName /${name} /Flags 4 >> >>`;
+  const page = {
+    content: `${LABEL}BT /S 10 Tf 100 700 Td (A) Tj ET`,
+    page: `/Resources << /Font << /F 3 0 R /S ${font} >> >>`,
+  };
+
+  expect((await read("a.pdf", extended(pdf([page]), "", [map]))).text.split(/ {2,}/)).toEqual([
+    "Total",
+    sign,
+  ]);
+});
+
+test("text in a font that the file lacks is noted", async () => {
+  expect(await open(`${LABEL}BT /Gone 10 Tf 100 700 Td (5) Tj ET`)).toMatchObject({
+    text: "Total",
+    notes: [expect.stringMatching(/missing.*font/)],
+  });
+});
+
 test("a picture is marked at its place, and its page is copied only when it is asked for", async () => {
   const file = pdf([
     PROSE + picture(50, 20, 200, 30) + picture(50, 740, 120, 40),

@@ -2,7 +2,10 @@ import { renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findInputs, inputOf, missingFrom } from "../../src/documents/index.js";
-import { project } from "../extract/support.js";
+import { readOriginal, rereadText } from "../../src/dataset/read-original.js";
+import { coreOf } from "../../src/store/index.js";
+import { dryRun } from "../../src/extract/dry-run.js";
+import { ORDER, project } from "../extract/support.js";
 import { archive } from "./make-archives.js";
 import { at, pdf } from "./make-files.js";
 
@@ -94,7 +97,8 @@ test("an entry is missing once its archive lacks it, but not while the archive i
 
 test("entries are recorded once, follow a renamed archive, and are pruned with it", async () => {
   const files = { "1.json": '{"id":"o1"}', "2.json": '{"id":"o2"}' };
-  const { folder, run, records } = project({ "a.zip": "PK" });
+  const { folder, run, records, activate } = project({ "a.zip": "PK" });
+  await activate("order", ORDER);
 
   expect((await run()).failed).toHaveLength(1);
   writeFileSync(join(folder, "a.zip"), archive(files));
@@ -104,6 +108,19 @@ test("entries are recorded once, follow a renamed archive, and are pruned with i
   writeFileSync(join(folder, "b.zip"), archive({ "2.json": files["2.json"] }));
   expect(await run({ prune: true })).toMatchObject({ usage: { requests: 0 }, retired: 1 });
   expect((await records()).map(({ source }) => source)).toEqual(["b.zip/2.json"]);
+});
+
+test("the original of a record is read from its archive", async () => {
+  const file = pdf([at(9, 9, "id: o1")]);
+  const { store, read, write } = project({ "a.zip": archive({ "x.pdf": file }) });
+  const [record] = await read();
+
+  expect(await readOriginal(coreOf(store), record)).toEqual({ bytes: file, mediaType: "application/pdf" });
+  expect(await rereadText(coreOf(store), record)).toMatchObject({ text: "id: o1" });
+  write("a.zip", archive({ "x.pdf": pdf([at(9, 9, "id: o2")]) }));
+  expect(await readOriginal(coreOf(store), record)).toBe("changed");
+  write("a.zip", archive({ "y.pdf": file }));
+  expect(await readOriginal(coreOf(store), record)).toBe("missing");
 });
 
 test("a link in a folder is not followed to anything hidden or out of the inputs, and is noted once", () => {
@@ -142,4 +159,18 @@ test("a link in a folder is not followed to anything hidden or out of the inputs
   });
   expect(find("in", "other").sources).toEqual(["a.txt", "o.txt"]);
   expect(find("in/readme.txt", "in/out")).toEqual({ sources: [".env", "o.txt"], noted: [] });
+});
+
+test("a link out of the folder is noted by a run and by a dry run, and fails neither", async () => {
+  const { folder, run } = project({ "in/a.json": '{"id":"o1"}', ".env": "KEY=1" });
+  symlinkSync("../.env", join(folder, "in/readme.txt"));
+  const noted = [];
+  const onEvent = ({ kind, source }) => kind === "note" && noted.push(source);
+
+  expect(await dryRun([join(folder, "in")], { store: join(folder, "output_models"), onEvent })).toMatchObject(
+    { toExtract: 1, failed: [] },
+  );
+  expect(await run({ onEvent })).toMatchObject({ recorded: 1, failed: [] });
+
+  expect(noted).toEqual(["in/readme.txt", "in/readme.txt"]);
 });

@@ -1,7 +1,9 @@
 import { APICallError } from "@ai-sdk/provider";
 import { scriptedModel } from "gedanken/testing";
+import sharp from "sharp";
 import { expect, test } from "vitest";
 import { at, pdf, png, SCAN, xlsx } from "../documents/make-files.js";
+import { mockProviders } from "../models/mock-providers.js";
 import { answerCall, reply } from "../support/store.js";
 import { ORDER, project } from "./support.js";
 
@@ -79,6 +81,42 @@ test("a logo in a mail does not fail it for a model that cannot see", async () =
 
   expect(result).toMatchObject({ recorded: 1, failed: [] });
   expect(events.find(({ kind }) => kind === "note").message).toMatch(/without logo\.png.*cannot see/);
+});
+
+test.each([
+  ["a stamped scan", SCAN + TYPED, /without page-1\.pdf\..*cannot see/],
+  ["a page with a logo", `q 90 0 0 30 20 20 cm /I Do Q ${TYPED}`, /without page-1\.pdf\./],
+])("%s is read by its text for a model that cannot see, with a note", async (_, page, note) => {
+  const notes = [];
+  const onEvent = ({ kind, message }) => kind === "note" && notes.push(message);
+
+  expect(await (await shop({ "a.pdf": pdf([page]) })).run({ model: blind(), onEvent })).toMatchObject({
+    recorded: 1,
+  });
+
+  expect(notes).toEqual([expect.stringMatching(note)]);
+});
+
+test("a picture with more pixels than the provider takes is scaled down", async () => {
+  const wide = await sharp({ create: { width: 8064, height: 126, channels: 3, background: "white" } })
+    .jpeg()
+    .toBuffer();
+  const requests = await mockProviders([{ calls: [answerCall("order", { id: "o1" })] }]);
+
+  await (await shop({ "a.jpg": wide })).run({ model: "bedrock:us.anthropic.claude-sonnet-4-6" });
+
+  const sent = Buffer.from(/"bytes":"([^"]+)"/.exec(JSON.stringify(requests[0].body))[1], "base64");
+  expect(await sharp(sent).metadata()).toMatchObject({ width: 8000, height: 125 });
+});
+
+test("a scan with more bytes than the provider takes as a PDF goes as a picture", async () => {
+  const requests = await mockProviders([{ calls: [answerCall("order", { id: "o1" })] }]);
+
+  await (
+    await shop({ "a.pdf": pdf([SCAN], "x".repeat(5e6)) })
+  ).run({ model: "bedrock:us.anthropic.claude-sonnet-4-6" });
+
+  expect(JSON.stringify(requests[0].body).match(/"(?:image|document)":/g)).toEqual(['"image":']);
 });
 
 test("a row of a workbook with several sheets is shown with its sheet", async () => {

@@ -30,6 +30,8 @@ const MAX_SHAPES = 20_000;
 const UNIT_SQUARE = [0, 0, 1, 1];
 /** In points. Text and shapes are seldom drawn in units this large. */
 const MIN_PICTURE_SCALE = 8;
+const SYMBOL_FONT = /(?:^|\+)(Symbol|Webdings|Wingdings) ?([23]?)/;
+const UNREADABLE_FONT: Font = {};
 const FILLS = new Set([OPS.fill, OPS.eoFill]);
 const STROKES = new Set([OPS.stroke, OPS.closeStroke]);
 
@@ -38,6 +40,8 @@ export interface Painting {
   readonly strings: PaintedString[];
   /** In the order in which they are painted. */
   readonly shapes: Shape[];
+  /** Some of its text is in a font that is missing or damaged. */
+  hasLostText: boolean;
 }
 
 /** Glyphs that follow each other on a line, and are painted alike. */
@@ -78,6 +82,8 @@ interface GraphicsState extends TextState {
   stroke: string | undefined;
   isFilledByPicture: boolean;
   lineWidth: number;
+  /** Of the font, such as `Wingdings 2`. */
+  symbolFamily: string | undefined;
   textMode: number;
 }
 
@@ -96,13 +102,16 @@ export async function paintPage(page: PDFPageProxy, layers: PageLayers): Promise
 }
 
 class Painter {
-  readonly #painting: Painting = { strings: [], shapes: [] };
+  readonly #painting: Painting = { strings: [], shapes: [], hasLostText: false };
   readonly #page: PDFPageProxy;
   readonly #layers: PageLayers;
   readonly #initial: GraphicsState;
+  readonly #fonts = new Map<string, Font>();
   readonly #saved: GraphicsState[] = [];
   /** Whether each open stretch of marked content is switched off. */
   readonly #marked: boolean[] = [];
+  /** Glyphs that Office names by a private code, which only their font explains. */
+  readonly #symbols: [glyph: PlacedText, family: string][] = [];
   #state: GraphicsState;
   #taken: "everything" | "shapes" | "nothing" = "everything";
   #isClipping = false;
@@ -129,6 +138,7 @@ class Painter {
       stroke: "#000000",
       isFilledByPicture: false,
       lineWidth: 1,
+      symbolFamily: undefined,
       textMode: 0,
     };
     this.#state = { ...this.#initial };
@@ -144,8 +154,12 @@ class Painter {
     }
   }
 
-  finish(): Painting {
+  async finish(): Promise<Painting> {
     this.#endPicture();
+    if (this.#symbols.length > 0) {
+      const { inFont } = await import("../markup/run-text.js");
+      for (const [glyph, family] of this.#symbols) Object.assign(glyph, { text: inFont(glyph.text, family) });
+    }
     return this.#painting;
   }
 
@@ -227,12 +241,25 @@ class Painter {
     else if (key === "SMask") state.isMasked = value as boolean;
     else if (key === "Font") {
       const [id, size] = value as [string, number];
-      // Of a font that could not be loaded, PDF.js has only the reason, and gives no glyphs.
-      const font: unknown = this.#page.commonObjs.has(id) && this.#page.commonObjs.get(id);
-      state.font = typeof font === "object" ? (font as Font) : {};
+      state.font = this.#fonts.get(id) ?? this.#loadFont(id);
+      state.symbolFamily = SYMBOL_FONT.exec(state.font.name ?? "")
+        ?.slice(1)
+        .join(" ")
+        .trim();
       state.fontSize = size;
       state.frame = undefined;
     }
+  }
+
+  /** PDF.js decodes a font's properties each time that they are read. */
+  #loadFont(id: string): Font {
+    const loaded: unknown = this.#page.commonObjs.has(id) && this.#page.commonObjs.get(id);
+    // Of a font that could not be loaded, PDF.js has only the reason, and gives no glyphs.
+    if (typeof loaded !== "object") return UNREADABLE_FONT;
+    const { name, fontMatrix, vertical, defaultVMetrics, isType3Font, bbox } = loaded as Font;
+    const font = { name, fontMatrix, vertical, defaultVMetrics, isType3Font, bbox };
+    this.#fonts.set(id, font);
+    return font;
   }
 
   #transform(matrix: Matrix): void {
@@ -264,11 +291,15 @@ class Painter {
     const { strings, shapes } = this.#painting;
     const glyphs = setText(state, shown, state.toPage);
     this.#emptySquare = undefined;
+    if (state.font === UNREADABLE_FONT) this.#painting.hasLostText = true;
     if (glyphs[0] === undefined || this.#taken !== "everything") return;
     if ((this.#glyphs += glyphs.length) > MAX_GLYPHS)
       throw unreadable(
         `A page has more than ${limitOf(MAX_GLYPHS, "characters")}. Print it to smaller pages.`,
       );
+    if (state.symbolFamily !== undefined)
+      for (const glyph of glyphs)
+        if (/^[\uf020-\uf0ff]$/.test(glyph.text)) this.#symbols.push([glyph, state.symbolFamily]);
     const isInvisible = state.textMode === 3 || (state.textMode === 0 && state.alpha === 0);
     const hasOneColour =
       state.textMode === 0 && !state.isBlended && !state.isVeiled && !state.font.isType3Font;

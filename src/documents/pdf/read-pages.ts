@@ -29,6 +29,7 @@ export interface PdfPage {
   readonly look: "text" | "illustrated" | "picture" | "scan";
   readonly hasFewWords: boolean;
   readonly hasHiddenText: boolean;
+  readonly hasLostText: boolean;
   readonly hasComments: boolean;
   /** The files that are pinned to it. */
   readonly files: readonly { readonly id: string; readonly name: string }[];
@@ -103,6 +104,7 @@ export async function readPages(
       look,
       hasFewWords,
       hasHiddenText: seen.hasHiddenText,
+      hasLostText: painting.hasLostText,
       hasComments: annotations.some(isComment),
       files: annotations.flatMap(({ fileId, file }) =>
         fileId && file ? { id: fileId, name: file.filename } : [],

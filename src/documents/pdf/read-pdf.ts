@@ -44,6 +44,10 @@ export const readPdf: FormatReader = async function* (bytes, context) {
       "Comments were left out of these pages",
       pages.filter((page) => page.hasComments),
     );
+    notePages(
+      "Text in a missing or damaged font was left out of these pages",
+      pages.filter((page) => page.hasLostText),
+    );
     const reading: Reading = { format: "pdf", text, ...attachPages(pages, { data, hash }, context) };
     return context.withAttached(reading, embedded, context);
   };

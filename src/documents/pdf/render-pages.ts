@@ -29,7 +29,7 @@ async function loadPdfium(): Promise<PDFiumLibrary> {
     const { PDFiumLibrary } = await import("@hyzyla/pdfium");
     return await PDFiumLibrary.init();
   } catch (error) {
-    throw missingPeer(error, "Showing a PDF's pages to a model that takes only pictures", "@hyzyla/pdfium@3");
+    throw missingPeer(error, "Showing a PDF's pages to a model as pictures", "@hyzyla/pdfium@3");
   }
 }
 

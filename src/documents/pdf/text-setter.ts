@@ -6,6 +6,7 @@ export const RIGHT_TO_LEFT = /[\u0590-\u065f\u066d-\u06ef\u06fa-\u08ff\ufb1d-\uf
 
 /** What PDF.js tells of a font. */
 export interface Font {
+  readonly name?: string;
   readonly fontMatrix?: Matrix;
   readonly vertical?: boolean;
   readonly defaultVMetrics?: readonly number[];
