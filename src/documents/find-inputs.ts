@@ -192,7 +192,7 @@ function fileInput(path: string, source: string, { size, mtimeMs }: Stats): Inpu
 
 /** The input that a document's `file` stands for, if a regular file or an archive's entry is still there. */
 export function inputOf(file: string, storeFolder: string | undefined): Input | undefined {
-  const path = pathOf(file, storeFolder);
+  const path = resolve(baseOf(storeFolder), file);
   try {
     if (archiveAt(path) === undefined)
       return statSync(path).isFile() ? fileInput(path, file, statSync(path)) : undefined;
@@ -245,11 +245,6 @@ function missingFromArchive(archive: string): (source: string) => boolean {
   const present = new Set(entries.map(({ source }) => source));
   const unlisted = entries.filter((entry) => "reason" in entry && isArchive(entry.source));
   return (source) => !present.has(source) && !unlisted.some((inner) => isWithin(source, inner.source));
-}
-
-/** The path of a document's `file`. That of an archive's entry leads through the archive: `inputOf` opens it. */
-export function pathOf(file: string, storeFolder: string | undefined): string {
-  return resolve(baseOf(storeFolder), file);
 }
 
 function baseOf(storeFolder: string | undefined): string {

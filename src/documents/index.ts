@@ -1,7 +1,7 @@
 // From bytes to documents. Uses no model and no store.
 export { namesOf } from "./attachments/apply-vision.js";
 export { attachmentBytes } from "./attachments/attachment-bytes.js";
-export { fitPicture, type PictureLimits } from "./attachments/fit-picture.js";
+export { fitPicture } from "./attachments/fit-picture.js";
 export { countDocuments } from "./count-documents.js";
 export {
   type Attachment,
@@ -13,7 +13,7 @@ export {
   type Reading,
   PICTURE_MARK,
 } from "./document.js";
-export { findInputs, type Input, inputOf, missingFrom, pathOf, STANDARD_INPUT } from "./find-inputs.js";
+export { findInputs, type Input, inputOf, missingFrom, STANDARD_INPUT } from "./find-inputs.js";
 export { lineAround, type SourceLine } from "./locate/line-around.js";
 export { type LocatedValue, locateValues, Locator } from "./locate/locate-values.js";
 export type { TextSpan } from "./locate/text-span.js";

@@ -201,11 +201,31 @@ test.each([
   ]);
 });
 
-test("text in a font that the file lacks is noted", async () => {
-  expect(await open(`${LABEL}BT /Gone 10 Tf 100 700 Td (5) Tj ET`)).toMatchObject({
-    text: "Total",
-    notes: [expect.stringMatching(/missing.*font/)],
-  });
+test.each(["BT /Gone 10 Tf 100 700 Td (5) Tj ET", `/Pattern cs /Gone scn ${at(100, 700, "5")}`])(
+  "text that cannot be drawn is noted: %s",
+  async (content) => {
+    expect(await open(LABEL + content)).toMatchObject({
+      text: "Total",
+      notes: [expect.stringMatching(/missing.*font/)],
+    });
+  },
+);
+
+test("vertical text, and a Type 3 font with units of its own, keep their words and lines", async () => {
+  const vertical =
+    "<< /Subtype /Type0 /BaseFont /HeiseiMin-W3 /Encoding /UniJIS-UCS2-V /DescendantFonts [<< /Subtype /CIDFontType0 /BaseFont /HeiseiMin-W3 /CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >> /FontDescriptor << /FontName /HeiseiMin-W3 /Flags 6 >> >>] >>";
+  const type3 =
+    "<< /Subtype /Type3 /FontMatrix [1 0 0 1 0 0] /FontBBox [0 0 50 80] /FirstChar 97 /LastChar 97 /Widths [50] /Encoding << /Differences [97 /a] >> /CharProcs << /a 90 0 R >> >>";
+  const page = `/Resources << /Font << /V ${vertical} /T ${type3} >> >>`;
+  const pages = [
+    "BT /V 10 Tf 500 700 Td <54088A08> Tj -14 0 Td <91D1984D> Tj ET",
+    "BT /T 0.12 Tf 50 700 Td [(a) -2000 (a) -30000 (a)] TJ ET",
+  ];
+  const file = extended(pdf(pages.map((content) => ({ content, page }))), "", [
+    stream("50 0 0 0 50 80 d1 0 0 50 80 re f"),
+  ]);
+
+  expect((await read("a.pdf", file)).text).toBe("--- Page 1 ---\n合計\n金額\n\n--- Page 2 ---\naa a");
 });
 
 test("a picture is marked at its place, and its page is copied only when it is asked for", async () => {
@@ -285,6 +305,11 @@ test("a picture does not have a page parsed twice, a bad colour is read past, an
   expect(await opened(SCAN + PRICE)).toEqual(["Total 480.00\n[picture]", 1]);
   expect(await opened(`/Missing sh ${SCAN}${PRICE}`)).toEqual(["Total 480.00\n[picture]", 2]);
   await expect(opened(`${SCAN}${LABEL} ) ${PRICE}`)).rejects.toThrow(/cannot be read as a PDF/);
+});
+
+test("a page with too many characters fails, and the next file is read", async () => {
+  expect(await textOf(at(9, 9, "x".repeat(100), 1).repeat(13_000))).toMatch(/limit of 1,000,000 characters/);
+  expect(await textOf(LABEL)).toBe("Total");
 });
 
 test("embedded files follow the pages, each once, and one that cannot be read is noted", async () => {

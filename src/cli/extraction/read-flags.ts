@@ -10,7 +10,7 @@ export function addReadFlags(command: Command): Command {
     .option("--encoding <name>", "of text files that declare none, such as windows-1252 (default: UTF-8)")
     .option(
       "--items <pointer>",
-      "the list in a JSON or YAML file whose items are the documents, such as /data",
+      "the list in a JSON, YAML or XML file whose items are the documents, such as /data",
     )
     .option("--no-header", "tables have no header: every row is data, and the columns are numbered")
     .addOption(

@@ -40,7 +40,7 @@ export interface Painting {
   readonly strings: PaintedString[];
   /** In the order in which they are painted. */
   readonly shapes: Shape[];
-  /** Some of its text is in a font that is missing or damaged. */
+  /** Some of its text could not be read, such as that in a missing font. */
   hasLostText: boolean;
 }
 

@@ -6,7 +6,7 @@ import { type Annotation, annotationReader, fieldPieces, isComment, takenOf } fr
 import { areaOf, type Matrix, turnBox } from "./geometry.js";
 import { layOutPage } from "./lay-out-page.js";
 import type { PdfSession } from "./open-pdf.js";
-import { checkText } from "./page-operators.js";
+import { countCharacters } from "./page-operators.js";
 import { type PagePicture, pagePictures } from "./page-pictures.js";
 import { type PagePiece, pagePieces } from "./page-pieces.js";
 import { type Painting, paintPage } from "./paint-page.js";
@@ -134,9 +134,12 @@ function painterOf(
       return await paintPage(page, layers);
     } catch (error) {
       if (error instanceof GedankenError) throw error;
-      await checkText(page);
+      const expected = await countCharacters(page);
       lenient ??= await session.open({ isLenient: true });
-      return paintPage(await lenient.getPage(page.pageNumber), layers);
+      const painting = await paintPage(await lenient.getPage(page.pageNumber), layers);
+      // Some damage, such as an unknown pattern, ends even a lenient reading.
+      const found = painting.strings.flatMap(({ glyphs }) => glyphs.map(({ text }) => text.trim())).join("");
+      return { ...painting, hasLostText: painting.hasLostText || found.length < expected };
     }
   };
 }

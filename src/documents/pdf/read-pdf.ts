@@ -45,7 +45,7 @@ export const readPdf: FormatReader = async function* (bytes, context) {
       pages.filter((page) => page.hasComments),
     );
     notePages(
-      "Text in a missing or damaged font was left out of these pages",
+      "Text that is damaged, or in a missing font, was left out of these pages",
       pages.filter((page) => page.hasLostText),
     );
     const reading: Reading = { format: "pdf", text, ...attachPages(pages, { data, hash }, context) };

@@ -12,9 +12,11 @@ const ENTITY_DECLARATION = /<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)')/g;
  */
 export function parseXmlRoot(xml: string, note: (message: string) => void): XmlElement {
   let tags = 0;
-  for (let at = xml.indexOf("<"); at >= 0; at = xml.indexOf("<", at + 1))
+  for (const marks = /<|=\s*["']/g; marks.test(xml);)
     if (++tags > MAX_TAGS)
-      throw unreadable(`It has more than ${limitOf(MAX_TAGS, "tags")}. Split it into smaller files.`);
+      throw unreadable(
+        `It has more than ${limitOf(MAX_TAGS, "tags and attributes")}. Split it into smaller files.`,
+      );
   const declared = new Map(
     Array.from(xml.matchAll(ENTITY_DECLARATION), ([, name, a, b]) => [`&${name};`, a ?? b ?? ""]),
   );
