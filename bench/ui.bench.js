@@ -15,7 +15,7 @@ import { chromium } from "playwright-core";
 import { median, round, time, timeAsync } from "./measure.js";
 
 const inPackage = (file) => new URL(file, import.meta.resolve("gedanken"));
-const { coreOf, saveOutcome } = await import(inPackage("store/index.js").href);
+const { coreOf, saveOutcomes } = await import(inPackage("store/index.js").href);
 const CHROMIUM = (process.env.PATH ?? "")
   .split(delimiter)
   .map((folder) => join(folder, "chromium"))
@@ -63,7 +63,7 @@ async function fill(folder, rows, fields) {
       reader: 1,
       text,
     };
-    return saveOutcome(coreOf(store), { records: [{ type, data }], document });
+    return saveOutcomes(coreOf(store), [{ records: [{ type, data }], document }]);
   };
   for (let start = 0; start < rows; start += 1000)
     await Promise.all(Array.from({ length: Math.min(1000, rows - start) }, (_, step) => save(start + step)));

@@ -47,6 +47,8 @@ const namesIn = (types, pattern) =>
     ([, name]) => name,
   );
 const exported = new Set(namesIn(exports["."].types, /^export (?:abstract )?\w+ (\w+)/gm));
+for (const [, aliased] of readFileSync(exports["."].types, "utf8").matchAll(/(\w+) as \w+/g))
+  exported.add(aliased);
 for (const types of entryPoints) {
   const unnamed = namesIn(types, /^(?:interface|type|class) (\w+)/gm).filter((name) => !exported.has(name));
   if (unnamed.length === 0) continue;

@@ -158,7 +158,8 @@ export {
   type LogEntry,
   openStore,
   type Store,
+  type StoredDoubt,
   type StoreRecord,
   type WatchEvent,
 } from "./store/index.js";
-export type { GateSettings, Version } from "./store/versions/index.js";
+export type { GateSettings, ListedVersion as Version, VersionFacts } from "./store/versions/index.js";

@@ -1,16 +1,11 @@
-import {
-  type Answer,
-  type Call,
-  type CallOutcome,
-  type CallResult,
-  spellOut,
-} from "../capabilities/index.js";
+import { spellOut } from "../base/index.js";
+import type { Answer, Call, CallOutcome, CallResult } from "../capabilities/index.js";
 import { type Message, textOf } from "../models/index.js";
 import { type Pause, type Step, storableLimits } from "./pauses/pause.js";
 import { RepeatGuard } from "./repeat-guard.js";
 import { requestReply } from "./request-reply.js";
-import type { Run } from "./run.js";
 import type { CompletedRun } from "./run-result.js";
+import type { Run } from "./run.js";
 
 export type Ending = CompletedRun | { readonly status: "paused"; readonly pause: Pause };
 

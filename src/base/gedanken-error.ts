@@ -18,11 +18,18 @@ export class GedankenError extends Error {
   readonly issues: readonly Issue[];
   /** What the run or the extraction had used when this error ended it. */
   declare readonly usage?: SpentUsage;
+  /** Of a few stored records that are the cause. Only a person's call gets them, and no message has them. */
+  declare readonly recordIds?: readonly string[];
 
-  constructor(code: string, message: string, options: { issues?: readonly Issue[]; cause?: unknown } = {}) {
+  constructor(
+    code: string,
+    message: string,
+    options: { issues?: readonly Issue[]; cause?: unknown; recordIds?: readonly string[] } = {},
+  ) {
     super(message, "cause" in options ? { cause: options.cause } : undefined);
     this.code = code;
     this.issues = options.issues ?? [];
+    if (options.recordIds) Object.assign(this, { recordIds: options.recordIds });
   }
 }
 

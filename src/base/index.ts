@@ -13,7 +13,18 @@ export {
   withUsage,
 } from "./gedanken-error.js";
 export { formatIssue, formatIssues, type Issue, type Verdict } from "./issue.js";
-export { canonicalJson, isList, isObject, type JsonObject, type JsonValue, showValue } from "./json.js";
+export {
+  canonicalJson,
+  isList,
+  isObject,
+  type JsonObject,
+  type JsonValue,
+  showValue,
+  scalarsOf,
+  isSameJson,
+  copyJson,
+  spellOut,
+} from "./json.js";
 export { Mutex } from "./mutex.js";
 export { getField, setField } from "./own-field.js";
 export { overlap, type Pairing, pairUp } from "./pair-up.js";
@@ -22,5 +33,9 @@ export { type MessageFile, type PromptFile, toMessageFile } from "./prompt-file.
 export { refuseUnknownOptions } from "./refuse-unknown-options.js";
 export { type SpanAttributes, type SpanFacts, traced } from "./tracing.js";
 export { VERSION } from "./version.js";
-export { isOtherEntry, matchByLikeness, scalarsOf } from "./match-by-likeness.js";
+export { groupBy } from "./group-by.js";
+export { findSuccessors, isSameThing } from "./succession/find-successors.js";
+export { comparableText, fieldsOf } from "./succession/fields.js";
+export { inferKey, isUnique, isText } from "./succession/infer-key.js";
 export { putValue, valueAt } from "./value-at.js";
+export { memoized } from "./memoized.js";

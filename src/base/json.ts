@@ -29,3 +29,31 @@ export function showValue(value: unknown, maxLength = 80): string {
   const json = JSON.stringify(value) ?? "nothing";
   return json.length > maxLength ? `${json.slice(0, maxLength)}…` : json;
 }
+
+/** The strings, numbers and booleans in a JSON value. */
+export function scalarsOf(value: unknown): (string | number | boolean)[] {
+  if (typeof value === "string" || typeof value === "number" || typeof value === "boolean") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(scalarsOf) : [];
+}
+
+/** Whether two JSON values are equal, whatever the order of their keys. Absence differs from `null`. */
+export function isSameJson(a: unknown, b: unknown): boolean {
+  return a === b || (typeof a === "object" && typeof b === "object" && canonicalJson(a) === canonicalJson(b));
+}
+
+/** Several times faster than `structuredClone`, which would be most of a replay. */
+export function copyJson(value: unknown): unknown {
+  if (isList(value)) return value.map(copyJson);
+  if (!isObject(value)) return value;
+  const copy = { ...value };
+  for (const key in copy) {
+    if (typeof copy[key] === "object") copy[key] = copyJson(copy[key]);
+  }
+  return copy;
+}
+
+/** JSON would throw on a bigint, and turn a Map or a Set into `{}`. */
+export function spellOut(_key: string, value: unknown): unknown {
+  if (typeof value === "bigint") return String(value);
+  return value instanceof Map || value instanceof Set ? [...value] : value;
+}

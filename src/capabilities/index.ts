@@ -28,7 +28,7 @@ export type {
   RunInfo,
   VerifierFailure,
 } from "./engine/capability.js";
-export { depthFault, prepareCall, type ReadyCall, runCall, spellOut } from "./engine/run-call.js";
+export { depthFault, prepareCall, type ReadyCall, runCall } from "./engine/run-call.js";
 export {
   type CallScope,
   checkCapabilities,

@@ -64,5 +64,6 @@ function report(error: unknown): number {
     return FAILED;
   }
   progress(`${label} ${plain(error.message)} ${paint("dim", `[${error.code}]`, process.stderr)}`);
+  if (error.recordIds?.length) progress(`To see one: gedanken records show ${error.recordIds[0]}`);
   return ["invalid_option", "unknown_model"].includes(error.code) ? WRONG_USE : FAILED;
 }

@@ -29,7 +29,7 @@ export async function readOriginal(
   core: StoreCore,
   record: RecordView,
 ): Promise<Original | FileFault | undefined> {
-  const { file, row } = record;
+  const { file, row } = record.document ?? {};
   if (
     file === undefined ||
     row !== undefined ||
@@ -51,17 +51,15 @@ export async function rereadText(
   core: StoreCore,
   record: RecordView,
 ): Promise<{ text: string } | FileFault | undefined> {
-  if (record.file === undefined) return undefined;
-  const input = inputOf(record.file, core.folder);
+  if (record.document === undefined) return undefined;
+  const input = inputOf(record.document.file, core.folder);
   if (input === undefined) return "missing";
   const document = await (await findIn(record, input))?.read();
   return document === undefined || isFailure(document) ? "changed" : document;
 }
 
-async function findIn(
-  { hash = "", reader = 1, createdAt }: RecordView,
-  input: Input,
-): Promise<FoundDocument | undefined> {
+async function findIn({ document, createdAt }: RecordView, input: Input): Promise<FoundDocument | undefined> {
+  const { hash = "", reader = 1 } = document ?? {};
   for await (const found of findDocuments(input)) {
     if (!isFailure(found) && (await found.isSameAs({ hash, reader, createdAt }))) return found;
   }

@@ -22,8 +22,8 @@ export interface RecordEvidence {
 }
 
 export async function recordEvidence(core: StoreCore, record: RecordView): Promise<RecordEvidence> {
-  const { id, data, hash } = record;
-  const kept = hash && (await readText(core, hash));
+  const { id, data, document } = record;
+  const kept = await readText(core, document);
   const reading = kept ? { text: kept } : await rereadText(core, record);
   const text = typeof reading === "object" ? reading.text : "";
   const values = locateValues(data, text).map(({ path, spans }) => ({

@@ -8,8 +8,8 @@ import {
   type StoreCore,
   toStoreRecord,
 } from "../store/index.js";
-import { recordEvidence } from "./record-evidence.js";
 import { rankByDoubts } from "./doubts/survey-doubts.js";
+import { recordEvidence } from "./record-evidence.js";
 import { requireRecord, selectRecords } from "./select-records.js";
 
 const PAGE = { usual: 20, most: 100 };

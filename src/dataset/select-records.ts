@@ -23,6 +23,8 @@ export interface RecordFilter {
   readonly corrected?: boolean;
   /** The answers that wait for a review, in place of the live records. */
   readonly held?: boolean;
+  /** The records that a person has excluded, in place of the others. */
+  readonly excluded?: boolean;
 }
 
 export async function* selectRecords(
@@ -37,7 +39,10 @@ export async function* selectRecords(
       throw invalidOption(`${name} has no field ${pointer}. \`gedanken show ${name}\` shows its fields.`);
     return { pointer, value: parseFieldValue(text, schema, pointer) };
   });
-  for await (const record of filter.held ? readHeldRecords(core, name) : readRecords(core, name)) {
+  for await (const record of filter.held
+    ? readHeldRecords(core, name)
+    : readRecords(core, name, { withExcluded: true })) {
+    if ((record.excluded !== undefined) !== (filter.excluded ?? false)) continue;
     if (filter.source !== undefined && !isFrom(record, filter.source)) continue;
     if (filter.corrected && record.corrections === undefined) continue;
     if (conditions.every(({ pointer, value }) => hasValue(record.data, pointer, value))) yield record;
@@ -50,12 +55,12 @@ export async function* everyRecord(core: StoreCore, name: string): AsyncGenerato
   yield* readHeldRecords(core, name);
 }
 
-function isFrom({ source, file }: RecordView, given: string): boolean {
+function isFrom({ source, document }: RecordView, given: string): boolean {
   const wanted = given
     .normalize()
     .replaceAll("\\", "/")
     .replace(/^(?:\.{0,2}\/)+|\/+$/g, "");
-  return [source, file].some((path) => path !== undefined && `/${path}/`.includes(`/${wanted}/`));
+  return [source, document?.file].some((path) => path !== undefined && `/${path}/`.includes(`/${wanted}/`));
 }
 
 export async function requireRecord(core: StoreCore, id: string): Promise<RecordView> {

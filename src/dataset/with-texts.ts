@@ -15,9 +15,9 @@ export async function* withTexts(
   let size = 8;
   let texts = new Map<string, string>();
   const flush = async (): Promise<{ record: RecordView; text: string | undefined }[]> => {
-    const hashes = [...new Set(batch.filter(needsText).flatMap(({ hash }) => hash ?? []))];
+    const documents = batch.filter(needsText).flatMap(({ document }) => document ?? []);
     // A long document's records fill many batches.
-    if (!hashes.every((hash) => texts.has(hash))) texts = await readTexts(core, hashes);
+    if (!documents.every(({ hash }) => texts.has(hash))) texts = await readTexts(core, documents);
     const longest = [...texts.values()].reduce((most, { length }) => Math.max(most, length), 1);
     size = Math.min(MAX_BATCH, 2 * size, Math.ceil(BATCH_CHARACTERS / longest));
     const paired = batch.map((record) => ({ record, text: texts.get(record.hash ?? "") }));

@@ -18,7 +18,7 @@ import type { RunEvent } from "../agent/index.js";
 import { codeOf } from "../base/index.js";
 import { type Document, type FoundDocument, isFailure } from "../documents/index.js";
 import type { Background } from "../documents/profile/index.js";
-import { reuseOutcome, type Store } from "../store/index.js";
+import { reuseOutcome, type Store, type StoreCore, type Values } from "../store/index.js";
 import type { VersionId } from "../store/versions/index.js";
 import { extractDocument } from "./extract-document.js";
 import type { ExtractOptions } from "./extract-options.js";
@@ -27,11 +27,14 @@ import type { Scouts } from "./profile/scouts.js";
 import { refreshDocument } from "./refresh/refresh-document.js";
 import type { RunReport } from "./run-report.js";
 import type { Budget } from "./scheduling/budget.js";
+import { FailureLog } from "./sync/failure-log.js";
 import type { DocumentPlan } from "./sync/plan-document.js";
 import { planInputs, type PlannedDocument, type PlanningRun } from "./sync/plan-inputs.js";
 
 /** What the documents of one call of `extract` share. */
 export interface Extraction extends PlanningRun {
+  readonly core: StoreCore;
+  readonly failures: FailureLog;
   readonly options: ExtractOptions & { readonly store: Store };
   readonly budget: Budget;
   readonly profile: RunProfile;
@@ -60,7 +63,7 @@ export async function followDocuments(run: Extraction): Promise<void> {
     const { found, plan, claim, hasMoved } = planned;
     if (plan.kind !== "ask") await queue?.withdraw(found);
     if (plan.kind === "skip") {
-      report.addKept(found, plan.outcome, { hasMoved });
+      report.addKept(found, plan.outcome, { hasMoved, isErased: plan.isErased });
       continue;
     }
     const work = (signal: AbortSignal): Promise<void> => followDocument(planned, run, signal);
@@ -83,7 +86,7 @@ async function followDocument(
     (await reuse(plan, isFailure(document) ? found : document, run)) &&
     !plan.thenAsk
   )
-    return report.addKept(found, plan.outcome, { hasMoved: hasMoved || !plan.isSameOutcome });
+    return report.addKept(found, plan.outcome, { hasMoved: hasMoved || !plan.isRehashed });
   if (isFailure(document)) return report.addFailure(document);
 
   const background = await profile.backgroundOf(document);
@@ -97,7 +100,22 @@ async function followDocument(
     if (event.kind === "schema_activated") activated.push(event.outputType);
   };
   const onNote = (message: string): void => run.reading.onNote(document.source, message);
-  const work = { store, goal, type, verifiers, redo, kind: background.kind, signal, onEvent, onNote };
+  const formerDocument = async ([first]: readonly Values[]) =>
+    first && document.row === undefined && !run.sync.gone.isEmpty
+      ? run.sync.gone.takeEdited(first)
+      : undefined;
+  const work = {
+    formerDocument,
+    store,
+    goal,
+    type,
+    verifiers,
+    redo,
+    kind: background.kind,
+    signal,
+    onEvent,
+    onNote,
+  };
   const ask = refresh && !redo ? refreshDocument : extractDocument;
   const outcome = await scouts.ask({ document, background, type }, (models) =>
     ask(document, { ...work, models }),
@@ -112,7 +130,7 @@ function reuse(
   document: Document | FoundDocument,
   { core }: Extraction,
 ): Promise<boolean> {
-  return reuseOutcome(core, plan, document).catch((error: unknown) => {
+  return reuseOutcome(core, plan, document).then(Boolean, (error: unknown) => {
     if (codeOf(error) === "invalid_record" || codeOf(error) === "version_conflict") return false;
     throw error;
   });

@@ -3,7 +3,10 @@ import type { AcceptedReply, DocumentJob, Verifier } from "../capabilities/index
 import type { ModelClient } from "../models/index.js";
 import type { Store } from "../store/index.js";
 
-export interface DocumentWork extends Pick<DocumentJob, "goal" | "kind" | "type" | "fill" | "redo"> {
+export interface DocumentWork extends Pick<
+  DocumentJob,
+  "goal" | "kind" | "type" | "fill" | "redo" | "formerDocument"
+> {
   readonly store: Store;
   /** One client serves all documents. */
   readonly models: ModelClient;

@@ -1,10 +1,4 @@
-import {
-  type Document,
-  type DocumentFailure,
-  findDocuments,
-  findInputs,
-  isFailure,
-} from "../documents/index.js";
+import { type Document, type DocumentFailure, findInputs, isFailure } from "../documents/index.js";
 import {
   estimateCost,
   estimateTokens,
@@ -14,14 +8,15 @@ import {
   openModels,
 } from "../models/index.js";
 import { DEFAULT_LOCATION } from "../store/backends/index.js";
-import { coreOf, openStore, readLedger, type Store, takeSnapshot } from "../store/index.js";
+import { coreOf, openStore, type Store, takeSnapshot } from "../store/index.js";
 import { activeVersions, requireActive } from "../store/versions/index.js";
 import { extractDocument } from "./extract-document.js";
 import { checkExtractOptions, type ExtractOptions, readOptionsOf } from "./extract-options.js";
 import type { ExtractUsage } from "./extract-result.js";
-import { Halted } from "./scheduling/budget.js";
-import { countRecords, GoneFiles } from "./sync/gone-files.js";
-import { planDocument } from "./sync/plan-document.js";
+import { Budget, Halted } from "./scheduling/budget.js";
+import { Pool } from "./scheduling/pool.js";
+import { planInputs } from "./sync/plan-inputs.js";
+import { StoreSync } from "./sync/store-sync.js";
 
 /** What `extract` would do. */
 export interface DryRun {
@@ -71,52 +66,43 @@ async function surveyInputs(
 ): Promise<InputCounts> {
   const { store, type, refresh, redo, onEvent } = options;
   const core = coreOf(store);
-  const [snapshot, ledger] = [await takeSnapshot(core), await readLedger(core)];
-  const { manifest } = snapshot;
-  if (type !== undefined) requireActive(manifest, type);
+  if (type !== undefined) requireActive((await takeSnapshot(core)).manifest, type);
   const onNote = (source: string, message: string): void => onEvent?.({ kind: "note", source, message });
+  const reading = { ...readOptionsOf(options), onNote };
   const inputs = findInputs(paths, core.folder, onNote);
-  const gone = new GoneFiles({ ledger, manifest }, { paths, storeFolder: core.folder, others: [] });
-
+  const sync = await StoreSync.open(core, {
+    paths,
+    read: reading,
+    refresh,
+    redo,
+    failedBefore: [],
+    isDry: true,
+  });
+  const pool = new Pool(1, new Budget({}));
   const failed: DocumentFailure[] = [];
-  const files: InputCounts["files"][number][] = [];
+  const files = new Map<string, number>();
   let skipped = 0;
-  for (const input of inputs) {
-    if (isFailure(input)) {
-      failed.push({ source: input.source, reason: input.reason });
+  for await (const planned of planInputs(inputs, { sync, pool, reading })) {
+    if (!isFailure(planned) && planned.plan.kind !== "ask") {
+      skipped++;
       continue;
     }
-    // A run would first move the file's records to their new rows. Here, content that is known anywhere in it is free.
-    const twins = new Map(
-      ledger
-        .inFile(input.source)
-        .flatMap((known) => known.outcomes.map(({ hash }) => [hash, known] as const)),
-    );
-    const hashes: string[] = [];
-    let documents = 0;
-    for await (const found of findDocuments(input, { ...readOptionsOf(options), onNote })) {
-      if (!isFailure(found)) {
-        if (!gone.isEmpty) hashes.push(found.hash);
-        if (!twins.has(found.hash))
-          for (const { hash, document } of gone.sharing([found.hash]).flat()) twins.set(hash, document);
-        if ((await planDocument(found, { core, snapshot, ledger, refresh, redo, twins })).kind !== "ask") {
-          skipped++;
-          continue;
-        }
-      }
-      const document = isFailure(found) ? found : await found.read();
-      if (isFailure(document)) {
-        failed.push({ source: document.source, reason: document.reason });
-        continue;
-      }
-      documents++;
-      await onAsk(document);
+    const document = isFailure(planned) ? planned : await planned.found.read();
+    if (isFailure(document)) {
+      failed.push({ source: document.source, reason: document.reason });
+      continue;
     }
-    gone.takeRenamed(hashes);
-    if (documents > 0) files.push({ source: input.source, documents });
+    files.set(document.file, (files.get(document.file) ?? 0) + 1);
+    await onAsk(document);
   }
-  const toExtract = files.reduce((sum, { documents }) => sum + documents, 0);
-  return { toExtract, skipped, failed, files, withoutFile: countRecords(ledger, manifest, gone.left) };
+  await pool.finish();
+  return {
+    toExtract: [...files.values()].reduce((sum, documents) => sum + documents, 0),
+    skipped,
+    failed,
+    files: Array.from(files, ([source, documents]) => ({ source, documents })),
+    withoutFile: await sync.settleGone({ prune: false }),
+  };
 }
 
 /** Adds up what documents would cost with the first of the models. */

@@ -17,6 +17,10 @@ export interface ExtractResult {
   readonly moved: number;
   /** Records that left the dataset because their document is no longer in its place. */
   readonly retired: number;
+  /** If any: how many corrected records left the dataset in this run. `gedanken check` names them. */
+  readonly lostCorrections?: number;
+  /** If any: how many records a tombstone stopped, because a person had erased them. */
+  readonly erased?: number;
   /** Records that stay although their file is no longer in the folders given. `prune` retires them. */
   readonly withoutFile: number;
   /** Of `skipped`, if any: records that an earlier release read from their file less faithfully. `redo` reads them again. */

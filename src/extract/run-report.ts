@@ -1,5 +1,5 @@
 import type { Document, DocumentFailure, FoundDocument, ReadFailure } from "../documents/index.js";
-import { type OutcomeSummary, type StoreCore, takeSnapshot } from "../store/index.js";
+import { lostCorrections, type OutcomeSummary, type StoreCore, takeSnapshot } from "../store/index.js";
 import { label, requireVersion, type VersionId } from "../store/versions/index.js";
 import type { DocumentOutcome } from "./document-work.js";
 import type { ExtractEvent, ExtractResult } from "./extract-result.js";
@@ -21,6 +21,8 @@ export class RunReport {
   readonly #counts = { recorded: 0, skipped: 0, moved: 0 };
   readonly #announced = new Set<string>();
   readonly #irrelevant: DocumentFailure[] = [];
+  readonly #startedAt = new Date().toISOString();
+  #erased = 0;
   #furtherRecords = 0;
   #fromOlderReader = 0;
   #total: number | undefined;
@@ -38,11 +40,16 @@ export class RunReport {
   addKept(
     found: FoundDocument,
     outcome: OutcomeSummary | undefined,
-    { hasMoved }: { hasMoved: boolean },
+    { hasMoved, isErased }: { hasMoved: boolean; isErased?: boolean },
   ): void {
-    if (outcome && outcome.reader < found.reader) this.#fromOlderReader += outcome.records;
+    const { reader = found.reader, records = 0, versions = [], isRehashed } = outcome?.traits ?? {};
+    // A row's hash is of its values, so one that an older reader gave too was read no worse.
+    const isOlder =
+      reader < found.reader && (found.row === undefined || isRehashed || outcome?.hash !== found.hash);
+    if (isOlder) this.#fromOlderReader += records;
+    if (isErased) this.#erased++;
     if (hasMoved) this.#counts.moved++;
-    this.#count(hasMoved ? "recorded" : "skipped", outcome?.versions ?? []);
+    this.#count(hasMoved ? "recorded" : "skipped", versions);
   }
 
   /** A document that went to the model. `activated` are the versions that went live because of it. */
@@ -59,11 +66,14 @@ export class RunReport {
       this.#irrelevant.push({ source, reason: outcome.skipped });
       return this.#count("skipped", []);
     }
+    const { erased = 0 } = outcome;
+    this.#erased += erased;
+    if (erased > 0 && erased === outcome.answers.length) return this.#count("skipped", []);
     const versions = new Map(outcome.answers.map(({ type: { name, version } }) => [name, { name, version }]));
     for (const version of activated) await this.#announce(version, { source, awaitingReview: false });
     for (const version of versions.values())
       if (outcome.held.has(version.name)) await this.#announce(version, { source, awaitingReview: true });
-    this.#furtherRecords += outcome.answers.length - 1;
+    this.#furtherRecords += outcome.answers.length - erased - 1;
     this.#count("recorded", [...versions.values()]);
   }
 
@@ -80,8 +90,16 @@ export class RunReport {
     withoutFile,
   }: Pick<ExtractResult, "stopped" | "retired" | "withoutFile">): Promise<ExtractResult> {
     const { core, budget, failures } = this.#run;
+    const snapshot = await takeSnapshot(core);
+    const lost =
+      this.#counts.recorded + retired + this.#irrelevant.length + this.#erased > 0
+        ? await lostCorrections(snapshot)
+        : [];
+    const corrected = lost.filter(({ since }) => since >= this.#startedAt).length;
     return {
       ...this.#counts,
+      ...(this.#erased > 0 && { erased: this.#erased }),
+      ...(corrected > 0 && { lostCorrections: corrected }),
       failed: bySource(failures.failures),
       ...(this.#irrelevant.length > 0 && { irrelevant: bySource(this.#irrelevant) }),
       ...(this.#furtherRecords > 0 && { records: this.#counts.recorded + this.#furtherRecords }),
@@ -89,7 +107,7 @@ export class RunReport {
       retired,
       ...(this.#fromOlderReader > 0 && { fromOlderReader: this.#fromOlderReader }),
       withoutFile,
-      types: await this.#types.summarize(await takeSnapshot(core)),
+      types: await this.#types.summarize(snapshot),
       usage: budget.usage,
     };
   }
@@ -107,7 +125,7 @@ export class RunReport {
     this.#run.emit({ kind: "note", source: cause.source, message });
   }
 
-  #count(outcome: "recorded" | "skipped", versions: OutcomeSummary["versions"]): void {
+  #count(outcome: "recorded" | "skipped", versions: OutcomeSummary["traits"]["versions"]): void {
     this.#counts[outcome]++;
     this.#types.add(versions);
     this.#tellProgress();

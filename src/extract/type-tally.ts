@@ -1,9 +1,9 @@
-import { type OutcomeSummary, pendingDraft, type Snapshot, stampedVersion } from "../store/index.js";
-import { latestActivated } from "../store/versions/index.js";
+import { type OutcomeSummary, pendingDraft, type Snapshot } from "../store/index.js";
+import { latestActivated, stampedVersion } from "../store/versions/index.js";
 import type { ExtractedType } from "./extract-result.js";
 import { isOutdated } from "./sync/plan-document.js";
 
-type Versions = OutcomeSummary["versions"];
+type Versions = OutcomeSummary["traits"]["versions"];
 
 /** Counts a run's documents by the versions of their records. */
 export class TypeTally {

@@ -1,11 +1,13 @@
 import { GedankenError } from "../base/index.js";
 import type { Backend } from "./backends/backend.js";
 import type { ModuleCache } from "./modules/load-version.js";
+import { FoldCache } from "./records/fold.js";
 import type { Store } from "./store.js";
 
 /** What the store's rules work on. The rest of gedanken reaches it through `coreOf`; users see only `Store`. */
 export interface StoreCore extends ModuleCache {
   readonly backend: Backend;
+  readonly folds: FoldCache;
   /** For messages; never holds a password. */
   readonly location: string;
   /** Where the modules are, for a store that keeps code. */

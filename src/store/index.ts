@@ -30,29 +30,7 @@ export {
   saveLastError,
 } from "./modules/output-types.js";
 export { openStore, storeOver } from "./open-store.js";
-export { answerAs } from "./records/answer-as.js";
-export { AGENT_AUTHOR, confirmRecord, correctRecord, withdrawCorrections } from "./records/correct-record.js";
-export { rearrangeDocuments, reuseOutcome } from "./records/document-changes.js";
-export { eraseRecord } from "./records/erase-record.js";
-export { noteFailure, type OpenFailure, openFailures } from "./records/failures.js";
-export { type FillableRecord, fillRecords, readFillable } from "./records/fill-records.js";
-export { countHeldAnswers, rejectDraft } from "./records/held-answers.js";
-export { type KnownDocument, type Ledger, type OutcomeSummary, readLedger } from "./records/ledger.js";
-export { followPath, Migrators } from "./records/migrators.js";
-export { neverAsked } from "./records/never-asked.js";
-export {
-  findRecord,
-  readHeldRecords,
-  readRecords,
-  readSkips,
-  recordsRevision,
-  unknownRecord,
-} from "./records/read-records.js";
-export { type RecordView, toStoreRecord } from "./records/record-view.js";
-export { type NewOutcome, saveOutcome } from "./records/save-outcome.js";
-export { isHeld, stampedName, stampedVersion, stands } from "./records/stamps.js";
-export { readParts, readText, readTexts, savePart } from "./records/texts.js";
-export type { StoredDoubt } from "./backends/entries.js";
+export type { StoredDoubt, Values } from "./backends/entries.js";
 export { compactStore } from "./upkeep/compact-store.js";
 export type { LogEntry } from "./versions/manifest.js";
 export { type Snapshot, takeSnapshot } from "./snapshot.js";
@@ -74,3 +52,36 @@ export { type PromoteOptions, promoteType, type Promotion } from "./upkeep/promo
 export { pullStore } from "./upkeep/pull-store.js";
 export { repairStore } from "./upkeep/repair-store.js";
 export { migrationBetween, schemaOf } from "./modules/migration-between.js";
+export type { NewOutcome } from "./records/save-outcome.js";
+export { withoutValues } from "./upkeep/find-quotes.js";
+export { answerAs } from "./modules/answer-as.js";
+export { toStoreRecord, type RecordView } from "./records/record-view.js";
+export { excludeRecord, confirmRecord } from "./records/edit-record.js";
+export { withdrawCorrections, correctRecord, AGENT_AUTHOR } from "./records/correct-record.js";
+export { listTombstones } from "./erasure/tombstones.js";
+export {
+  readRecords,
+  findRecord,
+  readHeldRecords,
+  unknownRecord,
+  recordsRevision,
+  readSkips,
+  lostCorrections,
+} from "./records/read-records.js";
+export { neverAsked } from "./modules/never-asked.js";
+export { readText, readTexts, savePart, readParts } from "./records/texts.js";
+export { openFailures, noteFailures, type OpenFailure } from "./records/failures.js";
+export {
+  reuseOutcome,
+  rememberDocuments,
+  type Rearrangement,
+  rearrangeDocuments,
+} from "./records/document-changes.js";
+export { Migrators, followPath } from "./modules/migrators.js";
+export { fillRecords, readFillable, type FillableRecord } from "./records/fill-records.js";
+export type { OutcomeSummary, KnownDocument } from "./records/fold.js";
+export { historyOf } from "./records/fold.js";
+export { Fold } from "./records/fold.js";
+export { countHeldAnswers, rejectDraft } from "./gate/held-answers.js";
+export { eraseRecords } from "./erasure/erase-records.js";
+export { saveOutcomes } from "./records/save-outcome.js";

@@ -1,28 +1,36 @@
-import { GedankenError, invalidOption, refuseUnknownOptions } from "../base/index.js";
+import { GedankenError, invalidOption, isList, refuseUnknownOptions } from "../base/index.js";
 import { nameIssue } from "../schema/model/index.js";
 import type { Backend } from "./backends/backend.js";
 import { openBackend } from "./backends/open-backend.js";
 import { restrictBackend } from "./backends/restrict-backend.js";
 import { registerCore, type StoreCore } from "./core.js";
+import { eraseRecords } from "./erasure/erase-records.js";
+import { liftTombstones } from "./erasure/tombstones.js";
 import { activate, deactivate, rollback } from "./gate/activate.js";
 import { author } from "./gate/author.js";
+import { rejectDraft } from "./gate/held-answers.js";
+import { checkKey } from "./gate/proposal.js";
+import { schemaOf } from "./modules/migration-between.js";
 import { activeOutputType, lend, outputTypeOf } from "./modules/output-types.js";
+import { keyOf } from "./modules/type-key.js";
 import { unknownSchema, versionOfSchema } from "./modules/version-of-schema.js";
 import { watchStore } from "./modules/watch-store.js";
 import { asStored } from "./records/check-record.js";
 import { correctRecord, withdrawCorrections } from "./records/correct-record.js";
-import { eraseRecord } from "./records/erase-record.js";
-import { rejectDraft } from "./records/held-answers.js";
+import { confirmRecord, excludeRecord } from "./records/edit-record.js";
+import { FoldCache } from "./records/fold.js";
+import { appendEntries } from "./records/journal-records.js";
 import { findRecord, readRecords } from "./records/read-records.js";
 import { toStoreRecord } from "./records/record-view.js";
-import { planOutcome, writePlan } from "./records/save-outcome.js";
+import { planOutcomes } from "./records/save-outcome.js";
 import { takeSnapshot, transact } from "./snapshot.js";
 import type { OpenStoreOptions, Store, StoreRecord } from "./store.js";
 import { currentPerson, logEntry } from "./versions/actor.js";
 import { namesOf } from "./versions/former-ids.js";
 import type { GateSettings } from "./versions/manifest.js";
-import { settingsFault, settingsFor, withSettings } from "./versions/settings.js";
-import { allVersions, requireActive } from "./versions/versions.js";
+import { ownSettings, settingsFault, settingsFor, withSettings } from "./versions/settings.js";
+import { toListed } from "./versions/version-state.js";
+import { allVersions, latestActivated, requireActive } from "./versions/versions.js";
 
 /** Opens a folder, a `postgres://` URL or `:memory:`. Nothing is read or created until a method needs it. */
 export function openStore(location: string, options?: OpenStoreOptions): Store {
@@ -32,7 +40,13 @@ export function openStore(location: string, options?: OpenStoreOptions): Store {
 }
 
 export function storeOver(backend: Backend): Store {
-  const core: StoreCore = { backend, location: backend.location, folder: backend.folder, loaded: new Map() };
+  const core: StoreCore = {
+    backend,
+    location: backend.location,
+    folder: backend.folder,
+    loaded: new Map(),
+    folds: new FoldCache(),
+  };
   const store: Store = {
     async author(name, schema, options) {
       const { reason = "", migration } = checked(options, ["reason", "migration"], "author()");
@@ -46,7 +60,7 @@ export function storeOver(backend: Backend): Store {
     rollback: async (name, options) => rollback(core, name, checked(options, ["to", "reason"], "rollback()")),
     reject: async (name, options) =>
       rejectDraft(core, name, checked(options, ["version", "reason"], "reject()")),
-    list: async () => structuredClone(allVersions(await backend.readManifest())),
+    list: async () => structuredClone(allVersions(await backend.readManifest()).map(toListed)),
     outputType: async (name, version) => lend(await outputTypeOf(core, name, version)),
     activeOutputType: (name) => activeOutputType(core, name).then((type) => type && lend(type)),
     async addRecord(name, given, options) {
@@ -55,18 +69,29 @@ export function storeOver(backend: Backend): Store {
       await transact(core, async (transaction) => {
         const records = [{ type: requireActive(transaction.manifest, name), data }];
         const outcome = { records, source, key: key === undefined ? undefined : { value: key, name } };
-        await writePlan(transaction, await planOutcome(core, transaction, outcome));
+        const [plan] = await planOutcomes(transaction, [outcome]);
+        if (plan?.erased)
+          throw new GedankenError(
+            "record_erased",
+            `A record of ${name} with this key was erased, so this one was not stored. To store it, lift that tombstone: \`gedanken records list ${name} --erased\`.`,
+          );
+        await appendEntries(transaction, plan?.entries ?? []);
       });
     },
     records: (name: string, options?: { readonly as?: unknown }) =>
       publicRecords(core, name, checked(options, ["as"], "records()").as),
     async record(id) {
-      const view = await findRecord(core, recordId(id));
+      const view = await findRecord(core, recordId(id), { isTyped: true });
       return view === undefined || view.held ? undefined : toStoreRecord(view);
     },
     correctRecord: async (id, values, options) =>
       toStoreRecord(
-        await correctRecord(core, recordId(id), values, checked(options, ["reason"], "correctRecord()")),
+        await correctRecord(
+          core,
+          recordId(id),
+          values,
+          checked(options, ["reason", "insert"], "correctRecord()"),
+        ),
       ),
     withdrawCorrections: async (id, options) =>
       toStoreRecord(
@@ -76,9 +101,22 @@ export function storeOver(backend: Backend): Store {
           checked(options, ["paths", "reason"], "withdrawCorrections()"),
         ),
       ),
-    eraseRecord: async (id) => eraseRecord(core, recordId(id)),
+    confirmRecord: async (id, options) =>
+      toStoreRecord(await confirmRecord(core, recordId(id), checked(options, ["undo"], "confirmRecord()"))),
+    excludeRecord: async (id, options) =>
+      toStoreRecord(
+        await excludeRecord(core, recordId(id), checked(options, ["undo", "reason"], "excludeRecord()")),
+      ),
+    eraseRecord: async (id) => (await eraseRecords(core, [recordId(id)]))[0]!,
+    eraseRecords: async (ids) => eraseRecords(core, recordIds(ids)),
+    liftTombstones: async (ids) => liftTombstones(core, recordIds(ids)),
     configure: (settings, name) => configure(core, settings, name),
-    settings: async (name) => settingsFor(await backend.readManifest(), name),
+    async settings(name) {
+      const manifest = await backend.readManifest();
+      const current = latestActivated(manifest, name ?? "");
+      const key = current ? keyOf(manifest, current) : ownSettings(manifest.settings, name)?.key;
+      return { ...settingsFor(manifest, name), ...(key?.length && { key }) };
+    },
     async log(name) {
       const log = await backend.readLog();
       if (name === undefined) return log;
@@ -116,13 +154,18 @@ function recordId(id: unknown): string {
   throw invalidOption("Give the record's `id`, which is a string.");
 }
 
+function recordIds(ids: readonly unknown[]): string[] {
+  if (isList(ids)) return ids.map(recordId);
+  throw invalidOption("Give the records' ids as a list.");
+}
+
 async function* publicRecords(core: StoreCore, name: string, as: unknown): AsyncGenerator<StoreRecord> {
   const version =
     as === undefined || typeof as === "number"
       ? as
       : (await versionOfSchema(await takeSnapshot(core), name, as))?.version;
   if (as !== undefined && version === undefined) throw unknownSchema(name);
-  for await (const view of readRecords(core, name, { as: version })) yield toStoreRecord(view);
+  for await (const view of readRecords(core, name, { as: version, isTyped: true })) yield toStoreRecord(view);
 }
 
 async function configure(
@@ -138,9 +181,12 @@ async function configure(
   const badName = name === undefined ? undefined : nameIssue(name);
   if (badName !== undefined) throw new GedankenError("invalid_name", badName.message, { issues: [badName] });
   if (Object.keys(settings).length === 0) return;
-  await transact(core, ({ manifest, backend }) =>
-    backend.saveManifest(withSettings(manifest, settings, name), [
-      logEntry(currentPerson(), { event: "configured", name, reason: "", settings }),
-    ]),
-  );
+  if (settings.key && name === undefined) throw invalidOption("A key belongs to one type. Name that type.");
+  await transact(core, async (transaction) => {
+    const { manifest, backend } = transaction;
+    const current = latestActivated(manifest, name ?? "");
+    if (settings.key && current) checkKey(settings.key, await schemaOf(transaction, current));
+    const entry = logEntry(currentPerson(), { event: "configured", name, reason: "", settings });
+    await backend.saveManifest(withSettings(manifest, settings, name), [entry]);
+  });
 }

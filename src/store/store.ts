@@ -2,8 +2,8 @@ import type { StandardSchemaV1 } from "@standard-schema/spec";
 import type { Issue, JsonObject } from "../base/index.js";
 import type { Migration } from "../evolution/index.js";
 import type { OutputType } from "../schema/index.js";
-import type { GateSettings, Version } from "./versions/manifest.js";
-import { type LogEntry } from "./versions/manifest.js";
+import type { StoredDoubt } from "./backends/entries.js";
+import type { GateSettings, ListedVersion, LogEntry } from "./versions/manifest.js";
 
 /**
  * Versions of output types, and the records stored under them. Calls made here count as a person's.
@@ -20,7 +20,7 @@ export interface Store {
   /** Rejects a draft, by default the pending one. The documents of the answers that it held are extracted again. */
   reject(name: string, options?: { readonly version?: number; readonly reason?: string }): Promise<Rejection>;
   /** Every version, by name and then by number. */
-  list(): Promise<Version[]>;
+  list(): Promise<ListedVersion[]>;
   outputType(name: string, version: number): Promise<OutputType>;
   /** With no name: the only active type, and an error if there are several. */
   activeOutputType(name?: string): Promise<OutputType | undefined>;
@@ -33,24 +33,36 @@ export interface Store {
   ): AsyncIterable<StoreRecord<Data>>;
   /** With a version's number as `as`. Give the schema that a module exports instead, and `data` is typed. */
   records(name: string, options?: { readonly as?: number | OutputType }): AsyncIterable<StoreRecord>;
-  /** The record as `records` would yield it, without reading the others. */
+  /** The record as `records` would yield it, without reading the others. An excluded one is given too. */
   record(id: string): Promise<StoreRecord | undefined>;
   /**
    * Keeps your values beside the model's, by JSON Pointer into the active version; `undefined` removes a value.
+   * With `insert`, a pointer to a list item adds the value before that item.
    * Throws `invalid_record`, with the issues, unless the record stays valid.
    */
   correctRecord(
     id: string,
     values: Readonly<Record<string, unknown>>,
-    options?: { readonly reason?: string },
+    options?: { readonly reason?: string; readonly insert?: boolean },
   ): Promise<StoreRecord>;
-  /** Brings back the model's values at `paths`, by default everywhere. */
+  /** Brings back the model's values at `paths`, which may also be ids of corrections. By default, everywhere. */
   withdrawCorrections(
     id: string,
     options?: { readonly paths?: readonly string[]; readonly reason?: string },
   ): Promise<StoreRecord>;
-  /** Removes the record for good, with its earlier states and its document's text. That document is not extracted again. */
+  /** Notes that you have checked the record's values. That holds while it reads the same, or until `undo`. */
+  confirmRecord(id: string, options?: { readonly undo?: boolean }): Promise<StoreRecord>;
+  /** Takes the record out of the dataset and keeps it, until `undo`. */
+  excludeRecord(
+    id: string,
+    options?: { readonly undo?: boolean; readonly reason?: string },
+  ): Promise<StoreRecord>;
+  /** Removes the record for good, with its earlier states, its exact copies and its text. It is not stored again. */
   eraseRecord(id: string): Promise<Erasure>;
+  /** Like `eraseRecord`, for many in one rewrite of the store. */
+  eraseRecords(ids: readonly string[]): Promise<Erasure[]>;
+  /** Lets what erased records were made from be stored again. It brings nothing back. */
+  liftTombstones(ids: readonly string[]): Promise<void>;
   /** Changes the gate's settings for one name, or for all. */
   configure(settings: Partial<GateSettings>, name?: string): Promise<void>;
   /** The settings in force. */
@@ -108,23 +120,32 @@ export interface Rejection {
 
 export interface Erasure {
   readonly id: string;
+  /** The ids of its exact copies, which were erased with it. */
+  readonly copies: readonly string[];
+  /** The ids of records that stay, though they have its key or its values. They are yours to judge. */
+  readonly related: readonly string[];
   /** The modules, schemas, manifest or log that still quote one of the record's values. Erasing does not change those. */
   readonly quotedIn: readonly string[];
 }
 
 /** A person's value for one path of a record. */
 export interface Correction {
+  readonly id: string;
   /** A JSON Pointer into `data`. */
   readonly path: string;
   /** Undefined where the person removed the value. */
   readonly value: unknown;
-  /** The model's value, if it gave one. */
+  /** The model's value that was corrected, if it gave one. */
   readonly original?: unknown;
   readonly author: string;
   readonly reason: string;
   readonly createdAt: string;
   /** The record has no place for it now, so `data` is without it. `path` and `value` are as they were given. */
   readonly unplaced?: true;
+  /** With `unplaced`: the document itself has come to say something else here, and `data` has that. */
+  readonly outdated?: true;
+  /** It adds or removes a list item. A removed item's `path` has the index that the model gave it. */
+  readonly item?: "added" | "removed";
 }
 
 export interface StoreRecord<Data = unknown> {
@@ -143,6 +164,12 @@ export interface StoreRecord<Data = unknown> {
   readonly corrections?: readonly Correction[];
   /** Facts of the document that the type has no field for yet. */
   readonly extras?: JsonObject;
+  /** What the model, or the merging of a long document's parts, was unsure of. */
+  readonly doubts?: readonly StoredDoubt[];
+  /** Present while the record reads as it did when a person confirmed it. */
+  readonly confirmed?: { readonly author: string; readonly createdAt: string };
+  /** Present if a person has taken it out of the dataset. */
+  readonly excluded?: { readonly author: string; readonly reason: string; readonly createdAt: string };
   /** Present when the record does not fit the active version; `data` is then as stored. */
   readonly issues?: readonly Issue[];
 }

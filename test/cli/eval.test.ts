@@ -65,17 +65,17 @@ test("--json scores the model's values, whatever was corrected since", async () 
   });
 });
 
-test("without --gold, the confirmed and corrected records are the gold", async () => {
+test("without --gold, the gold is the confirmed records and the corrected values", async () => {
   const { evaluate, store, ids } = await twoStores();
   expect(await evaluate()).toMatchObject({ status: 1, stderr: expect.stringContaining("[no_gold]") });
   await confirmRecord(coreOf(store), ids[0]);
   await store.correctRecord(ids[1], { "/total": 8 });
 
   expect(JSON.parse((await evaluate("--json", "--compare", "other")).stdout)).toMatchObject({
-    correct: 4,
+    correct: 3,
     wrong: 1,
     withoutGold: 1,
-    compared: { f1: 1, correct: 5 },
+    compared: { f1: 1, correct: 4 },
   });
 });
 

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { exportRecords } from "../../src/dataset/index.js";
-import { coreOf, saveOutcome } from "../../src/store/index.js";
+import { coreOf } from "../../src/store/index.js";
 import { ORDER, orders, project } from "../extract/support.js";
 import { gedanken } from "../support/cli.js";
-import { appendUnchecked, saveDocument } from "../support/store.js";
+import { appendUnchecked, saveDocument, saveOutcome } from "../support/store.js";
 
 test("--with-source tells a field that was never asked for from one that was lacking", async () => {
   const { folder: cwd, run, write, activate } = project({ "orders.jsonl": orders(1) });

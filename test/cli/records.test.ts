@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { coreOf, saveOutcome } from "../../src/store/index.js";
+import { coreOf } from "../../src/store/index.js";
 import { project } from "../extract/support.js";
 import { gedanken } from "../support/cli.js";
 import { number, objectOf, text } from "../support/schemas.js";
-import { publish, saveDocument } from "../support/store.js";
+import { publish, saveDocument, saveOutcome } from "../support/store.js";
 
 const ORDER = objectOf({ code: text, total: number, note: text }, ["code"]);
 

@@ -25,6 +25,7 @@ async function transcript(cli, lines) {
   }
   return written
     .replace(/\d{4}-\d\d-\d\d \d\d:\d\d/g, "YYYY-MM-DD hh:mm")
+    .replaceAll(/\b[0-9a-f]{16}\b/g, "ID")
     .replaceAll(`by ${userInfo().username}`, "by USER");
 }
 

@@ -97,7 +97,7 @@ test("a document's records are aligned like a list", () => {
   ];
 
   expect(scoreDocuments([document(gold, records)])).toMatchObject({ correct: 2, extra: 1 });
-  expect(scoreDocuments([document(gold, records)], { isReviewed: true }).f1).toBe(1);
+  expect(scoreDocuments([document(gold, records)], { reviewed: new Map() }).f1).toBe(1);
   expect(scoreDocuments([document(gold, [])])).toMatchObject({ missing: 2, f1: 0 });
 });
 

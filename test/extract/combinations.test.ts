@@ -95,7 +95,7 @@ describe("a correction stays with its record", () => {
     expect(await doubts()).toEqual([]);
     await rerun("A1,Quay,paid,12", "A2,Harbour,open,20");
 
-    expect(await of("A1")).toMatchObject({ id, data: { status: "paid", total: 11 } });
+    expect(await of("A1")).toMatchObject({ id, data: { status: "paid", total: 12 } });
     expect(await doubts()).toEqual(["A1 outdated_correction /total"]);
   });
 
@@ -118,7 +118,7 @@ describe("a correction stays with its record", () => {
 
     await run({ model: scriptedModel([SKIP]), redo: true });
     expect((await checkStore(core)).warnings).toEqual([
-      expect.stringContaining("a.txt had corrected records"),
+      expect.stringContaining("of a.txt, has left the dataset"),
     ]);
     await run({ model: reader(), redo: true });
 

@@ -308,7 +308,7 @@ describe("limits", () => {
     expect(slowed[0]).toBe(4);
   });
 
-  test.each([{ concurrency: 0 }, { maxRequests: 1.5 }, { format: "xls" }, { verifiers: [{}] }])(
+  test.each([{ concurrency: 0 }, { maxRequests: 1.5 }, { format: "wk1" }, { verifiers: [{}] }])(
     "%j is wrong use",
     async (options: any) => {
       await expect(extract(project().folder, options)).rejects.toMatchObject({ code: "invalid_option" });

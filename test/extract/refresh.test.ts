@@ -66,7 +66,7 @@ test("each of a document's records gets its own value, in whatever order they ar
   expect(await viewOf(0)).not.toHaveProperty("doubts");
 });
 
-test("a value that is placed by order alone, or that has no place, is a doubt", async () => {
+test("a value that could be placed by order alone, or that has no place, is left out with a doubt", async () => {
   const both = [{ id: "north" }, { id: "south" }];
   const byOrder = await outdated(both);
   const stray = await outdated(both);
@@ -74,7 +74,8 @@ test("a value that is placed by order alone, or that has no place, is a doubt", 
   await byOrder.refresh([reply(order({ city: "Oslo" }), order({ city: "Rome" }))]);
   await stray.refresh([reply(order({ id: "west", city: "Cork" }))]);
 
-  expect(await byOrder.viewOf(1)).toMatchObject({ data: { city: "Rome" }, doubts: [{ path: "/city" }] });
+  expect(await byOrder.data()).toEqual(both);
+  expect((await byOrder.viewOf(1)).doubts).toMatchObject([{ path: "" }]);
   expect(await stray.data()).toEqual(both);
   expect((await stray.viewOf(0)).doubts).toMatchObject([
     { message: expect.stringContaining("got no answer") },

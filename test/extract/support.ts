@@ -34,7 +34,7 @@ export function project(files: Record<string, string | Uint8Array> = {}) {
     records: async (name = "order") => {
       const records: any[] = [];
       for await (const record of store.records(name)) records.push(record);
-      return records.sort((a, b) => a.source.localeCompare(b.source, "en", { numeric: true }));
+      return records.sort((a, b) => (a.source ?? "").localeCompare(b.source, "en", { numeric: true }));
     },
     read: async (paths = ["."]) => {
       const found: any[] = [];

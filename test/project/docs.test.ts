@@ -90,7 +90,7 @@ test("docs/errors.md and ErrorCode list the codes that the source throws, and no
 
 const commands = COMMANDS.flatMap(({ name }) =>
   name === "records"
-    ? ["list", "show", "correct", "withdraw", "confirm", "erase"].map((verb) => `records ${verb}`)
+    ? ["list", "show", "correct", "withdraw", "confirm", "exclude", "erase"].map((verb) => `records ${verb}`)
     : name,
 );
 

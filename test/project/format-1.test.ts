@@ -40,19 +40,17 @@ describePostgres("format 1 in Postgres", () => {
 
   opensWhole(restore);
 
-  test("an upgrade that is cut off at its last step leaves format 1, and a query of the records works in both", async () => {
+  test("an upgrade that is cut off at its last step leaves format 1", async () => {
     const url = (await restore()).store;
     const store = storeAt(url);
-    const query =
-      "select version, data::text, origin->>'source' as source from gedanken.records where name = 'person' order by id";
-    const [untouched, rows] = [await everythingIn(store, url), await sql(url, query)];
+    const [untouched, records] = [await everythingIn(store, url), await recordsOf(store, "person")];
     await sql(url, "create view public.obstacle as select from gedanken.failures");
 
     await expect(store.configure({ frozen: true })).rejects.toThrow(/depend/);
     expect(await everythingIn(store, url)).toBe(untouched);
     await sql(url, "drop view public.obstacle");
     await store.configure({ frozen: true });
-    expect(await sql(url, query)).toEqual(rows);
+    expect(await recordsOf(store, "person")).toEqual(records);
   });
 });
 
@@ -69,7 +67,7 @@ function opensWhole(restore) {
 
     expect((await recordsOf(storeAt(location), "person")).slice(0, -1)).toEqual(records);
     expect(await openFailures(coreOf(store))).toMatchObject([{ source: "scan.pdf" }]);
-    expect(await everythingIn(store, location)).toMatch(/"formatVersion": ?2/);
+    expect(await everythingIn(store, location)).toMatch(/"formatVersion": ?3/);
     await store.eraseRecord(records[1].id);
     expect(await everythingIn(store, location)).not.toContain("Turing");
   });

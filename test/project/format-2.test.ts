@@ -46,7 +46,7 @@ function opensWhole(restore) {
       { data: { customer: "Lumen", total: 4.5 }, extras: { coupon: "SPRING" } },
       { source: "desk", data: { customer: "Pier", total: 2 } },
     ]);
-    expect(await readText(core, records[0].hash)).toBe("Harbour Paper owes 1250");
+    expect(await readText(core, records[0])).toBe("Harbour Paper owes 1250");
     expect((await findRecord(core, records[2].id)).confirmed).toBeDefined();
     expect((await findRecord(core, records[3].id)).doubts).toMatchObject([
       { path: "/total", message: "Smudged." },
@@ -77,3 +77,17 @@ function opensWhole(restore) {
     ]);
   });
 }
+
+test("the corrections of list items in format 2 are on the values that version 0.2 gave", async () => {
+  const folder = temporaryFolder();
+  cpSync(`${FIXTURE}-lists/store`, folder, { recursive: true });
+  const expected = JSON.parse(readFileSync(`${FIXTURE}-lists/records.json`, "utf8"));
+  const store = storeAt(folder);
+  expect(await dataOf(store, "inv")).toEqual(expected);
+
+  for (const { id } of await recordsOf(store, "inv"))
+    await store.correctRecord(id, { "/items/0": undefined });
+  expect(await dataOf(store, "inv")).toEqual(
+    expected.map((data) => ({ ...data, items: data.items.slice(1) })),
+  );
+});

@@ -6,7 +6,7 @@ import { scriptedModel } from "gedanken/testing";
 import { expect, onTestFinished } from "vitest";
 import { withKeys } from "../../src/store/backends/entries.js";
 import { openBackend } from "../../src/store/backends/index.js";
-import { coreOf, saveOutcome, storeOver } from "../../src/store/index.js";
+import { coreOf, saveOutcomes, storeOver } from "../../src/store/index.js";
 import { temporaryFolder } from "./temporary-folder.js";
 
 const memories = new Map();
@@ -81,11 +81,11 @@ export function runScript(store, replies, options?) {
 export async function saveDocument(store, file, hash, name, answers) {
   const type = await store.activeOutputType(name);
   const records = answers.map((data) => ({ type, data }));
-  return saveOutcome(coreOf(store), {
-    records,
-    document: { file, hash, reader: 1, text: JSON.stringify(answers) },
-  });
+  const document = { file, hash, reader: 1, text: JSON.stringify(answers) };
+  return await saveOutcome(coreOf(store), { records, document });
 }
+
+export const saveOutcome = async (core, outcome) => (await saveOutcomes(core, [outcome]))[0].recordIds;
 
 /** All that a store holds, as text: every file of a folder, every row of a database, or what memory gives back. */
 export async function everythingIn(store, location) {

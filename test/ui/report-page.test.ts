@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { reportOn } from "../../src/dataset/views/index.js";
 import { reportPage } from "../../src/ui/index.js";
 import { coreOf } from "../../src/store/core.js";
-import { noteFailure } from "../../src/store/records/failures.js";
+import { noteFailures } from "../../src/store/records/failures.js";
 import { describeChromium, launchChromium } from "../support/chromium.js";
 import { gedanken } from "../support/cli.js";
 import { answerCall, appendUnchecked, authorCall, reply, runScript } from "../support/store.js";
@@ -31,7 +31,7 @@ async function invoices(folder = temporaryFolder()) {
   await store.addRecord("invoice", { total: 20, due: "May" }, { source: "b.txt" });
   await store.addRecord("invoice", { total: 30 }, { source: "c.txt" });
   await store.addRecord("invoice", { total: 40 }, { source: "d.txt" });
-  await noteFailure(coreOf(store), { source: "scan.pdf" }, "It holds no text.");
+  await noteFailures(coreOf(store), [{ source: "scan.pdf", reason: "It holds no text." }]);
   return store;
 }
 
@@ -122,7 +122,7 @@ describeChromium("the report in a browser", () => {
     const schema = { ...object({ [markup]: { enum: [markup] } }), description: markup };
     await goLive(store, "note", schema, { reason: "a\u0000\u202Eb\u200B" });
     await store.addRecord("note", { [markup]: markup }, { source: markup });
-    await noteFailure(coreOf(store), { source: markup }, markup);
+    await noteFailures(coreOf(store), [{ source: markup, reason: markup }]);
 
     const { page, noise, read } = await open(store);
 

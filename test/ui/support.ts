@@ -2,10 +2,19 @@ import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { readDocuments } from "../../src/documents/index.js";
-import { coreOf, noteFailure, saveOutcome } from "../../src/store/index.js";
+import { coreOf, noteFailures } from "../../src/store/index.js";
 import { serveApp } from "../../src/ui/index.js";
 import { ROOT } from "../support/cli.js";
-import { addField, answerCall, changeCall, publish, reply, runScript, storeAt } from "../support/store.js";
+import {
+  addField,
+  answerCall,
+  changeCall,
+  publish,
+  reply,
+  runScript,
+  storeAt,
+  saveOutcome,
+} from "../support/store.js";
 import { temporaryFolder } from "../support/temporary-folder.js";
 
 export const text = { type: "string" };
@@ -44,7 +53,7 @@ export async function deliveries(location?) {
     await recordFile(store, join(folder, "b.txt"), { haulier: "Parcelwing", weight: 124 }),
     await recordFile(store, join(folder, "c.txt"), { haulier: "Nordhang", weight: 3 }, { doubts }),
   ];
-  await noteFailure(coreOf(store), { source: "scan.pdf", file: "scan.pdf" }, "It holds no text.");
+  await noteFailures(coreOf(store), [{ source: "scan.pdf", file: "scan.pdf", reason: "It holds no text." }]);
   return { folder, store, ids };
 }
 

@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import {
   acquireLock,
   diskError,
+  OWNER_ONLY,
   readIfPresent,
   replaceFile,
   syncFolder,
@@ -26,7 +27,7 @@ export function fileSessions(location: string): SessionBackend {
       try {
         return await work({
           read: async () => readIfPresent(file),
-          write: (text) => onDisk(replaceFile(file, text)),
+          write: (text) => onDisk(replaceFile(file, text, OWNER_ONLY)),
           remove: () => onDisk(rm(file, { force: true }).then(() => syncFolder(folder))),
         });
       } finally {

@@ -5,9 +5,17 @@ import {
   isObject,
   type Issue,
   type JsonValue,
+  parsePointer,
+  toPointer,
 } from "../../base/index.js";
-import { applyChanges, CHANGES_SCHEMA, describeEvolution, MIGRATION_SCHEMA } from "../../evolution/index.js";
-import type { OutputType } from "../../schema/index.js";
+import {
+  applyChanges,
+  CHANGES_SCHEMA,
+  describeEvolution,
+  MIGRATION_SCHEMA,
+  pathAfter,
+} from "../../evolution/index.js";
+import { formatWarnings, type OutputType } from "../../schema/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import { changesBetween, discardDrafts, takeSnapshot, verdictsBetween } from "../../store/index.js";
 import { label, requireVersion } from "../../store/versions/index.js";
@@ -15,7 +23,7 @@ import { Refused, unfit } from "../tools/refusal.js";
 import { describeModule } from "./describe-types.js";
 import { deferAddedFields, deferNewProperties, describeDeferred } from "./extras.js";
 import type { OutputRun, OutputToolInput } from "./output-run.js";
-import { type Proposed, propose } from "./propose.js";
+import { propose, type Proposed } from "./propose.js";
 import { resumeDraft } from "./resume-draft.js";
 
 const MAX_AUTHORINGS_A_REPLY = 3;
@@ -40,6 +48,11 @@ export const AUTHOR_INPUT: SchemaObject = {
     },
     reason: REASON_INPUT,
     migration: MIGRATION_SCHEMA,
+    key: {
+      type: "array",
+      items: { type: "string" },
+      description: "JSON Pointers to the fields that say which thing a record is about, if any do.",
+    },
   },
   required: ["name", "json_schema", "reason"],
 };
@@ -56,12 +69,12 @@ export const CHANGE_INPUT: SchemaObject = {
 
 export function authorType(
   run: OutputRun,
-  { name, reason = "", json_schema, migration }: OutputToolInput,
+  { name, reason = "", json_schema, migration, key }: OutputToolInput,
 ): Promise<string> {
   return withinLimits(run, name, async () => {
     const given = withNumericBounds(json_schema);
     const schema = migration === undefined ? await deferNewProperties(run, name, given) : given;
-    const proposed = await propose(run, { name, reason, schema, migration });
+    const proposed = await propose(run, { name, reason, schema, migration, key });
     const { version, outputType, snapshot, warnings } = proposed;
     const sections = [announce(proposed), describeDeferred(run, name), describeModule(outputType)];
     if (!proposed.isShared && version.base !== null) {
@@ -113,12 +126,20 @@ async function changeOwnDraft(
   { core }: OutputRun,
   draft: OutputType,
   changes: unknown,
-): Promise<{ schema: SchemaObject; migration: unknown }> {
+): Promise<{ schema: SchemaObject; migration: unknown; key: unknown }> {
   const result = applyChanges(draft.jsonSchema, changes);
   if (!result.ok) throw unfit(`No version was made. Mend the changes:\n${formatIssues(result.issues)}`);
-  const { base, migration } = requireVersion((await takeSnapshot(core)).manifest, draft.name, draft.version);
+  const { base, migration, key } = requireVersion(
+    (await takeSnapshot(core)).manifest,
+    draft.name,
+    draft.version,
+  );
   return {
     schema: result.value.schema,
+    key: key?.flatMap((pointer) => {
+      const path = pathAfter(parsePointer(pointer), result.value.migration);
+      return path ? toPointer(path) : [];
+    }),
     migration: base === null ? [] : [...migration, ...result.value.migration],
   };
 }
@@ -167,7 +188,7 @@ function announce({ version, isShared }: Proposed): string {
 }
 
 function describeWarnings(warnings: readonly Issue[]): string {
-  return warnings.length > 0 ? `Warnings:\n${formatIssues(warnings)}` : "";
+  return warnings.length > 0 ? `Warnings:\n${formatWarnings(warnings)}` : "";
 }
 
 const BOUNDS = new Set(["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"]);

@@ -14,7 +14,7 @@ export async function commit(run: OutputRun, passed: Passed): Promise<AcceptedRe
   const { core, settings, offer, actor, info } = run;
   const { types, skipped } = passed;
   const answers = withDoubtOfLoss(run, passed.answers);
-  const { activated, awaitingReview, recordIds } = await commitRun(core, {
+  const { activated, awaitingReview, recordIds, erased } = await commitRun(core, {
     actor,
     types: await Promise.all(types.map((type) => runTypeOf(run, type, answers))),
     deactivations: [...run.deactivations].flatMap(([name, version]) =>
@@ -35,7 +35,7 @@ export async function commit(run: OutputRun, passed: Passed): Promise<AcceptedRe
       ...(recordIds[0] !== undefined && { recordId: recordIds[0] }),
     };
   const held = new Set(awaitingReview.map(({ name }) => name));
-  run.accepted = { answers, skipped, model: run.model, recordIds, held };
+  run.accepted = { answers, skipped, model: run.model, recordIds, held, erased };
   settings.job?.onAccepted(run.accepted);
   for (const { name, reason, unjudged } of activated) {
     const outputType = types.find((each) => each.name === name)!;
@@ -56,6 +56,7 @@ function outcomeOf(
     model,
     document: job?.document,
     redo: job?.redo,
+    formerDocument: job?.formerDocument,
     key: key === undefined ? undefined : { value: key },
   };
 }

@@ -1,7 +1,13 @@
 // The way of a reply's answers: validate, verify, commit. They pass together or not at all.
 import { codeOf, GedankenError, Mutex } from "../../base/index.js";
 import type { OutputType } from "../../schema/index.js";
-import { GATE_REFUSALS, saveLastError, type StoreCore, takeSnapshot } from "../../store/index.js";
+import {
+  GATE_REFUSALS,
+  saveLastError,
+  type StoreCore,
+  takeSnapshot,
+  withoutValues,
+} from "../../store/index.js";
 import { findVersion, label } from "../../store/versions/index.js";
 import type { VerifierFailure } from "../engine/capability.js";
 import { type FinalResult, invalidAnswer, reportMends } from "../tools/final-result.js";
@@ -201,11 +207,16 @@ async function countFailure(
 ): Promise<void> {
   const { name, version } = last.outputType;
   const stored = findVersion((await takeSnapshot(run.core)).manifest, name, version);
-  if (stored?.status === "draft" && !stored.awaitingReview) {
+  if (stored?.status === "draft" && stored.stage !== "pending") {
     await saveLastError(
       run.core,
       last.outputType,
-      last.failures.map(({ verifier, message }) => `${verifier}: ${message}`).join("\n"),
+      last.failures
+        .map(
+          ({ verifier, message }) =>
+            `${verifier}: ${verifier === "gate" ? message : withoutValues(message, last.lastAnswer)}`,
+        )
+        .join("\n"),
     );
   }
   if (++run.failedAttempts > run.settings.maxRetries)

@@ -22,10 +22,7 @@ export async function showWinners(
   const stillFree = names.filter((name) => {
     const own = findVersion(manifest, name, offer.types.get(name)?.version ?? 0);
     return (
-      own?.status === "draft" &&
-      own.base === null &&
-      own.rejected === undefined &&
-      !headVersion(manifest, name)
+      own?.status === "draft" && own.base === null && own.stage !== "rejected" && !headVersion(manifest, name)
     );
   });
   const winners = [];

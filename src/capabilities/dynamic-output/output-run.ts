@@ -2,7 +2,7 @@ import type { JsonObject } from "../../base/index.js";
 import type { Document } from "../../documents/index.js";
 import type { Background } from "../../documents/profile/index.js";
 import type { OutputType } from "../../schema/index.js";
-import type { DraftId, StoreCore, StoredDoubt } from "../../store/index.js";
+import type { DraftId, NewOutcome, StoreCore, StoredDoubt } from "../../store/index.js";
 import type { Actor, VersionId } from "../../store/versions/index.js";
 import type { Call } from "../engine/call-outcome.js";
 import type { Answer, RunInfo } from "../engine/capability.js";
@@ -37,6 +37,7 @@ export interface DocumentJob {
   readonly isPartial?: boolean;
   /** Replace the document's outcome even though its content is the same. */
   readonly redo?: boolean;
+  readonly formerDocument?: NewOutcome["formerDocument"];
   readonly turn?: TypeTurn;
   /** The run adds the drafts that it makes, for the caller to discard if it fails. */
   readonly drafts: DraftId[];
@@ -72,6 +73,8 @@ export interface AcceptedReply {
   readonly model?: string;
   /** Of the records, if they were stored. */
   readonly recordIds: readonly string[];
+  /** How many of the answers a tombstone has stopped. */
+  readonly erased?: number;
   /** The names whose version passed, and waits for a person. */
   readonly held: ReadonlySet<string>;
 }

@@ -15,6 +15,7 @@ import {
   saveLastError,
   type StoreCore,
   takeSnapshot,
+  withoutValues,
 } from "../../store/index.js";
 import { label, settingsFor } from "../../store/versions/index.js";
 import { formatFailures } from "./attempts-exhausted-error.js";
@@ -92,7 +93,11 @@ async function promote(
     const verdict = outputType.validate({ ...(answer.data as object), ...Object.fromEntries(promoted) });
     const failures = await verify(run, outputType, verdict.ok ? verdict.value : undefined);
     if (failures.length > 0) {
-      await saveLastError(core, version, formatFailures(failures));
+      await saveLastError(
+        core,
+        version,
+        withoutValues(formatFailures(failures), [answer.data, answer.extras]),
+      );
       return "refused";
     }
     const types = [{ name, version: version.version, own: { hash: version.hash, head: head?.version } }];

@@ -18,6 +18,7 @@ const REFUSALS = new Set([
   ...GATE_REFUSALS,
   "invalid_schema",
   "invalid_name",
+  "invalid_key",
   "invalid_migration",
   "invalid_changes",
   "unknown_type",
@@ -33,7 +34,10 @@ export interface Proposed {
   readonly isShared: boolean;
 }
 
-type DraftRequest = Pick<Proposal, "name" | "reason" | "schema" | "migration" | "changes" | "replaces">;
+type DraftRequest = Pick<
+  Proposal,
+  "name" | "reason" | "schema" | "migration" | "changes" | "replaces" | "key"
+>;
 
 /** Has the store make a draft, and puts it on offer. Throws the refusal for the model. */
 export async function propose(run: OutputRun, request: DraftRequest): Promise<Proposed> {

@@ -16,10 +16,10 @@ export async function resumeDraft(run: OutputRun, name: string, answer?: unknown
   if (!info.sessionless || info.sessionState !== undefined || offer.authored.has(name)) return;
   const snapshot = await takeSnapshot(core);
   const { manifest } = snapshot;
-  const draft = versionsOf(manifest, name).findLast(({ resumable }) => resumable);
+  const draft = versionsOf(manifest, name).findLast(({ stage }) => stage === "resumable");
   const head = headVersion(manifest, name);
   if (draft === undefined || draft.version <= (head?.version ?? 0) || isOvertaken(manifest, draft)) return;
-  if (draft.rejected !== undefined || Date.now() - Date.parse(draft.createdAt) > MAX_AGE_MS) return;
+  if (Date.now() - Date.parse(draft.createdAt) > MAX_AGE_MS) return;
   if (head !== undefined) {
     const [older, newer] = [
       await loadForShowing(core, snapshot, head),

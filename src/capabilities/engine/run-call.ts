@@ -1,8 +1,15 @@
-import { formatIssues, GedankenError, type JsonValue, messageOf, toMessageFile } from "../../base/index.js";
+import {
+  formatIssues,
+  GedankenError,
+  type JsonValue,
+  messageOf,
+  spellOut,
+  toMessageFile,
+} from "../../base/index.js";
 import { measureValue } from "../../schema/index.js";
 import { LIMITS } from "../../schema/model/index.js";
-import { Refused } from "../tools/refusal.js";
 import { InputRequired } from "../tools/input-required.js";
+import { Refused } from "../tools/refusal.js";
 import { currentCall } from "../tools/tool-context.js";
 import type { Mend, Tool, ToolCallContext } from "../tools/tool-contract.js";
 import { ToolRetry } from "../tools/tool-retry.js";
@@ -115,10 +122,4 @@ function retryOrThrow(error: unknown, tool: Tool): CallResult {
 function toJson(value: unknown): JsonValue {
   if (typeof value === "string") return value;
   return JSON.parse(JSON.stringify(value, spellOut) ?? "null") as JsonValue;
-}
-
-/** JSON would throw on a bigint, and turn a Map or a Set into `{}`. */
-export function spellOut(_key: string, value: unknown): unknown {
-  if (typeof value === "bigint") return String(value);
-  return value instanceof Map || value instanceof Set ? [...value] : value;
 }

@@ -4,7 +4,6 @@ import {
   COMPATIBILITY_RULES,
   type GateSettings,
   REVIEW_RULES,
-  settingsFor,
   versionsOf,
 } from "../../store/versions/index.js";
 import { jsonOption, storeOption, type StoreOptions } from "../options.js";
@@ -31,6 +30,11 @@ export function define(command: Command): void {
       "keep a new fact in extras until this many documents have it; 0 is off",
       wholeNumber,
     )
+    .option(
+      "--key <pointers>",
+      'the fields that say which thing a record is about, as in /vendor,/number; "" is none',
+      pointerList,
+    )
     .addOption(storeOption())
     .addOption(jsonOption())
     .action(configure);
@@ -45,22 +49,25 @@ function configure(
     const { manifest } = await takeSnapshot(coreOf(store));
     if (name !== undefined && versionsOf(manifest, name).length === 0)
       progress(`There is no type named ${name} yet.`);
-    if (json) return printJson(settingsFor(manifest, name));
-    const rows = (name === undefined ? [undefined, ...Object.keys(manifest.settings.byName)] : [name]).map(
-      (scope) => {
-        const { compatibility, review, frozen, promoteAfter } = settingsFor(manifest, scope);
-        return [
-          oneLine(scope ?? "(all types)"),
-          compatibility,
-          review,
-          String(frozen),
-          String(promoteAfter || "off"),
-        ];
-      },
-    );
+    if (json) return printJson(await store.settings(name));
+    const scopes = name === undefined ? [undefined, ...Object.keys(manifest.settings.byName)] : [name];
+    const rows = [];
+    for (const scope of scopes) {
+      const { compatibility, review, frozen, promoteAfter, key = [] } = await store.settings(scope);
+      rows.push([
+        oneLine(scope ?? "(all types)"),
+        compatibility,
+        review,
+        String(frozen),
+        String(promoteAfter || "off"),
+        oneLine(key.join(",")),
+      ]);
+    }
     print(
       table([
-        ["NAME", "COMPATIBILITY", "REVIEW", "FROZEN", "PROMOTE AFTER"].map((title) => paint("bold", title)),
+        ["NAME", "COMPATIBILITY", "REVIEW", "FROZEN", "PROMOTE AFTER", "KEY"].map((title) =>
+          paint("bold", title),
+        ),
         ...rows,
       ]),
     );
@@ -75,4 +82,9 @@ function trueOrFalse(value: string): boolean {
 function wholeNumber(value: string): number {
   if (/^\d+$/.test(value)) return Number(value);
   throw new InvalidArgumentError("Give a whole number, or 0 for off.");
+}
+
+/** The first slash may be left out, as in `gedanken records`. */
+function pointerList(value: string): string[] {
+  return value.split(",").flatMap((field) => (field.trim() ? field.trim().replace(/^\/?/, "/") : []));
 }

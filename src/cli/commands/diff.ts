@@ -131,7 +131,9 @@ function latestChange(manifest: Manifest, name: string): Version {
   const drafts = requireName(manifest, name).filter(
     (version) => version.status === "draft" && !isOvertaken(manifest, version),
   );
-  return drafts.findLast((draft) => draft.awaitingReview) ?? drafts.at(-1) ?? currentVersion(manifest, name);
+  return (
+    drafts.findLast((draft) => draft.stage === "pending") ?? drafts.at(-1) ?? currentVersion(manifest, name)
+  );
 }
 
 function wrongUse(): GedankenError {

@@ -29,7 +29,7 @@ export function define(command: Command): void {
     .argument("<name>", "the type whose records to score")
     .option(
       "--gold <file>",
-      "JSON Lines of { source, data }; by default, the records that a person has confirmed or corrected",
+      "JSON Lines of { source, data }; by default, the records that a person has confirmed, and the values that they corrected",
     )
     .option("--compare <store>", "score this other store too, such as one that another model filled")
     .option("--min-f1 <score>", "exit with 1 if F1 is below this, from 0 to 1", share)
@@ -40,17 +40,15 @@ export function define(command: Command): void {
 
 async function run(name: string, { store, gold: file, compare, minF1, json }: Options): Promise<void> {
   const given = file === undefined ? undefined : parseGold(await readUserFile(file), file);
-  const { evaluation, gold } = await withStore(store, async (opened) =>
+  const { evaluation, gold, partial } = await withStore(store, async (opened) =>
     given
-      ? { evaluation: await evaluateGold(coreOf(opened), name, given), gold: given }
+      ? { evaluation: await evaluateGold(coreOf(opened), name, given), gold: given, partial: undefined }
       : evaluateReviewed(coreOf(opened), name),
   );
   const compared =
     compare === undefined
       ? undefined
-      : await withStore(compare, (other) =>
-          evaluateGold(coreOf(other), name, gold, { isReviewed: given === undefined }),
-        );
+      : await withStore(compare, (other) => evaluateGold(coreOf(other), name, gold, { reviewed: partial }));
   if (json) printJson({ ...evaluation, compared });
   else printScores(evaluation, compared, file ?? "the reviewed records");
   for (const line of gaps(evaluation, "")) progress(line);

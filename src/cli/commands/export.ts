@@ -47,13 +47,16 @@ async function run(
   if (format === "xlsx" && out === undefined && process.stdout.isTTY)
     throw invalidOption(`A workbook cannot be shown in a terminal. Add --out ${name}.xlsx.`);
   let misfits = 0;
+  let foreign = 0;
   let first: StoreRecord | undefined;
   const onMisfit = (record: StoreRecord): void => {
     misfits++;
     first ??= record;
   };
   await withStore(location, async (store) => {
-    const chunks = joinLines(exportRecords(coreOf(store), name, { ...options, format, onMisfit }));
+    const chunks = joinLines(
+      exportRecords(coreOf(store), name, { ...options, format, onMisfit, onForeign: () => foreign++ }),
+    );
     if (out !== undefined) return writeOut(out, chunks, { store: location });
     for await (const chunk of chunks) {
       const shown = process.stdout.isTTY && typeof chunk === "string" ? plain(chunk) : chunk;
@@ -61,6 +64,10 @@ async function run(
     }
   });
   if (out !== undefined) progress(`Wrote ${oneLine(out)}.`);
+  if (foreign > 0)
+    progress(
+      `Left out ${count(foreign, "record")} of a version that this store does not list, as after a change of git branch.`,
+    );
   if (first === undefined) return;
   const example = [first.source, ...(first.issues ?? []).slice(0, 1).map(formatIssue)]
     .filter(Boolean)

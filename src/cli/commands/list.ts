@@ -5,6 +5,7 @@ import {
   isOvertaken,
   type Manifest,
   requireName,
+  toListed,
   type Version,
 } from "../../store/versions/index.js";
 import { jsonOption, storeOption, type StoreOptions } from "../options.js";
@@ -21,7 +22,7 @@ async function list(name: string | undefined, options: StoreOptions): Promise<vo
   const backend = openBackend(options.store);
   const manifest = await backend.readManifest().finally(() => backend.close());
   const versions = name === undefined ? allVersions(manifest) : requireName(manifest, name);
-  if (options.json) return printJson(versions);
+  if (options.json) return printJson(versions.map(toListed));
   if (versions.length === 0) {
     return print(
       `${oneLine(backend.location)} has no types yet. Make some with \`gedanken extract FOLDER\`.`,
@@ -48,8 +49,8 @@ function rowsOf(manifest: Manifest, version: Version): string[][] {
 function statusOf(manifest: Manifest, version: Version): string {
   if (version.status === "active") return paint("green", "active");
   if (version.status === "inactive")
-    return paint("dim", version.rolledBack === undefined ? "inactive" : "inactive, rolled back");
-  if (version.rejected !== undefined) return paint("dim", "draft, rejected");
+    return paint("dim", version.stage === "rolled_back" ? "inactive, rolled back" : "inactive");
+  if (version.stage === "rejected") return paint("dim", "draft, rejected");
   if (isOvertaken(manifest, version)) return paint("dim", "draft, overtaken");
-  return paint("yellow", version.awaitingReview ? "draft, awaits review" : "draft");
+  return paint("yellow", version.stage === "pending" ? "draft, awaits review" : "draft");
 }

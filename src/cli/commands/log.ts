@@ -38,13 +38,17 @@ function describeEntry(entry: LogEntry, index: number, entries: readonly LogEntr
   ].join("\n");
 }
 
-function headline({ event, name, version, previous, rejected, mergedInto, settings = {} }: LogEntry): string {
-  if (mergedInto !== undefined) return `${name} merged into ${mergedInto}`;
+function headline({ event, name, version, previous, mergedInto, settings = {} }: LogEntry): string {
   const subject = `${name} v${version}`;
   switch (event) {
     case "authored":
     case "deactivated":
-      return `${subject} ${rejected ? "rejected" : event}`;
+    case "rejected":
+      return `${subject} ${event}`;
+    case "merged":
+      return `${name} merged into ${mergedInto}`;
+    case "renamed":
+      return `${name} renamed to ${mergedInto}`;
     case "activated":
       return `${subject} activated${previous === undefined ? "" : `, replacing v${previous}`}`;
     case "held_for_review":
@@ -52,10 +56,11 @@ function headline({ event, name, version, previous, rejected, mergedInto, settin
     case "rolled_back":
       return `${name} rolled back${previous === undefined ? "" : ` from v${previous}`} to v${version}`;
     case "configured": {
-      const changes = Object.entries(settings).map(([key, value]) => `${key} = ${value}`);
+      const changes = Object.entries(settings).map(([key, value]) => `${key} = ${String(value)}`);
       return `${name ?? "all types"} configured: ${changes.join(", ")}`;
     }
+    case "compacted":
     case "repaired":
-      return "store repaired";
+      return `store ${event}`;
   }
 }

@@ -85,6 +85,8 @@ function countLines({
   failed,
   moved,
   retired,
+  lostCorrections,
+  erased,
   stopped,
   queued,
   usage,
@@ -101,6 +103,10 @@ function countLines({
       : []),
     ...(moved > 0 ? [`${count(moved, "document")} had only moved, and cost no request.`] : []),
     ...(retired > 0 ? [`Retired ${count(retired, "record")} of what has moved or is gone.`] : []),
+    ...(lostCorrections
+      ? [`${count(lostCorrections, "corrected record")} left the dataset. \`gedanken check\` names them.`]
+      : []),
+    ...(erased ? [`Left out because a person erased them: ${count(erased, "record")}.`] : []),
     ...(stopped ? [`${STOPS[stopped]} The same command carries on.`] : []),
   ];
 }

@@ -6,13 +6,14 @@ import {
   confirmRecord,
   coreOf,
   correctRecord,
+  excludeRecord,
   type RecordView,
   type StoreCore,
   toStoreRecord,
   withdrawCorrections,
 } from "../../store/index.js";
 import { jsonOption, reasonOption, storeOption, type StoreOptions } from "../options.js";
-import { oneLine, print, printJson, progress } from "../print.js";
+import { count, oneLine, print, printJson, progress } from "../print.js";
 import { withStore } from "../with-store.js";
 import { describeCorrection } from "./show-record.js";
 import { pointers, typedValues } from "./typed-value.js";
@@ -20,6 +21,8 @@ import { pointers, typedValues } from "./typed-value.js";
 interface Options extends StoreOptions {
   readonly reason?: string;
   readonly unset?: readonly string[];
+  readonly insert?: true;
+  readonly undo?: true;
   readonly yes?: true;
 }
 
@@ -28,12 +31,13 @@ export function defineEdits(records: Command): void {
     records
       .command(name)
       .description(description)
-      .argument("<id>", "as `gedanken records list` shows it")
+      .argument(name === "erase" ? "<id...>" : "<id>", "as `gedanken records list` shows it")
       .addOption(storeOption())
       .addOption(jsonOption());
   subcommand("correct", "Keep your values beside the model's, through every later run.")
     .argument("[pointer=value...]", "as in /total=42; a value is read by its field's type", typedValues)
     .option("--unset <pointer>", "remove this value; may be repeated", pointers)
+    .option("--insert", "add a list item before the one that its pointer names, in place of replacing that")
     .addOption(reasonOption())
     .action(correct);
   subcommand("withdraw", "Withdraw corrections, and so bring back the model's values.")
@@ -44,22 +48,35 @@ export function defineEdits(records: Command): void {
         withdrawCorrections(core, id, { paths: paths?.length ? paths : undefined, reason: options.reason }),
       ),
     );
-  subcommand("confirm", "Note that you have checked a record.").action((id: string, options: Options) =>
-    edit(options, "Confirmed.", (core) => confirmRecord(core, id)),
-  );
-  subcommand("erase", "Remove a record for good. Its document is not extracted again.")
+  subcommand("confirm", "Note that you have checked a record's values.")
+    .option("--undo", "take the confirmation back")
+    .action((id: string, { undo, ...options }: Options) =>
+      edit(options, undo ? "No longer confirmed." : "Confirmed.", (core) =>
+        confirmRecord(core, id, { undo }),
+      ),
+    );
+  subcommand("exclude", "Take a record out of the dataset, and keep it.")
+    .option("--undo", "put it back")
+    .addOption(reasonOption())
+    .action((id: string, { undo, reason, ...options }: Options) =>
+      edit(options, undo ? "Back in the dataset." : "Excluded.", (core) =>
+        excludeRecord(core, id, { undo, reason }),
+      ),
+    );
+  subcommand("erase", "Remove records for good. They are not extracted again.")
     .option("--yes", "do not ask first on a terminal")
-    .action(erase);
+    .option("--undo", "lift their tombstones, so that they can be extracted again; it brings nothing back")
+    .action((ids: string[], options: Options) => (options.undo ? lift(ids, options) : erase(ids, options)));
 }
 
 function correct(id: string, typed: readonly TypedValue[] = [], options: Options): Promise<void> {
-  const { reason, unset = [] } = options;
+  const { reason, insert, unset = [] } = options;
   if (typed.length + unset.length === 0)
     throw invalidOption("Give a correction, as in /total=42, or --unset.");
   return edit(options, "Saved.", async (core) => {
     const values = await parseCorrections(core, await requireRecord(core, id), typed);
     for (const pointer of unset) values[pointer] = undefined;
-    return correctRecord(core, id, values, { reason });
+    return correctRecord(core, id, values, { reason, insert });
   });
 }
 
@@ -71,20 +88,35 @@ async function edit(
   const record = await withStore(options.store, (store) => change(coreOf(store)));
   if (options.json) printJson(toStoreRecord(record));
   else print([...(record.corrections ?? []).map(describeCorrection), done].join("\n"));
+  if (record.issues) progress("It does not fit the active version, so exports leave it out.");
 }
 
-async function erase(id: string, options: Options): Promise<void> {
-  if (!options.yes && process.stdin.isTTY && !(await isAgreed(`Erase the record ${oneLine(id)} for good?`))) {
+async function erase(ids: readonly string[], options: Options): Promise<void> {
+  const named = ids.length === 1 ? `the record ${oneLine(ids.join())}` : count(ids.length, "record");
+  if (!options.yes && process.stdin.isTTY && !(await isAgreed(`Erase ${named} for good?`))) {
     process.exitCode = 1;
     return progress("Nothing was erased.");
   }
-  const erasure = await withStore(options.store, (store) => store.eraseRecord(id));
-  if (options.json) return printJson(erasure);
-  print(`Erased ${oneLine(id)}, with its earlier states and its document's kept text.`);
-  if (erasure.quotedIn.length > 0)
-    print(
-      `One of its values is still quoted in ${erasure.quotedIn.join(", ")}. Edit those by hand if it must go too.`,
-    );
+  const erasures = await withStore(options.store, (store) => store.eraseRecords(ids));
+  if (options.json) return printJson(ids.length === 1 ? erasures[0] : erasures);
+  const all = (list: "copies" | "related" | "quotedIn") => [
+    ...new Set(erasures.flatMap((each) => each[list])),
+  ];
+  const [copies, related, quotedIn] = [all("copies"), all("related"), all("quotedIn")];
+  print(`Erased ${named}, with earlier states and kept text.`);
+  if (copies.length > 0) print(`Exact copies were erased too: ${copies.join(" ")}`);
+  if (related.length > 0)
+    print(`These have the same key or values, and stay unless you erase them: ${related.join(" ")}`);
+  if (quotedIn.length > 0)
+    print(`A value is still quoted in ${quotedIn.join(", ")}. Edit those by hand if it must go too.`);
+}
+
+async function lift(ids: readonly string[], options: Options): Promise<void> {
+  await withStore(options.store, (store) => store.liftTombstones(ids));
+  if (options.json) return printJson({ lifted: ids });
+  print(
+    `Lifted ${count(ids.length, "tombstone")}. The next extract reads their documents; one that has other records needs --redo.`,
+  );
 }
 
 async function isAgreed(question: string): Promise<boolean> {

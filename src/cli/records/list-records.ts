@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import type { Command } from "commander";
-import { type Doubt, rankByDoubts, type RecordFilter, selectRecords } from "../../dataset/index.js";
-import { coreOf, type RecordView, toStoreRecord } from "../../store/index.js";
 import { parsePointer, showValue, valueAt } from "../../base/index.js";
+import { type Doubt, rankByDoubts, type RecordFilter, selectRecords } from "../../dataset/index.js";
+import { coreOf, listTombstones, type RecordView, toStoreRecord } from "../../store/index.js";
 import { jsonOption, positiveInteger, storeOption, type StoreOptions } from "../options.js";
-import { oneLine, paint, progress } from "../print.js";
+import { localTime, oneLine, paint, print, printJson, progress } from "../print.js";
 import { withStore } from "../with-store.js";
 import { describeDoubt } from "./show-record.js";
 import { typedValues } from "./typed-value.js";
@@ -14,6 +14,7 @@ const MAX_DOUBTS = 3;
 
 interface Options extends StoreOptions, RecordFilter {
   readonly doubts?: true;
+  readonly erased?: true;
   readonly limit?: number;
 }
 
@@ -29,10 +30,12 @@ export function defineList(command: Command): void {
     .option("--doubts", "only those with a value to look at, the most doubtful first")
     .option("--corrected", "only those that a person has corrected")
     .option("--held", "the answers that wait for a review, in place of the records")
+    .option("--excluded", "those that a person has excluded, in place of the others")
+    .option("--erased", "the tombstones of erased records, in place of the records")
     .option("--limit <n>", "at most this many", positiveInteger)
     .addOption(storeOption())
     .addOption(jsonOption())
-    .action(list);
+    .action((name: string, options: Options) => (options.erased ? listErased : list)(name, options));
 }
 
 /** Unless they are ranked, records are printed as they are read, so that memory stays flat. */
@@ -44,7 +47,7 @@ function list(name: string, options: Options): Promise<void> {
     for await (const each of options.doubts ? await rankByDoubts(core, name, selected) : selected) {
       const { record, doubts } = "record" in each ? each : { record: each, doubts: undefined };
       const text = options.json
-        ? `${count === 0 ? "[" : ","}\n  ${JSON.stringify({ ...toStoreRecord(record), doubts })}`
+        ? `${count === 0 ? "[" : ","}\n  ${JSON.stringify({ ...toStoreRecord(record), ...(doubts && { doubts }) })}`
         : doubts
           ? doubtedLines(record, doubts)
           : lineOf(record);
@@ -55,6 +58,19 @@ function list(name: string, options: Options): Promise<void> {
     else if (count === 0)
       progress(`No record of ${oneLine(name)} ${options.doubts ? "that matches has a doubt" : "matches"}.`);
   });
+}
+
+async function listErased(name: string, options: Options): Promise<void> {
+  const all = await withStore(options.store, (store) => listTombstones(coreOf(store)));
+  const tombstones = all.filter((each) => each.name === name).slice(0, options.limit);
+  if (options.json) printJson(tombstones);
+  else if (tombstones.length === 0) progress(`No record of ${oneLine(name)} has a tombstone.`);
+  else
+    print(
+      tombstones
+        .map(({ id, createdAt }) => `${paint("bold", id)}  erased ${localTime(createdAt)}`)
+        .join("\n"),
+    );
 }
 
 function doubtedLines({ id, source = "", data }: RecordView, doubts: readonly Doubt[]): string {

@@ -39,6 +39,14 @@ function describeRecord(record: RecordView, evidence: RecordEvidence): string {
     [
       `${paint("bold", id)}  ${oneLine(origin)}`,
       record.held && paint("yellow", "Held until its version has passed review."),
+      record.excluded &&
+        paint(
+          "yellow",
+          oneLine(
+            `Excluded by ${record.excluded.author}, ${localTime(record.excluded.createdAt)}. ${record.excluded.reason}`,
+          ),
+        ),
+      record.confirmedData !== undefined && "It has changed since it was confirmed.",
       confirmed && `Confirmed by ${oneLine(confirmed.author)}, ${localTime(confirmed.createdAt)}.`,
     ],
     valueLines(evidence),
@@ -105,9 +113,10 @@ export function describeCorrection({
   reason,
   createdAt,
   unplaced,
+  outdated,
 }: Correction): string {
   const change = unplaced
-    ? `${showValue(value)}, which has no place now`
+    ? `${showValue(value)}, ${outdated ? "but the document has changed there" : "which has no place now"}`
     : `${showValue(original)} → ${showValue(value)}`;
   return oneLine(
     `Corrected ${path}: ${change} (${author}, ${localTime(createdAt)}${reason && `: ${reason}`})`,

@@ -1,6 +1,7 @@
-import { showValue } from "../../base/index.js";
+import { type JsonValue, showValue } from "../../base/index.js";
 import { Locator, PICTURE_MARK } from "../../documents/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
+import type { Correction } from "../../store/index.js";
 import type { Doubt } from "./doubt.js";
 import { FieldNorms } from "./field-norms.js";
 
@@ -18,12 +19,7 @@ export interface DoubtedRecord {
   readonly revision: string;
   readonly data: unknown;
   readonly doubts?: readonly Omit<Doubt, "weight">[];
-  readonly corrections?: readonly {
-    readonly path: string;
-    readonly value?: unknown;
-    readonly unplaced?: true;
-  }[];
-  readonly overridden?: readonly string[];
+  readonly corrections?: readonly Pick<Correction, "path" | "value" | "unplaced" | "outdated" | "item">[];
   readonly confirmed?: unknown;
 }
 
@@ -63,11 +59,11 @@ export class DoubtFinder {
 
   /** Without `text`, no value is doubted for being absent. */
   add(record: DoubtedRecord, text?: string): void {
-    const { id, revision, data, doubts = [], corrections = [], overridden = [], confirmed } = record;
+    const { id, revision, data, doubts = [], corrections = [], confirmed } = record;
     const known = this.needsText(record) ? undefined : this.#earlier?.get(id);
     const locator = known === undefined && text !== undefined ? this.#locatorFor(text) : undefined;
     const absent = new Set<string>();
-    const corrected = corrections.flatMap(({ path, unplaced }) => (unplaced ? [] : path));
+    const corrected = vouchedPaths(corrections);
     this.#norms.walk(data, (norms, value, path) => {
       this.#fields.add(norms);
       norms.outliers.add({ id, path, value });
@@ -96,7 +92,6 @@ export class DoubtFinder {
             : { ...doubt, weight: WEIGHT.disagreement },
       ),
       ...corrections.flatMap((correction) => (correction.unplaced ? unplacedDoubt(correction) : [])),
-      ...overridden.map(outdatedDoubt),
     ];
     if (confirmed === undefined && stated.length > 0) this.#stated.set(id, stated);
   }
@@ -141,16 +136,20 @@ export class DoubtFinder {
   }
 }
 
-function unplacedDoubt({ path, value }: { readonly path: string; readonly value?: unknown }): Doubt {
-  const act = value === undefined ? "removed this value" : `corrected this to ${showValue(value)}`;
-  const message = `A person ${act}, but the record no longer has a place for the correction.`;
-  return { kind: "unplaced_correction", path, message, weight: WEIGHT.unplaced_correction };
+/** Where a person's own value stands. A removed item's index is its neighbour's now. */
+export function vouchedPaths(corrections: DoubtedRecord["corrections"] = []): string[] {
+  return corrections.flatMap(({ path, unplaced, item }) => (unplaced || item === "removed" ? [] : path));
 }
 
-function outdatedDoubt(path: string): Doubt {
-  const message =
-    "The document has changed here since this was corrected. Check that the correction still holds.";
-  return { kind: "outdated_correction", path, message, weight: WEIGHT.outdated_correction };
+function unplacedDoubt({ path, value, outdated }: Pick<Correction, "path" | "value" | "outdated">): Doubt {
+  const act = value === undefined ? "removed this value" : `corrected this to ${showValue(value)}`;
+  if (!outdated) {
+    const message = `A person ${act}, but the record no longer has a place for the correction.`;
+    return { kind: "unplaced_correction", path, message, weight: WEIGHT.unplaced_correction };
+  }
+  const message = `A person ${act}, but the document has changed here since. Correct it again, or withdraw the correction.`;
+  const alternatives = value === undefined ? undefined : [value as JsonValue];
+  return { kind: "outdated_correction", path, message, weight: WEIGHT.outdated_correction, alternatives };
 }
 
 function isUnder(path: string, parents: readonly string[]): boolean {

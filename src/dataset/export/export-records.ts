@@ -21,13 +21,15 @@ export interface ExportOptions {
   readonly only?: (record: RecordView) => boolean;
   /** Told once of each record that is left out, because it does not fit the current version. */
   readonly onMisfit?: (record: RecordView) => void;
+  /** Likewise, because the manifest lacks the version that wrote it. */
+  readonly onForeign?: () => void;
 }
 
 /** A name's records, as pieces of the file: bytes for a workbook, and text for the other formats. */
 export async function* exportRecords(
   core: StoreCore,
   name: string,
-  { format, withSource, spans, table, only, onMisfit }: ExportOptions,
+  { format, withSource, spans, table, only, onMisfit, onForeign }: ExportOptions,
 ): AsyncGenerator<string | Uint8Array> {
   const snapshot = await takeSnapshot(core);
   const current = currentVersion(snapshot.manifest, name);
@@ -36,7 +38,10 @@ export async function* exportRecords(
   const unasked = new Map<number, readonly string[]>();
 
   async function* chosen(pass: "measure" | "write"): AsyncGenerator<RecordView> {
-    for await (const record of readRecords(core, name, { as: current.version })) {
+    for await (const record of readRecords(core, name, {
+      as: current.version,
+      onForeign: pass === "write" ? onForeign : undefined,
+    })) {
       if (only?.(record) === false) continue;
       if (record.issues === undefined) yield record;
       else if (pass === "write") onMisfit?.(record);
@@ -57,7 +62,7 @@ export async function* exportRecords(
       // A value that came from the extras was given unasked.
       neverAsked: unasked
         .get(askedUnder)
-        ?.filter((pointer) => askedUnder === version || valueAt(data, parsePointer(pointer)) === undefined),
+        ?.filter((pointer) => !record.hasPromoted || valueAt(data, parsePointer(pointer)) === undefined),
       extras,
       spans: located,
     };

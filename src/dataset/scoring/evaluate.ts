@@ -1,6 +1,7 @@
 import { GedankenError } from "../../base/index.js";
 import {
   AGENT_AUTHOR,
+  type Correction,
   readRecords,
   type RecordView,
   type StoreCore,
@@ -9,7 +10,7 @@ import {
 import { currentVersion } from "../../store/versions/index.js";
 import { matchSources } from "./match-sources.js";
 import type { Gold } from "./parse-gold.js";
-import { type ScoredDocument, scoreDocuments, type Scores } from "./score-documents.js";
+import { type PartialGold, type ScoredDocument, scoreDocuments, type Scores } from "./score-documents.js";
 
 export interface Evaluation extends Scores {
   /** The gold's documents, those without a record included. */
@@ -20,12 +21,12 @@ export interface Evaluation extends Scores {
   readonly withoutGold: number;
 }
 
-/** Scores what the model gave, before any correction, against gold records. See `scoreDocuments` for `isReviewed`. */
+/** Scores what the model gave, before any correction, against gold records. See `scoreDocuments` for `reviewed`. */
 export async function evaluateGold(
   core: StoreCore,
   name: string,
   gold: Gold,
-  { isReviewed = false } = {},
+  options: { readonly reviewed?: PartialGold } = {},
 ): Promise<Evaluation> {
   await requireType(core, name);
   const stored = new Set<string>();
@@ -51,7 +52,7 @@ export async function evaluateGold(
   for await (const record of readRecords(core, name, { uncorrected: true }))
     if (bySource.get(record.source)?.actual.push(record) === undefined) withoutGold++;
   return {
-    ...scoreDocuments(documents, { isReviewed }),
+    ...scoreDocuments(documents, options),
     documents: documents.length,
     unmatched,
     withoutGold,
@@ -59,22 +60,26 @@ export async function evaluateGold(
 }
 
 /**
- * Scores what the model gave against the records that a person has confirmed or corrected. `gold` has those that have
- * a source, for scoring another store.
+ * Scores what the model gave against the records that a person has confirmed and, of the others, against only the
+ * corrected values. `gold` has those that have a source, for scoring another store.
  */
 export async function evaluateReviewed(
   core: StoreCore,
   name: string,
-): Promise<{ evaluation: Evaluation; gold: Gold }> {
+): Promise<{ evaluation: Evaluation; gold: Gold; partial: PartialGold; confirmed: number }> {
   await requireType(core, name);
   const reviewed = new Map<string, RecordView>();
+  const partial = new Map<unknown, Correction[]>();
   let withoutGold = 0;
   for await (const record of readRecords(core, name)) {
-    const isReviewed =
-      record.confirmed !== undefined ||
-      record.corrections?.some(({ unplaced, author }) => !unplaced && author !== AGENT_AUTHOR);
-    if (isReviewed && record.issues === undefined) reviewed.set(record.id, record);
-    else withoutGold++;
+    const checked =
+      record.corrections?.filter(({ unplaced, author }) => !unplaced && author !== AGENT_AUTHOR) ?? [];
+    if (record.issues !== undefined || (record.confirmed === undefined && checked.length === 0))
+      withoutGold++;
+    else {
+      reviewed.set(record.id, record);
+      if (record.confirmed === undefined) partial.set(record.data, checked);
+    }
   }
   if (reviewed.size === 0)
     throw new GedankenError(
@@ -90,7 +95,7 @@ export async function evaluateReviewed(
     documents.push({ source: source ?? id, expected: [data], actual: [record] });
     if (source !== undefined) gold.set(source, [...(gold.get(source) ?? []), data]);
   }
-  const scores = scoreDocuments(documents, { isReviewed: true });
+  const scores = scoreDocuments(documents, { reviewed: partial });
   return {
     evaluation: {
       ...scores,
@@ -99,6 +104,8 @@ export async function evaluateReviewed(
       withoutGold,
     },
     gold,
+    partial,
+    confirmed: reviewed.size - partial.size,
   };
 }
 

@@ -1,5 +1,6 @@
 import { childPointer, EVERY_ITEM, isList } from "../../base/index.js";
 import { type DateOrder, readDate } from "../../documents/index.js";
+import type { Correction } from "../../store/index.js";
 import { alignItems, alignValues, isCorrect } from "./align-values.js";
 import { type Comparable, fieldOf, toComparable } from "./comparable.js";
 
@@ -45,11 +46,18 @@ export interface Scores extends Score {
 
 type Counts = Record<"correct" | "wrong" | "missing" | "extra", number>;
 
+/** For each gold record of which a person has checked only some values: those corrections. */
+export type PartialGold = ReadonlyMap<unknown, readonly Pick<Correction, "path" | "value" | "item">[]>;
+
 /**
  * Precision, recall and F1 for each field, and over all scalars (the micro-average). A gold file has all records of a
- * document, but maybe not all fields. Gold that `isReviewed` has all fields of a record, but maybe not all records.
+ * document, but maybe not all fields. Gold that is `reviewed` has all fields of a record, but maybe not all records.
  */
-export function scoreDocuments(documents: readonly ScoredDocument[], { isReviewed = false } = {}): Scores {
+export function scoreDocuments(
+  documents: readonly ScoredDocument[],
+  { reviewed }: { reviewed?: PartialGold } = {},
+): Scores {
+  const isReviewed = reviewed !== undefined;
   const { isLabelled, orderOf } = surveyGold(documents.flatMap(({ expected }) => expected));
   const total = noCounts();
   const fields = new Map<string, Counts & { readonly examples: Mistake[] }>();
@@ -58,13 +66,15 @@ export function scoreDocuments(documents: readonly ScoredDocument[], { isReviewe
     const ids = new Map<Comparable | undefined, string>(
       actual.map(({ id, data }) => [toComparable(data, orderOf), id]),
     );
-    const golds = expected.flatMap((data) => toComparable(data, orderOf) ?? []);
+    const corrections = new Map(expected.map((data) => [toComparable(data, orderOf), reviewed?.get(data)]));
+    const golds = [...corrections.keys()].filter((node) => node !== undefined);
     for (const [gold, record] of alignItems(
       golds,
       [...ids.keys()].filter((node) => node !== undefined),
     )) {
       if (gold === undefined && isReviewed) continue;
       for (const pair of alignValues(gold, record)) {
+        if (corrections.get(gold)?.every((correction) => !isAbout(correction, pair))) continue;
         const field = (pair.expected ?? pair.actual)?.field ?? "";
         if (!isReviewed && !isLabelled(field)) {
           unscored.add(field);
@@ -102,6 +112,19 @@ export function scoreDocuments(documents: readonly ScoredDocument[], { isReviewe
     fields: Object.fromEntries(scored.sort(([, a], [, b]) => a.f1 - b.f1)),
     unscored: [...unscored],
   };
+}
+
+/** Whether a correction says what the right value of this pair is. An item that was removed has no index in the gold. */
+function isAbout(
+  { path, item }: Pick<Correction, "path" | "item">,
+  {
+    expected,
+    actual,
+  }: { readonly expected?: { readonly path: string }; readonly actual?: { readonly path: string } },
+): boolean {
+  if (item === "removed")
+    return expected === undefined && actual?.path.startsWith(path.replace(/\d+$/, "")) === true;
+  return `${(expected ?? actual)?.path}/`.startsWith(`${path}/`);
 }
 
 function noCounts(): Counts {

@@ -3,7 +3,7 @@ import { messageOf } from "../../base/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import { readText, type RecordView, type StoreCore, takeSnapshot } from "../../store/index.js";
 import { addLookalikes } from "../doubts/add-lookalikes.js";
-import { DoubtFinder } from "../doubts/doubt-finder.js";
+import { DoubtFinder, vouchedPaths } from "../doubts/doubt-finder.js";
 import type { Doubt } from "../doubts/doubt.js";
 import { sampleDoubts } from "../doubts/survey-doubts.js";
 import { everyRecord } from "../select-records.js";
@@ -65,18 +65,18 @@ export class LiveType {
 
   /** Brings a record's row up to date without waiting for a scan, and gives its doubts. */
   async take(record: RecordView): Promise<readonly Doubt[]> {
-    const { id, hash, confirmed, corrections = [] } = record;
+    const { id, document, confirmed, corrections = [] } = record;
     let doubts = this.rows.doubtsOf(id);
     if (doubts === undefined || (this.progress !== undefined && doubts.length === 0)) {
       // The scan may not have come to this record yet.
-      const sample = await sampleDoubts(this.#core, record, hash && (await readText(this.#core, hash)));
+      const sample = await sampleDoubts(this.#core, record, await readText(this.#core, document));
       if (doubts === undefined) return sample.doubtsOf(id);
       doubts = sample.doubtsOf(id);
     }
     if (!this.rows.put(record)) return doubts;
     this.#edited.set(id, record.revision);
     const isCorrected = ({ path }: Doubt) =>
-      corrections.some((each) => !each.unplaced && `${path}/`.startsWith(`${each.path}/`));
+      vouchedPaths(corrections).some((vouched) => `${path}/`.startsWith(`${vouched}/`));
     doubts = confirmed ? [] : doubts.filter((doubt) => !isCorrected(doubt));
     this.rows.setDoubts(id, doubts);
     return doubts;
@@ -85,8 +85,10 @@ export class LiveType {
   /** Like `take`, with the alternatives that are worth finding only for a record that is being looked at. */
   async inspect(record: RecordView): Promise<readonly Doubt[]> {
     const doubts = await this.take(record);
-    const { hash, data } = record;
-    return doubts.length > 0 && hash ? addLookalikes(doubts, data, await readText(this.#core, hash)) : doubts;
+    const { document, data } = record;
+    return doubts.length > 0 && document
+      ? addLookalikes(doubts, data, await readText(this.#core, document))
+      : doubts;
   }
 
   forget(id: string): void {

@@ -10,7 +10,7 @@ import {
   startsWith,
 } from "../../base/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
-import { pieceFields, type MigrationStep, SCALAR_TYPES } from "./migration.js";
+import { type MigrationStep, pieceFields, SCALAR_TYPES } from "./migration.js";
 
 const EXAMPLES: Readonly<Record<string, MigrationStep>> = {
   move: { op: "move", from: "/name", to: "/full_name" },

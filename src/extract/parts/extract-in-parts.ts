@@ -50,9 +50,20 @@ async function readUntilAccepted(
   work: DocumentWork,
   reader: PartReader,
 ): Promise<DocumentOutcome> {
-  const { store, verifiers = [], record = true, signal, onEvent, goal, type, fill, redo } = work;
+  const {
+    store,
+    verifiers = [],
+    record = true,
+    signal,
+    onEvent,
+    goal,
+    type,
+    fill,
+    redo,
+    formerDocument,
+  } = work;
   const core = coreOf(store);
-  const job = { document, goal, type, fill, redo };
+  const job = { document, goal, type, fill, redo, formerDocument };
   const reply = new MergedReply(core, { verifiers, record, job, signal, onEvent, agent: AGENT_NAME });
   /** The stretches that were asked again. A part that was halved since lies within its stretch. */
   const retried: Part[] = [];

@@ -4,16 +4,14 @@ import { digest } from "../../store/backends/index.js";
 import {
   coreOf,
   headVersion,
-  readLedger,
   readParts,
   savePart,
-  stampedVersion,
   type StoreCore,
   type StoredDoubt,
-  takeSnapshot,
 } from "../../store/index.js";
-import { findVersion, type Manifest, type VersionId } from "../../store/versions/index.js";
+import { findVersion, type Manifest, stampedVersion, type VersionId } from "../../store/versions/index.js";
 import type { DocumentWork } from "../document-work.js";
+import { knownIn } from "../sync/store-sync.js";
 
 /** What the model gave for a stretch of a document. The store keeps it as JSON. */
 export interface Part extends Stretch {
@@ -50,8 +48,11 @@ export class KeptParts {
   /** An attempt ends with an outcome, so `redo` asks again. So does another question, or another reading of the file. */
   static async open(document: Document, { store, goal, type, fill }: DocumentWork): Promise<KeptParts> {
     const core = coreOf(store);
-    const [{ manifest }, ledger] = [await takeSnapshot(core), await readLedger(core)];
-    const lastOutcome = ledger.at(manifest, document)?.outcomes.at(-1)?.createdAt;
+    const {
+      snapshot: { manifest },
+      fold,
+    } = await knownIn(core);
+    const lastOutcome = fold.at(document)?.last?.createdAt;
     const shown = [digest(document.text), document.attachments?.map(({ start }) => start)];
     const attempt = digest(canonicalJson({ shown, goal, type, fields: fill?.paths, lastOutcome })).slice(
       0,
@@ -109,6 +110,7 @@ export function isUsable(manifest: Manifest, { type }: PartAnswer): boolean {
     version !== undefined &&
     headVersion(manifest, type.name) !== undefined &&
     version.createdAt === type.authoredAt &&
-    (version.rejected ?? version.rolledBack) === undefined
+    version.stage !== "rejected" &&
+    version.stage !== "rolled_back"
   );
 }

@@ -85,8 +85,8 @@ async function migrate(
   answer: PartAnswer,
   { type, migrators }: Target,
 ): Promise<Pick<PartAnswer, "data" | "doubts">> {
-  const { isIdentity, steps, migrate: run } = await migrators.between(answer.type.version, type.version);
-  if (isIdentity) return answer;
+  const { steps, migrate: run } = await migrators.between(answer.type.version, type.version);
+  if (steps.length === 0) return answer;
   const doubts = answer.doubts?.map((doubt) => ({
     ...doubt,
     path: toPointer(followPath(parsePointer(doubt.path), steps) ?? []),

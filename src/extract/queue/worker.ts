@@ -4,14 +4,15 @@ import { codeOf, GedankenError } from "../../base/index.js";
 import type { DocumentFailure } from "../../documents/index.js";
 import type { ModelClient } from "../../models/index.js";
 import { PostgresBackend, type Query } from "../../store/backends/index.js";
-import { coreOf, readLedger, takeSnapshot, type Store, storeOver } from "../../store/index.js";
-import { extractDocument } from "../extract-document.js";
+import { coreOf, type Store, storeOver } from "../../store/index.js";
 import type { DocumentWork } from "../document-work.js";
+import { extractDocument } from "../extract-document.js";
 import { Scouts } from "../profile/scouts.js";
 import { refreshDocument } from "../refresh/refresh-document.js";
 import type { Pool } from "../scheduling/pool.js";
 import { FailureLog } from "../sync/failure-log.js";
 import { planDocument } from "../sync/plan-document.js";
+import { knownIn } from "../sync/store-sync.js";
 import type { DocumentQueue, Job } from "./document-queue.js";
 
 const POLL_MS = 500;
@@ -109,14 +110,7 @@ export class Worker {
     const { models, verifiers, onEvent } = this.#settings;
     const store = this.#store;
     const core = coreOf(store);
-    const planning = {
-      core,
-      snapshot: await takeSnapshot(core),
-      ledger: await readLedger(core),
-      refresh,
-      redo,
-    };
-    if ((await planDocument(document, planning)).kind === "skip") {
+    if ((await planDocument(document, { ...(await knownIn(core)), refresh, redo })).kind === "skip") {
       this.#counts.skipped++;
     } else if (job.retryCount >= MAX_WORKERS_LOST) {
       await this.#fail(
@@ -133,7 +127,8 @@ export class Worker {
       if (outcome.kind === "failed") await this.#fail(job, outcome.reason, outcome.code);
       else {
         this.#failures.noteSuccess();
-        if (outcome.skipped !== undefined) this.#counts.skipped++;
+        if (outcome.skipped !== undefined || outcome.erased === outcome.answers.length)
+          this.#counts.skipped++;
         else onEvent({ kind: "recorded", total: ++this.#counts.recorded });
       }
     }
@@ -143,7 +138,6 @@ export class Worker {
 
   async #finishWithRecord(query: Query): Promise<void> {
     const job = this.#current.getStore();
-    // A promotion after the document's own outcome stores earlier records again.
     if (job !== undefined && this.#finished.has(job)) return;
     if (job === undefined || !(await this.#queue.finish(job, query)))
       throw new GedankenError(

@@ -2,9 +2,12 @@ import {
   canonicalJson,
   type DataPath,
   EVERY_ITEM,
+  fieldsOf,
+  findSuccessors,
+  groupBy,
+  inferKey,
   isList,
   isObject,
-  matchByLikeness,
   parsePointer,
   putValue,
   toPointer,
@@ -59,51 +62,40 @@ export function fillValues(data: unknown, answer: unknown, pointers: readonly st
 }
 
 /**
- * Maps the index of each answer to that of the known value which it is about: by their key fields, then by likeness,
- * and last by their order. Only the first way is sure.
+ * Maps the index of each answer to that of the known value which it is about: by their key fields, and then by
+ * likeness. Only the first way is sure. `hasStrangers` says that an answer may well be about none of them.
  */
 export function pairAnswers(
   known: readonly unknown[],
   answers: readonly unknown[],
+  { hasStrangers = false } = {},
 ): Map<number, { index: number; isSure: boolean }> {
   const pairs = new Map<number, { index: number; isSure: boolean }>();
-  const taken = new Set<number>();
-  const pair = (answer: number, index: number, isSure: boolean): void => {
-    pairs.set(answer, { index, isSure });
-    taken.add(index);
-  };
-
-  const keys = keyFields(known);
-  const byKey = new Map<string, number[]>();
-  for (const [index, value] of known.entries()) {
-    const key = canonicalJson(pick(value, keys));
-    byKey.set(key, [...(byKey.get(key) ?? []), index]);
+  const keys = keyFields(known, hasStrangers);
+  const byKey = groupBy(known.keys(), (index) => canonicalJson(pick(known[index], keys)));
+  const isComplete = known.length === answers.length && !hasStrangers;
+  for (const [key, own] of groupBy(answers.keys(), (at) => canonicalJson(pick(answers[at], keys)))) {
+    const twins = byKey.get(key) ?? [];
+    if (own.length > twins.length) continue;
+    for (const [at, answer] of own.entries())
+      pairs.set(answer, { index: twins[at]!, isSure: twins.length === 1 || isComplete });
   }
-  for (const [answer, value] of answers.entries()) {
-    const twins = byKey.get(canonicalJson(pick(value, keys))) ?? [];
-    const index = twins.find((each) => !taken.has(each));
-    const isOnly = twins.length === 1 && keys.length > 0;
-    if (index !== undefined) pair(answer, index, isOnly || known.length === answers.length);
-  }
-
   const given = keysIn(answers);
   const shared = [...keysIn(known)].filter((key) => given.has(key));
-  const left = [...known.keys()].filter((index) => !taken.has(index));
-  const spare = [...answers.keys()].filter((answer) => !pairs.has(answer));
-  const alike = matchByLikeness(
-    left.map((index) => pick(known[index], shared)),
-    spare.map((answer) => pick(answers[answer], shared)),
-  );
-  for (const [answer, index] of shared.length > 0 ? alike : []) pair(spare[answer]!, left[index]!, false);
-
-  if (known.length === answers.length)
-    for (const answer of spare) if (!pairs.has(answer) && !taken.has(answer)) pair(answer, answer, false);
+  const sure = new Map(Array.from(pairs, ([answer, { index }]) => [answer, index]));
+  const only = (value: unknown) => Object.fromEntries(shared.map((key) => [key, valueAt(value, [key])]));
+  for (const [answer, index] of findSuccessors(known.map(only), answers.map(only), { known: sure }))
+    if (!pairs.has(answer)) pairs.set(answer, { index, isSure: false });
   return pairs;
 }
 
 /** The key fields of the records, and of the items of each list on the way to one of `pointers`. */
-export function keyPointers(records: readonly unknown[], pointers: readonly string[]): string[] {
-  const found = new Set<string>();
+export function keyPointers(
+  records: readonly unknown[],
+  pointers: readonly string[],
+  hasStrangers = false,
+): string[] {
+  const found = new Set(keyFields(records, hasStrangers).map((key) => toPointer([key])));
   const visit = (items: readonly unknown[], at: DataPath, rests: readonly DataPath[]): void => {
     for (const key of keyFields(items)) found.add(toPointer([...at, key]));
     for (const rest of rests) {
@@ -119,13 +111,15 @@ export function keyPointers(records: readonly unknown[], pointers: readonly stri
 }
 
 /** A few short fields whose values tell these objects apart. Of two that do so equally well, the first is taken. */
-function keyFields(objects: readonly unknown[]): string[] {
+function keyFields(objects: readonly unknown[], hasStrangers = false): string[] {
   const candidates = [...keysIn(objects)].filter((key) =>
     objects.every((object) => canonicalJson(pick(object, [key])).length <= MAX_KEY_CHARACTERS),
   );
   const distinct = (keys: readonly string[]): number =>
     new Set(objects.map((object) => canonicalJson(pick(object, keys)))).size;
-  const chosen: string[] = [];
+  // What tells them apart from each other need not tell them from a stranger.
+  const { ids = [], label } = hasStrangers ? inferKey(fieldsOf(objects, objects).fields) : {};
+  const chosen = [...ids, label ?? []].flat().flatMap(({ pointer }) => parsePointer(pointer).slice(0, 1));
   while (chosen.length < MAX_KEY_FIELDS && distinct(chosen) < objects.length) {
     const [best] = candidates
       .map((key) => ({ key, count: distinct([...chosen, key]) }))

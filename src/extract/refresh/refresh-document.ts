@@ -8,8 +8,8 @@ import {
   readFillable,
   type StoredDoubt,
 } from "../../store/index.js";
-import { extractDocument } from "../extract-document.js";
 import type { DocumentOutcome, DocumentWork } from "../document-work.js";
+import { extractDocument } from "../extract-document.js";
 import { fillValues, keyPointers, pairAnswers } from "./fill-values.js";
 
 type AcceptedAnswer = AcceptedReply["answers"][number];
@@ -32,13 +32,13 @@ export async function refreshDocument(document: Document, work: DocumentWork): P
     for (const name of new Set(stored.records.map(({ type }) => type.name))) {
       if ((work.type ?? name) !== name) continue;
       const records = stored.records.filter(({ type }) => type.name === name);
-      const fill = fillFor(records);
+      const fill = fillFor(records, stored.hasErased);
       const outcome =
         fill.paths.length > 0
           ? await extractDocument(document, { ...work, type: name, fill, record: false })
           : undefined;
       if (outcome?.kind === "failed") return outcome;
-      filled.push(...withAnswers(records, outcome?.answers ?? []));
+      filled.push(...withAnswers(records, outcome?.answers ?? [], stored.hasErased));
     }
     try {
       const accepted = await fillRecords(core, document, { ...stored, records: filled });
@@ -51,15 +51,18 @@ export async function refreshDocument(document: Document, work: DocumentWork): P
   }
 }
 
-function fillFor(records: readonly FillableRecord[]): NonNullable<DocumentJob["fill"]> {
+function fillFor(
+  records: readonly FillableRecord[],
+  hasStrangers?: boolean,
+): NonNullable<DocumentJob["fill"]> {
   const known = records.map(({ data }) => data);
   const paths = [...new Set(records.flatMap(({ unasked }) => unasked))];
   return {
     paths,
-    keys: keyPointers(known, paths),
+    keys: keyPointers(known, paths, hasStrangers),
     records: records.length,
     complete(answers) {
-      const pairs = pairAnswers(known, answers);
+      const pairs = pairAnswers(known, answers, { hasStrangers });
       return answers.map((answer, at) => {
         const record = records[pairs.get(at)?.index ?? -1];
         return record && { before: record.data, after: fillValues(record.data, answer, record.unasked).data };
@@ -72,10 +75,12 @@ function fillFor(records: readonly FillableRecord[]): NonNullable<DocumentJob["f
 function withAnswers(
   records: readonly FillableRecord[],
   answers: readonly AcceptedAnswer[],
+  hasStrangers?: boolean,
 ): FillableRecord[] {
   const pairs = pairAnswers(
     records.map(({ data }) => data),
     answers.map(({ data }) => data),
+    { hasStrangers },
   );
   const paired = new Set([...pairs.values()].map(({ index }) => index));
   // With no answer at all, the model has said that the document states none of the fields.
@@ -87,7 +92,7 @@ function withAnswers(
   for (const [at, { index, isSure }] of pairs)
     filled[index] = withAnswer(records[index]!, answers[at]!, { isSure });
   const [first, ...rest] = filled;
-  if (first === undefined || pairs.size === answers.length) return filled;
+  if (first === undefined || pairs.size === answers.length || hasStrangers) return filled;
   return [{ ...first, doubts: [...first.doubts, { kind: "model", path: "", message: UNPLACED }] }, ...rest];
 }
 

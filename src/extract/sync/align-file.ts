@@ -1,125 +1,95 @@
-import { type FoundDocument, isFailure, type ReadFailure } from "../../documents/index.js";
-import {
-  type KnownDocument,
-  type Ledger,
-  readTexts,
-  rearrangeDocuments,
-  type StoreCore,
-} from "../../store/index.js";
-import type { Manifest } from "../../store/versions/index.js";
-import { cellsOf, type FormerRow, pairByHash, pairEdited, type Row } from "./align-rows.js";
-import { type GoneFiles, presentRows } from "./gone-files.js";
+import { groupBy } from "../../base/index.js";
+import { isFailure } from "../../documents/index.js";
+import { historyOf, type KnownDocument } from "../../store/index.js";
+import { type FileToAlign, hashOf, pairEditedRows, type Row } from "./edited-rows.js";
+import type { KnownFiles } from "./gone-files.js";
 
-/** Past this many edited rows their texts are not compared, and each is taken for the row that stood in its place. */
-const MAX_TEXTS_COMPARED = 20_000;
-
-export interface FileToAlign {
-  readonly file: string;
-  /** Its documents, from the start, as often as it is called. */
-  readonly documents: () => AsyncIterable<FoundDocument | ReadFailure> | Iterable<FoundDocument>;
-}
-
+/** Which of the store's documents a file's rows are. People insert, edit, remove and sort rows, and rename files. */
 export interface Alignment {
-  /** The ids of the documents that have a new position. */
-  readonly moved: ReadonlySet<string>;
-  /** How many records left the dataset with their rows. */
-  readonly retired: number;
-  /** By hash: documents of this file or of one that is gone, whose outcome a row of the same content can copy. */
+  /** By row, with a whole file at 0. */
+  readonly documents: ReadonlyMap<number, KnownDocument>;
+  /** Those of them that stood elsewhere. */
+  readonly moved: ReadonlyMap<KnownDocument, Row>;
+  readonly retired: readonly KnownDocument[];
+  /** By hash: documents of this file or of one that is gone, whose outcome a new row of the same content can copy. */
   readonly twins: ReadonlyMap<string, KnownDocument>;
 }
 
-/**
- * Brings the positions of a file's documents in line with its rows, which people insert, edit, remove and sort.
- * Afterwards the document at each position is the former self of the row that is there now, if it has one.
- */
-export async function alignFile(
-  { core, ledger, manifest, gone }: { core: StoreCore; ledger: Ledger; manifest: Manifest; gone: GoneFiles },
-  { file, documents }: FileToAlign,
-): Promise<Alignment> {
-  const known = ledger.inFile(file);
-  const present = presentRows(ledger, manifest, file);
-  const { rows, isWhole } = await readRows(documents);
-  const pairs = new Map<Row, KnownDocument>();
-  pairByHash(rows, present, pairs);
-  const fresh = rows.flatMap((row) => (pairs.has(row) ? [] : (row.hash ?? [])));
-  pairByHash(rows, gone.takeRenamed(fresh), pairs);
-  // A row that was removed or edited, and is back as it was.
-  pairByHash(
-    rows,
-    known.flatMap((document) => document.outcomes.map(({ hash }) => ({ document, hash }))),
-    pairs,
-  );
-
-  const unpaired = (): FormerRow[] => {
-    const paired = new Set(pairs.values());
-    return present.filter(({ document }) => !paired.has(document));
-  };
-  const left = unpaired();
-  if (left.length > 0 && pairs.size < rows.length) {
-    const open = new Set(rows.flatMap((row) => (pairs.has(row) ? [] : (row.hash ?? []))));
-    // A file of one document is the same document, however much it has changed.
-    const isSingle = rows[0]?.row === undefined && left[0]?.document.row === undefined;
-    const isComparable = !isSingle && left.length <= MAX_TEXTS_COMPARED;
-    // An erased row has no document, and is no edit of another.
-    pairEdited(
-      rows.filter((row) => pairs.has(row) || !ledger.erased.has(row.hash ?? "")),
-      {
-        left,
-        ...(isComparable
-          ? await textsOf(core, left, { open, documents })
-          : { texts: new Map(), common: new Set() }),
-      },
-      pairs,
-    );
-  }
-  const lastRow = isWhole ? Infinity : (rows.at(-1)?.row ?? -1);
-  const retired = unpaired().flatMap(({ document }) => ((document.row ?? 0) <= lastRow ? document : []));
-  const moves = [...pairs].flatMap(([{ row }, document]) =>
-    ledger.at(manifest, { file, row }) === document ? [] : { id: document.id, row },
-  );
-  const records = retired.reduce(
-    (sum, document) => sum + (ledger.standing(manifest, document)?.records ?? 0),
-    0,
-  );
-  await rearrangeDocuments(core, { moves: { file, rows: moves }, retired });
-  const twins = new Map(
-    gone
-      .sharing(fresh)
-      .flat()
-      .map(({ hash, document }) => [hash, document]),
-  );
-  for (const document of known) for (const { hash } of document.outcomes) twins.set(hash, document);
-  return { moved: new Set(moves.map(({ id }) => id)), retired: records, twins };
-}
-
-async function readRows(documents: FileToAlign["documents"]): Promise<{ rows: Row[]; isWhole: boolean }> {
+/** It writes nothing. */
+export async function alignFile(known: KnownFiles, { file, documents }: FileToAlign): Promise<Alignment> {
+  const { fold, gone } = known;
   const rows: Row[] = [];
+  let isWhole = true;
   for await (const found of documents()) {
-    if (isFailure(found) && found.row === undefined) return { rows, isWhole: false };
-    rows.push({ row: found.row, hash: isFailure(found) ? undefined : found.hash });
+    if (isFailure(found) && found.row === undefined) isWhole = false;
+    else rows.push({ row: found.row, hash: isFailure(found) ? undefined : found.hash });
   }
-  return { rows, isWhole: true };
-}
+  const pairs = new Map<Row, KnownDocument>();
+  const taken = new Set<KnownDocument>();
+  const pair = (row: Row, document: KnownDocument | undefined): void => {
+    if (document === undefined || taken.has(document)) return;
+    pairs.set(row, document);
+    taken.add(document);
+  };
+  const open = (): Row[] => rows.filter((row) => !pairs.has(row) && row.hash !== undefined);
+  const untaken = (among: readonly KnownDocument[]) => among.filter((document) => !taken.has(document));
+  const pairByHash = (among: readonly KnownDocument[]): void => {
+    const byHash = groupBy(untaken(among).reverse(), (document) => hashOf(known, document));
+    for (const row of byHash.size > 0 ? open() : []) pair(row, byHash.get(row.hash ?? "")?.pop());
+  };
 
-/** The kept texts of the former rows and the texts of the rows in `open`, and the former rows' cells that other rows have too. */
-async function textsOf(
-  core: StoreCore,
-  left: readonly FormerRow[],
-  { open, documents }: { open: ReadonlySet<string>; documents: FileToAlign["documents"] },
-): Promise<{ texts: Map<string, string>; common: Set<string> }> {
-  const texts = await readTexts(
-    core,
-    left.map(({ hash }) => hash),
-  );
-  const limit = texts.size + MAX_TEXTS_COMPARED;
-  const former = new Set([...texts.values()].flatMap(cellsOf));
-  const common = new Set<string>();
-  for await (const found of texts.size > 0 ? documents() : []) {
-    const document = isFailure(found) ? found : await found.read();
-    if (isFailure(document)) continue;
-    if (!open.has(document.hash)) {
-      for (const cell of cellsOf(document.text)) if (former.has(cell)) common.add(cell);
-    } else if (texts.size < limit) texts.set(document.hash, document.text);
+  const present = fold.presentIn(file);
+  for (const row of rows) {
+    const document = fold.at({ file, row: row.row });
+    if (document && hashOf(known, document) === row.hash) pair(row, document);
   }
-  return { texts, common };
+  pairByHash(present);
+  const hashesOf = (some: readonly Row[]) => new Set(some.flatMap(({ hash }) => hash ?? []));
+  const fresh = hashesOf(open());
+  // A table's own rows come first, and only then those of a file that is gone.
+  const isKnownTable = present[0]?.row !== undefined;
+  const renamed = isKnownTable
+    ? []
+    : await gone.takeRenamed(fresh, present.length === 0 && isWhole ? documents : undefined);
+  const former = [...present, ...renamed];
+  const retired = [...new Set([file, ...renamed.map((document) => document.file)])].flatMap((name) =>
+    fold.retiredFrom(name),
+  );
+  pairByHash(renamed);
+  pairByHash(retired);
+
+  // An erased row has no document, and is no edit of another.
+  const edited = open().filter(({ hash = "" }) => !fold.erased.has(hash));
+  const [only] = edited;
+  // A file of one document keeps its place in the store. Whether its records are the same is decided as they are stored.
+  if (only && only.row === undefined)
+    pair(
+      only,
+      [...former, ...retired].find(({ row }) => row === undefined),
+    );
+  const left = { former: untaken(former), retired: untaken(retired) };
+  if (only && !pairs.has(only) && left.former.length + left.retired.length > 0)
+    for (const [row, document] of await pairEditedRows(known, { ...left, edited, pairs, documents }))
+      pair(row, document);
+  if (isKnownTable) pairByHash(await gone.takeRenamed(hashesOf(open())));
+
+  // A row that cannot be read replaces nothing, as long as it can account for every row that is missing.
+  const [unreadable, missing] = [rows.filter(({ hash }) => hash === undefined), untaken(present)];
+  if (missing.length <= unreadable.length)
+    for (const [index, document] of missing.entries()) pair(unreadable[index]!, document);
+
+  const lastRow = isWhole ? Infinity : (rows.at(-1)?.row ?? -1);
+  const twins = [...gone.sharing(fresh), ...former, ...retired].flatMap((document) =>
+    historyOf(document).flatMap(({ hash = "" }) => (fresh.has(hash) ? [[hash, document] as const] : [])),
+  );
+  return {
+    documents: new Map(Array.from(pairs, ([{ row = 0 }, document]) => [row, document])),
+    moved: new Map(
+      [...pairs].flatMap(([row, document]) =>
+        fold.at({ file, row: row.row }) === document ? [] : [[document, row] as const],
+      ),
+    ),
+    retired: untaken(former).filter(({ row = 0 }) => row <= lastRow),
+    twins: new Map(twins),
+  };
 }

@@ -1,6 +1,6 @@
 import { GedankenError } from "../../base/index.js";
 import type { DocumentFailure, ReadFailure } from "../../documents/index.js";
-import { noteFailure, type OpenFailure, openFailures, type StoreCore } from "../../store/index.js";
+import { noteFailures, type OpenFailure, openFailures, type StoreCore } from "../../store/index.js";
 
 /** One document can be too long for a model or upset a server. This many in a row point at the model itself. */
 const MAX_IN_A_ROW = 10;
@@ -34,7 +34,7 @@ export class FailureLog {
     this.#earlier.delete(keyOf(failure));
     // Documents that failed before don't count, or a few hopeless ones would bar the way to all that follow.
     const isHopeless = MODEL_FAULTS.has(code) && earlier === undefined && ++this.#inARow >= MAX_IN_A_ROW;
-    if (earlier?.reason !== reason) await noteFailure(this.#core, failure, reason);
+    if (earlier?.reason !== reason) await noteFailures(this.#core, [failure]);
     if (isHopeless)
       throw new GedankenError(
         code,
@@ -58,7 +58,11 @@ export class FailureLog {
   /** Closes the earlier failures of files that were read again and did not fail there. */
   async clearMended(): Promise<void> {
     const mended = [...this.#earlier.values()].filter(({ file }) => !this.#unread.has(file));
-    await Promise.all(mended.map((failure) => noteFailure(this.#core, failure, null)));
+    if (mended.length > 0)
+      await noteFailures(
+        this.#core,
+        mended.map((failure) => ({ ...failure, reason: null })),
+      );
   }
 }
 

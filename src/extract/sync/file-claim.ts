@@ -11,7 +11,7 @@ export class FileClaim {
   readonly #release: () => Promise<void>;
   #users = 1;
 
-  private constructor(release: () => Promise<void>) {
+  constructor(release: () => Promise<void>) {
     this.#release = release;
   }
 

@@ -1,19 +1,27 @@
-import { findInputs, missingFrom } from "../../documents/index.js";
-import type { KnownDocument, Ledger } from "../../store/index.js";
-import type { Manifest } from "../../store/versions/index.js";
-import type { FormerRow } from "./align-rows.js";
+import { comparableText, findSuccessors, groupBy, scalarsOf } from "../../base/index.js";
+import { findInputs, isFailure, missingFrom } from "../../documents/index.js";
+import { type KnownDocument, rememberDocuments, type Values } from "../../store/index.js";
+import { cellsOf, cellsOfRows, type FileToAlign, hashOf, type Known, recall } from "./edited-rows.js";
+
+/** So many of a file's first rows are looked for in a new file, before the two are compared in full. */
+const PROBES = 3;
+
+export interface KnownFiles extends Known {
+  readonly gone: GoneFiles;
+}
 
 /** The files that earlier runs met in the folders of this one, and that have been renamed, moved or deleted since. */
 export class GoneFiles {
   readonly files = new Set<string>();
+  readonly #known: Known;
   /** The documents of each that has not turned up under another name, in order of row. */
-  readonly #rows = new Map<string, FormerRow[]>();
-  /** The files that had each content. */
-  readonly #filesWith = new Map<string, Set<string>>();
+  readonly #documents = new Map<string, KnownDocument[]>();
+  readonly #byHash: Map<string, KnownDocument[]>;
+  #probes: Promise<Map<string, { document: KnownDocument; values: Set<string> }[]>> | undefined;
 
-  /** Looks for the files of the ledger's documents, and for `others`. */
+  /** Looks for the files of the store's documents, and for `others`. */
   constructor(
-    { ledger, manifest }: { ledger: Ledger; manifest: Manifest },
+    known: Known,
     {
       paths,
       storeFolder,
@@ -21,71 +29,136 @@ export class GoneFiles {
     }: { paths: readonly string[]; storeFolder: string | undefined; others: Iterable<string> },
   ) {
     const isMissing = missingFrom(paths, storeFolder);
-    if (isMissing === undefined) return;
-    for (const files of [ledger.files, others])
-      for (const file of files) if (isMissing(file)) this.files.add(file);
-    if (this.files.size === 0) return;
+    for (const file of [...known.fold.files, ...others]) if (isMissing?.(file)) this.files.add(file);
     // A source does not always spell its file's name as the disk does: accents have two forms.
-    for (const { source } of findInputs(paths, storeFolder)) this.files.delete(source);
+    for (const { source } of this.files.size > 0 ? findInputs(paths, storeFolder) : [])
+      this.files.delete(source);
     for (const file of this.files) {
-      const rows = presentRows(ledger, manifest, file);
-      if (rows.length > 0) this.#rows.set(file, rows);
-      for (const { hash } of rows) {
-        this.#filesWith.set(hash, (this.#filesWith.get(hash) ?? new Set<string>()).add(file));
-      }
+      const documents = known.fold.presentIn(file).filter(({ last }) => !last?.traits.isRetirement);
+      if (documents.length > 0) this.#documents.set(file, documents);
     }
+    this.#known = known;
+    this.#byHash = groupBy(this.left, (document) => hashOf(known, document));
   }
 
   get isEmpty(): boolean {
-    return this.#rows.size === 0;
-  }
-
-  /** The documents of the files that had any of these contents. */
-  sharing(hashes: readonly string[]): FormerRow[][] {
-    const files = new Set(hashes.flatMap((hash) => [...(this.#filesWith.get(hash) ?? [])]));
-    // Another run may have found one a new place since this one began.
-    return [...files].map((file) =>
-      (this.#rows.get(file) ?? []).filter(({ document }) => document.file === file),
-    );
-  }
-
-  /**
-   * Takes the documents of each file that has turned up whole among these contents. A file that shares only some is
-   * another file, as when each month's statement has a row for the rent.
-   */
-  takeRenamed(hashes: readonly string[]): FormerRow[] {
-    const unused = new Set(hashes);
-    return this.sharing(hashes).flatMap((rows) => {
-      if (!rows.every(({ hash }) => unused.has(hash))) return [];
-      for (const { hash } of rows) unused.delete(hash);
-      this.#rows.delete(rows[0]?.document.file ?? "");
-      return rows;
-    });
+    return this.#documents.size === 0;
   }
 
   /** Those that nothing has taken. They stay unless pruned, since many people clear an inbox once it has been read. */
   get left(): KnownDocument[] {
-    return [...this.#rows].flatMap(([file, rows]) =>
-      rows.flatMap(({ document }) => (document.file === file ? document : [])),
+    // Another run may have found one a new place since this one began.
+    return [...this.#documents].flatMap(([file, documents]) =>
+      documents.filter((document) => document.file === file),
     );
   }
-}
 
-export function countRecords(
-  ledger: Ledger,
-  manifest: Manifest,
-  documents: readonly KnownDocument[],
-): number {
-  return documents.reduce((sum, document) => sum + (ledger.standing(manifest, document)?.records ?? 0), 0);
-}
+  /** The documents that had any of these contents. */
+  sharing(hashes: ReadonlySet<string>): KnownDocument[] {
+    const documents = this.isEmpty ? [] : [...hashes].flatMap((hash) => this.#byHash.get(hash) ?? []);
+    return documents.filter(({ file }) => this.#documents.has(file));
+  }
 
-/** The file's documents that are not retired, in order of row, each with the hash of its content. */
-export function presentRows(ledger: Ledger, manifest: Manifest, file: string): FormerRow[] {
-  return ledger
-    .inFile(file)
-    .sort((a, b) => (a.row ?? 0) - (b.row ?? 0))
-    .flatMap((document) => {
-      const hash = (ledger.standing(manifest, document) ?? document.outcomes.at(-1))?.hash;
-      return hash === undefined || ledger.isRetired(manifest, document) ? [] : { document, hash };
-    });
+  /**
+   * Takes the documents of each file that has turned up whole among these contents. With the `documents` of a file that
+   * is new to the store, most of a file is enough. One that shares only some rows is another file, as when each month's
+   * statement has a row for the rent.
+   */
+  async takeRenamed(
+    hashes: ReadonlySet<string>,
+    documents?: FileToAlign["documents"],
+  ): Promise<KnownDocument[]> {
+    const unused = new Set(hashes);
+    const taken: KnownDocument[][] = [];
+    const shares = [...groupBy(this.sharing(hashes), ({ file }) => file)].map(([file, shared]) => ({
+      file,
+      shared,
+      share: shared.length / (this.#documents.get(file)?.length ?? 1),
+    }));
+    for (const { file, shared, share } of shares.sort((a, b) => b.share - a.share)) {
+      const own = shared.map((document) => hashOf(this.#known, document) ?? "");
+      if (!own.every((hash) => unused.has(hash)) || share < (documents && taken.length === 0 ? 0.51 : 1))
+        continue;
+      for (const hash of own) unused.delete(hash);
+      taken.push(this.#take(file));
+    }
+    return taken.length > 0 || documents === undefined || this.isEmpty
+      ? taken.flat()
+      : this.#takeReshaped(documents);
+  }
+
+  /** The id of the document, a whole file, whose record has this one's key and most of its values. It is taken. */
+  async takeEdited({ name, data }: Values): Promise<string | undefined> {
+    for (const { document, values } of await this.#probesLike(data)) {
+      const {
+        data: older,
+        key,
+        type,
+      } = (await rememberDocuments(this.#known.snapshot, [document])).get(document.id) ?? {};
+      if (
+        document.row !== undefined ||
+        values.size < 2 ||
+        type !== name ||
+        !this.#documents.has(document.file)
+      )
+        continue;
+      if (findSuccessors([older], [data], { key, type, by: "key" }).size > 0)
+        return this.#take(document.file)[0]?.id;
+    }
+    return undefined;
+  }
+
+  /** A table whose rows are mostly as they were, though a column was added, dropped or renamed. */
+  async #takeReshaped(documents: FileToAlign["documents"]): Promise<KnownDocument[]> {
+    if (![...this.#documents.values()].some(([first]) => first?.row !== undefined)) return [];
+    const files = new Set<string>();
+    for await (const found of documents()) {
+      const read = isFailure(found) || found.row === undefined ? undefined : await found.read();
+      for (const { document } of read && !isFailure(read) ? await this.#probesLike(cellsOf(read.text)) : [])
+        if (document.row !== undefined) files.add(document.file);
+    }
+    const newer = files.size > 0 ? await cellsOfRows(documents, () => true) : [];
+    for (const file of files) {
+      const { cells, ...options } = await recall(this.#known, this.#documents.get(file) ?? []);
+      const older = [...cells.values()];
+      const equal = findSuccessors(older, newer, { ...options, by: "content" });
+      if (
+        2 * equal.size >= older.length &&
+        2 * findSuccessors(older, newer, { ...options, known: equal, by: "key" }).size > older.length
+      )
+        return this.#take(file);
+    }
+    return [];
+  }
+
+  /** The first documents of the files that are gone, of whose record `data` has most of the values. */
+  async #probesLike(data: unknown) {
+    const valuesOf = (value: unknown) => new Set(scalarsOf(value).map(comparableText).filter(Boolean));
+    this.#probes ??= (async () => {
+      const first = [...this.#documents.values()].flatMap((documents) => documents.slice(0, PROBES));
+      const remembered = await rememberDocuments(this.#known.snapshot, first);
+      const probes = first.map((document) => ({
+        document,
+        values: valuesOf(remembered.get(document.id)?.data),
+      }));
+      const index = groupBy(
+        probes.flatMap((probe) => Array.from(probe.values, (value) => ({ ...probe, value }))),
+        ({ value }) => value,
+      );
+      return new Map([...index].filter(([, sharers]) => sharers.length <= 4 * PROBES));
+    })();
+    const [index, own] = [await this.#probes, valuesOf(data)];
+    const found = new Map(
+      [...own].flatMap((value) => index.get(value) ?? []).map((probe) => [probe.document, probe]),
+    );
+    return [...found.values()].filter(
+      ({ values }) => 2 * [...values].filter((value) => own.has(value)).length >= values.size,
+    );
+  }
+
+  #take(file: string): KnownDocument[] {
+    const documents = this.#documents.get(file) ?? [];
+    this.#documents.delete(file);
+    return documents.filter((document) => document.file === file);
+  }
 }

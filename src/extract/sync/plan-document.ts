@@ -1,85 +1,94 @@
 import { GedankenError } from "../../base/index.js";
 import type { FoundDocument } from "../../documents/index.js";
 import {
-  isHeld,
+  historyOf,
   type KnownDocument,
-  type Ledger,
   neverAsked,
   type OutcomeSummary,
-  readText,
+  readTexts,
   type Snapshot,
-  stampedName,
-  stands,
-  type StoreCore,
 } from "../../store/index.js";
-import { activeVersion } from "../../store/versions/index.js";
+import { activeVersion, isHeld, stampedName, stands } from "../../store/versions/index.js";
+import type { Alignment } from "./align-file.js";
+import type { Known } from "./edited-rows.js";
 
 /** What a document needs. */
 export type DocumentPlan =
-  /** Nothing: it has this outcome, or a person erased its record. */
-  | { readonly kind: "skip"; readonly document?: KnownDocument; readonly outcome?: OutcomeSummary }
-  /** A copy of what the same content gave before. `isSameOutcome`: of its own, under a newer kind of hash. */
+  /** Nothing: it has this outcome or, with `isErased`, a tombstone stops it. */
+  | { readonly kind: "skip"; readonly outcome?: OutcomeSummary; readonly isErased?: boolean }
+  /** A copy of what the same content gave before. `isRehashed`: of its own, under a newer kind of hash. */
   | {
       readonly kind: "reuse";
       readonly document: KnownDocument;
       readonly outcome: OutcomeSummary;
-      readonly isSameOutcome: boolean;
+      readonly isRehashed: boolean;
       /** The copy is then refreshed. */
       readonly thenAsk?: boolean;
     }
   /** The model. */
   | { readonly kind: "ask" };
 
-export interface Planning {
-  readonly core: StoreCore;
-  readonly snapshot: Snapshot;
-  readonly ledger: Ledger;
+export interface Planning extends Known {
   readonly refresh?: boolean;
   readonly redo?: boolean;
-  /** Other documents by their hash, so that a repeated row is free. */
-  readonly twins?: ReadonlyMap<string, KnownDocument>;
+  /** Which document each of the file's rows is. Without it, that is the one at its position. */
+  readonly alignment?: Alignment;
 }
 
-/** Decides by what is stored at the document's position. It writes nothing. */
+/** It writes nothing. */
 export async function planDocument(
   found: Pick<FoundDocument, "file" | "row" | "hash"> & Partial<Pick<FoundDocument, "isSameAs">>,
   planning: Planning,
 ): Promise<DocumentPlan> {
-  const { core, ledger, snapshot, twins } = planning;
-  const { manifest } = snapshot;
-  const document = ledger.at(manifest, found);
-  const outcome = document && ledger.standing(manifest, document);
-  if (ledger.erased.has(found.hash)) return { kind: "skip", document, outcome };
-  if (outcome?.hash === found.hash)
-    return (await isWanted(outcome, planning)) ? { kind: "ask" } : { kind: "skip", document, outcome };
-
-  if (document && outcome && found.row === undefined && !planning.redo) {
-    if (await found.isSameAs?.({ ...outcome, text: await readText(core, outcome.hash) }))
+  const { fold, snapshot, alignment } = planning;
+  const document = alignment ? alignment.documents.get(found.row ?? 0) : fold.at(found);
+  const outcome = fold.standing(snapshot.manifest, document);
+  const isSame = outcome?.hash === found.hash;
+  if (fold.erased.has(found.hash))
+    return { kind: "skip", outcome, isErased: !isSame || (await isWanted(outcome, planning)) };
+  if (isSame) return (await isWanted(outcome, planning)) ? { kind: "ask" } : { kind: "skip", outcome };
+  if (document && outcome && !planning.redo) {
+    const { hash = "", createdAt, traits } = outcome;
+    const text =
+      found.row === undefined
+        ? (await readTexts(snapshot, [{ id: document.id, hash }])).get(hash)
+        : undefined;
+    if (
+      await found.isSameAs?.({
+        hash,
+        reader: traits.reader ?? 1,
+        createdAt: traits.isRehashed ? "" : createdAt,
+        text,
+      })
+    )
       return {
         kind: "reuse",
         document,
         outcome,
-        isSameOutcome: true,
+        isRehashed: true,
         thenAsk: await isWanted(outcome, planning),
       };
   }
-  for (const earlier of [document, twins?.get(found.hash)]) {
-    const same = earlier?.outcomes.findLast(
-      ({ hash, versions }) => hash === found.hash && stands(manifest, versions),
+  for (const earlier of [document, alignment?.twins.get(found.hash)]) {
+    const same = historyOf(earlier).find(
+      ({ hash, traits }) => hash === found.hash && stands(snapshot.manifest, traits.versions),
     );
     if (earlier && same && !(await isWanted(same, planning)))
-      return { kind: "reuse", document: earlier, outcome: same, isSameOutcome: false };
+      return { kind: "reuse", document: earlier, outcome: same, isRehashed: false };
   }
   return { kind: "ask" };
 }
 
 /** Whether the run's options ask for the outcome to be made again. */
-async function isWanted(outcome: OutcomeSummary, { snapshot, redo, refresh }: Planning): Promise<boolean> {
-  return redo === true || (refresh === true && (await isOutdated(snapshot, outcome.versions)));
+async function isWanted({ traits }: OutcomeSummary, { snapshot, redo, refresh }: Planning): Promise<boolean> {
+  return redo === true || (refresh === true && (await isOutdated(snapshot, traits.versions)));
 }
 
 /** Whether live records of these versions were never asked for a field that their type has now. */
-export async function isOutdated(snapshot: Snapshot, versions: OutcomeSummary["versions"]): Promise<boolean> {
+export async function isOutdated(
+  snapshot: Snapshot,
+  versions: OutcomeSummary["traits"]["versions"],
+): Promise<boolean> {
   if (isHeld(snapshot.manifest, versions)) return false;
   for (const version of versions) {
     if (activeVersion(snapshot.manifest, stampedName(snapshot.manifest, version)) === undefined) continue;

@@ -7,7 +7,6 @@ import {
   type ReadFailure,
   type ReadOptions,
 } from "../../documents/index.js";
-import type { StoreCore } from "../../store/index.js";
 import type { Pool } from "../scheduling/pool.js";
 import type { FailureLog } from "./failure-log.js";
 import { FileClaim } from "./file-claim.js";
@@ -24,10 +23,9 @@ export interface PlannedDocument {
 }
 
 export interface PlanningRun {
-  readonly core: StoreCore;
   readonly sync: StoreSync;
   readonly pool: Pool;
-  readonly failures: FailureLog;
+  readonly failures?: FailureLog;
   readonly reading: ReadOptions & { readonly onNote: (source: string, message: string) => void };
 }
 
@@ -65,16 +63,13 @@ export async function* planInputs(
 /** Returns what is left of the file, if another run has claimed it. */
 async function* planFile(
   { input, done }: FileToRead,
-  { core, sync, pool, failures, reading }: PlanningRun,
+  { sync, pool, failures, reading }: PlanningRun,
   keepWaiting: () => boolean,
 ): AsyncGenerator<PlannedDocument | ReadFailure, FileToRead[]> {
   const documents = findDocuments(input, done > 0 ? { ...reading, onNote: undefined } : reading);
   let claim: FileClaim | undefined;
-  const tryClaim = async (only: FoundDocument | undefined): Promise<boolean> => {
-    claim = await FileClaim.take(core, input.source, keepWaiting);
-    if (claim !== undefined) await sync.align(input, only);
-    return claim !== undefined;
-  };
+  const tryClaim = async (only: FoundDocument | undefined): Promise<boolean> =>
+    (claim = await sync.claim(input, only, keepWaiting)) !== undefined;
   try {
     let last: FoundDocument | ReadFailure | undefined;
     let count = 0;
@@ -91,12 +86,12 @@ async function* planFile(
           return [{ input, done: count - 1 }];
         plan = await sync.plan(found);
       }
-      yield { found, plan, claim, hasMoved: plan.kind !== "ask" && sync.hasMoved(plan.document) };
+      yield { found, plan, claim, hasMoved: plan.kind !== "ask" && sync.hasMoved(found) };
     }
     if (!last || !pool.isOpen || input.isStream || (isFailure(last) && last.row === undefined)) return [];
-    if (claim === undefined && (await sync.hasMoreThan(last)) && !(await tryClaim(undefined)))
+    if (claim === undefined && sync.hasMoreThan(last) && !(await tryClaim(undefined)))
       return [{ input, done: count }];
-    failures.noteRead(input.source);
+    failures?.noteRead(input.source);
     return [];
   } finally {
     // Not awaited, since it queues behind a read of standard input that may never end.

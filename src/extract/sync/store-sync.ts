@@ -1,15 +1,15 @@
 import { findDocuments, type FoundDocument, type Input, type ReadOptions } from "../../documents/index.js";
 import {
   type KnownDocument,
-  type Ledger,
-  readLedger,
   rearrangeDocuments,
+  type Rearrangement,
   type StoreCore,
   takeSnapshot,
 } from "../../store/index.js";
-import type { Manifest } from "../../store/versions/index.js";
 import { alignFile, type Alignment } from "./align-file.js";
-import { countRecords, GoneFiles } from "./gone-files.js";
+import type { Known } from "./edited-rows.js";
+import { FileClaim } from "./file-claim.js";
+import { GoneFiles } from "./gone-files.js";
 import { type DocumentPlan, planDocument, type Planning } from "./plan-document.js";
 
 interface SyncOptions extends Pick<Planning, "refresh" | "redo"> {
@@ -17,6 +17,8 @@ interface SyncOptions extends Pick<Planning, "refresh" | "redo"> {
   readonly read: ReadOptions;
   /** Files to look for beside those with outcomes. */
   readonly failedBefore: Iterable<string>;
+  /** Plan as a run would, but claim no file and write nothing. */
+  readonly isDry?: boolean;
 }
 
 /** Compares a run's inputs with the store, and says what each document needs. */
@@ -26,94 +28,113 @@ export class StoreSync {
   retired = 0;
   readonly #core: StoreCore;
   readonly #options: SyncOptions;
-  /** As it was when the run began. */
-  readonly #manifest: Manifest;
-  #ledger: Ledger;
+  /** As of the last file that was claimed. Only a stale plan can come of that, and the store checks each write. */
+  #known: Known;
   /** Of the file that was aligned last. */
   #aligned: (Alignment & { readonly file: string }) | undefined;
 
-  private constructor(
-    core: StoreCore,
-    options: SyncOptions,
-    { ledger, manifest }: { ledger: Ledger; manifest: Manifest },
-  ) {
-    const { paths, failedBefore: others } = options;
+  private constructor(core: StoreCore, options: SyncOptions, known: Known) {
     this.#core = core;
     this.#options = options;
-    this.#ledger = ledger;
-    this.#manifest = manifest;
-    this.gone = new GoneFiles({ ledger, manifest }, { paths, storeFolder: core.folder, others });
+    this.#known = known;
+    this.gone = new GoneFiles(known, {
+      paths: options.paths,
+      storeFolder: core.folder,
+      others: options.failedBefore,
+    });
   }
 
   static async open(core: StoreCore, options: SyncOptions): Promise<StoreSync> {
-    const [{ manifest }, ledger] = [await takeSnapshot(core), await readLedger(core)];
-    return new StoreSync(core, options, { ledger, manifest });
+    return new StoreSync(core, options, await knownIn(core));
   }
 
-  async plan(found: FoundDocument): Promise<DocumentPlan> {
+  plan(found: FoundDocument): Promise<DocumentPlan> {
     const { refresh, redo } = this.#options;
-    const core = this.#core;
-    const twins = this.#aligned?.file === found.file ? this.#aligned.twins : undefined;
-    return planDocument(found, {
-      core,
-      snapshot: await takeSnapshot(core),
-      ledger: this.#ledger,
-      refresh,
-      redo,
-      twins,
-    });
+    const alignment = this.#aligned?.file === found.file ? this.#aligned : undefined;
+    return planDocument(found, { ...this.#known, refresh, redo, alignment });
   }
 
   /** A quick guess, for the profile. Unlike `plan`, it reads nothing, and does not recognise a document that has moved. */
   wasRecorded(found: FoundDocument): boolean {
-    const document = this.#options.redo ? undefined : this.#ledger.at(this.#manifest, found);
-    return document !== undefined && this.#ledger.standing(this.#manifest, document)?.hash === found.hash;
+    const { fold, snapshot } = this.#known;
+    return !this.#options.redo && fold.standing(snapshot.manifest, fold.at(found))?.hash === found.hash;
   }
 
-  /** Whether nothing is to do for the document. An erased one is skipped, but may have been renamed, or have taken another's row. */
+  /** Whether nothing is to do for the document. An erased one is skipped, but may have taken another's row. */
   isInPlace({ hash }: FoundDocument, plan: DocumentPlan): boolean {
-    if (plan.kind !== "skip") return false;
-    return plan.document === undefined ? this.gone.isEmpty : (plan.outcome?.hash ?? hash) === hash;
+    return plan.kind === "skip" && (plan.outcome?.hash ?? hash) === hash;
   }
 
-  hasMoved(document: KnownDocument | undefined): boolean {
-    return document !== undefined && this.#aligned?.moved.has(document.id) === true;
+  hasMoved({ file, row = 0 }: FoundDocument): boolean {
+    const document = this.#aligned?.file === file ? this.#aligned.documents.get(row) : undefined;
+    return document !== undefined && this.#aligned?.moved.has(document) === true;
   }
 
   /** Whether the store has documents of the file beyond its last, `last`. */
-  async hasMoreThan(last: { readonly file: string; readonly row?: number }): Promise<boolean> {
-    const beyond = this.#ledger
-      .inFile(last.file)
-      .filter(({ row }) => row !== last.row && (row ?? Infinity) > (last.row ?? 0));
-    if (beyond.length === 0) return false;
-    const { manifest } = await takeSnapshot(this.#core);
-    return beyond.some((document) => !this.#ledger.isRetired(manifest, document));
+  hasMoreThan({ file, row = 0 }: { readonly file: string; readonly row?: number }): boolean {
+    const present = this.#known.fold.presentIn(file);
+    return (
+      (present.at(-1)?.row ?? 0) > row || (row > 0 && present.length > 0 && present[0]?.row === undefined)
+    );
   }
 
-  /** Call it with the file's claim held. `only` is its document, if it has just one, which then is not read again. */
-  async align(input: Input, only: FoundDocument | undefined): Promise<void> {
-    const core = this.#core;
+  /**
+   * Claims the file, and brings the store's positions in line with its rows. `only` is its document, if it has just one,
+   * which then is not read again. Undefined if another run has the file, and still has it once `keepWaiting` says no.
+   */
+  async claim(
+    input: Input,
+    only: FoundDocument | undefined,
+    keepWaiting: () => boolean,
+  ): Promise<FileClaim | undefined> {
+    const { isDry, read } = this.#options;
     const file = input.source;
-    const ledger = (this.#ledger = await readLedger(core));
-    if (ledger.inFile(file).length === 0 && this.gone.isEmpty) return;
-    const documents = () =>
-      only ? [only] : findDocuments(input, { ...this.#options.read, onNote: undefined });
-    const { manifest } = await takeSnapshot(core);
-    const alignment = await alignFile({ core, ledger, manifest, gone: this.gone }, { file, documents });
-    this.retired += alignment.retired;
-    this.#ledger = await readLedger(core);
-    this.#aligned = { ...alignment, file };
+    const claim = isDry ? new FileClaim(async () => {}) : await FileClaim.take(this.#core, file, keepWaiting);
+    try {
+      if (claim === undefined) return undefined;
+      const { fold } = (this.#known = await knownIn(this.#core));
+      if (this.gone.isEmpty && fold.presentIn(file).length + fold.retiredFrom(file).length === 0)
+        return claim;
+      const documents = () => (only ? [only] : findDocuments(input, { ...read, onNote: undefined }));
+      const { moved, retired } = (this.#aligned = {
+        ...(await alignFile({ ...this.#known, gone: this.gone }, { file, documents })),
+        file,
+      });
+      await this.#rearrange({
+        moves: { file, rows: Array.from(moved, ([{ id }, { row }]) => ({ id, row })) },
+        retired,
+      });
+      return claim;
+    } catch (error) {
+      await claim?.leave();
+      throw error;
+    }
   }
 
   /** Retires what is left of the files that are gone, if `prune`. Gives the number of their records that stay. */
   async settleGone({ prune }: { prune: boolean }): Promise<number> {
     const { left } = this.gone;
-    if (left.length === 0) return 0;
-    const { manifest } = await takeSnapshot(this.#core);
-    const records = countRecords(this.#ledger, manifest, left);
-    if (!prune) return records;
-    await rearrangeDocuments(this.#core, { retired: left });
-    this.retired += records;
+    if (!prune) return this.#countRecords(left);
+    await this.#rearrange({ retired: left });
     return 0;
   }
+
+  async #rearrange(rearrangement: Rearrangement & { retired: readonly KnownDocument[] }): Promise<void> {
+    this.retired += this.#countRecords(rearrangement.retired);
+    if (!this.#options.isDry) await rearrangeDocuments(this.#core, rearrangement);
+  }
+
+  #countRecords(documents: readonly KnownDocument[]): number {
+    const { fold, snapshot } = this.#known;
+    return documents.reduce(
+      (sum, document) => sum + (fold.standing(snapshot.manifest, document)?.traits.records ?? 0),
+      0,
+    );
+  }
+}
+
+export async function knownIn(core: StoreCore): Promise<Known> {
+  // The fold first, so that the manifest has the version of every outcome in it.
+  const fold = await (await takeSnapshot(core)).fold("all");
+  return { fold, snapshot: await takeSnapshot(core) };
 }

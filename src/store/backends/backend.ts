@@ -1,6 +1,5 @@
 import type { SchemaObject } from "../../schema/model/index.js";
-import type { Manifest, Version, VersionId } from "../versions/manifest.js";
-import { type LogEntry } from "../versions/manifest.js";
+import type { LogEntry, Manifest, Version, VersionId } from "../versions/manifest.js";
 import type { Entry } from "./entries.js";
 
 /** Where a store keeps its bytes. A back end knows none of the store's rules. */
@@ -46,6 +45,8 @@ export interface Journal {
   read(key?: string, cursor?: JournalCursor): AsyncIterable<readonly Entry[]>;
   /** The entries with any of `keys`, oldest first, through an index. */
   find(keys: readonly string[]): Promise<Entry[]>;
+  /** A cursor past the last whole entry. */
+  tail(): Promise<JournalCursor>;
   close(): void;
 }
 
@@ -63,15 +64,15 @@ export interface Rewrite extends Readonly<Record<JournalName, EntryFilter>> {
   readonly append?: readonly Entry[];
 }
 
-/** The first of these calls that changes anything upgrades a store of format 1. */
+/** The first of these calls that changes anything upgrades a store of an older format. */
 export interface Writer extends Reader {
-  /** The highest number that the name has outside the manifest, in modules or records, as after a git merge. */
-  highestStrayVersion(name: string): Promise<number>;
+  /** The highest number that the name has among the modules, which the manifest may not list, as after a git merge. Undefined outside git's reach. */
+  highestStrayVersion(name: string): Promise<number | undefined>;
   /** It counts only once `saveManifest` has listed it. */
   addVersion(version: Version, schema: SchemaObject, source: string): Promise<void>;
   /** `dropped` are versions that the manifest no longer lists, whose module and schema are deleted. */
   saveManifest(manifest: Manifest, log: readonly LogEntry[], dropped?: readonly VersionId[]): Promise<void>;
-  append(name: JournalName, entry: Entry): Promise<void>;
+  append(name: JournalName, entries: readonly Entry[]): Promise<void>;
   /** Filters both journals in one atomic step, and leaves no copy of what it drops. */
   rewrite(rewrite: Rewrite): Promise<void>;
 }
@@ -94,5 +95,6 @@ export const EMPTY_JOURNAL: Journal = {
   end: 0,
   async *read() {},
   find: async () => [],
+  tail: async () => ({ position: 0, line: 0 }),
   close() {},
 };

@@ -9,6 +9,7 @@ export type EntryBody =
   | MoveEntry
   | CorrectionEntry
   | ConfirmationEntry
+  | ExclusionEntry
   | FailureEntry
   | TombstoneEntry
   | TextEntry
@@ -32,6 +33,8 @@ export interface DocumentStamp extends Position {
   readonly hash: string;
   /** The revision of the reader that made the text which the model was shown. */
   readonly reader: number;
+  /** A later reader made `hash`, of content that was found unchanged. */
+  readonly isRehashed?: true;
 }
 
 /** What a document or a run gave: records, or a skip. It is held while any of its versions is a draft. */
@@ -54,23 +57,31 @@ export interface OutcomeEntry {
   /** The model's reason for giving no record. */
   readonly skipped?: string;
   /** The corrected records that earlier outcomes had, and this one has no successor for. A later one may. */
-  readonly unmatched?: readonly Pick<WrittenRecord, "id" | "data">[];
+  readonly unmatched?: readonly (Pick<WrittenRecord, "id" | "data"> & Partial<VersionStamp>)[];
+  /** The document has had a record that was erased, so its text is kept only where its other records stand. */
+  readonly hasErased?: true;
   readonly records: readonly WrittenRecord[];
 }
 
+/** A record's values, in one version. */
+export interface Values extends VersionStamp {
+  readonly data: unknown;
+  readonly extras?: JsonObject;
+}
+
 /** A record as the model or the caller gave it: not migrated, and not corrected. */
-export interface WrittenRecord extends VersionStamp {
+export interface WrittenRecord extends Values {
   readonly id: string;
   /** The version whose fields the model was asked for, if the record was then stored under a later one. */
   readonly asked?: VersionStamp;
-  readonly data: unknown;
-  readonly extras?: JsonObject;
   readonly doubts?: readonly StoredDoubt[];
-  /** When fields that it was never asked for were filled in. A confirmation from before then does not cover them. */
+  /** The ids of corrections that hold although the model has read a changed document differently there. */
+  readonly upheld?: readonly string[];
+  /** When fields that it was never asked for were filled in. */
   readonly filledAt?: string;
-  /** The keys of `data` that came from `extras`. Under a version without those fields, they are extras again. */
+  /** From format 2: the keys of `data` that came from `extras`. */
   readonly promoted?: readonly string[];
-  /** The record before a refresh or a promotion stored it migrated. A rollback reads this, and so loses nothing. */
+  /** The record before a refresh stored it under a later version. A rollback reads this, and so loses nothing. */
   readonly former?: WrittenRecord;
 }
 
@@ -96,7 +107,9 @@ export interface MoveEntry {
   readonly kind: "move";
   readonly createdAt: string;
   readonly file: string;
-  /** Each run is a row, or 0 for the whole file, and the space-separated ids of the outcomes from that row on. */
+  /** The file's earlier names. The documents that were retired from those come along, and stay retired. */
+  readonly from?: readonly string[];
+  /** Each run is a row, or 0 for the whole file, and the space-separated ids of the outcomes from that row on. An erased one is empty. */
   readonly runs: readonly (readonly [row: number, ids: string])[];
 }
 
@@ -111,6 +124,8 @@ export interface CorrectionEntry {
   readonly hash?: string;
   /** The version that the paths and values belong to. */
   readonly under: VersionStamp;
+  /** The model's answer that the person saw. Absent where it is that of the record's correction before. */
+  readonly basis?: Values & { readonly answeredAt: string };
   readonly changes: readonly CorrectedValue[];
   /** Ids of `CorrectedValue`s. */
   readonly withdraws: readonly string[];
@@ -118,23 +133,42 @@ export interface CorrectionEntry {
 
 export interface CorrectedValue {
   readonly id: string;
+  /** As the person gave it. */
   readonly path: string;
   /** Absent where the person removed the value. */
   readonly value?: JsonValue;
-  /** The model's value at the time. */
-  readonly was?: JsonValue;
-  /** The model's item at each list index on the path, to find that item again in a later extraction. */
-  readonly items?: readonly JsonValue[];
-  /** It adds or removes a list item, and so moves the items that later corrections name. */
+  /** Like `path`, but a list item is named by its slot: its index before any item was added or removed. */
+  readonly at?: string;
+  /** It adds or removes a list item. */
   readonly shifts?: true;
+  /** Of an added item: the items that it goes before, nearest first, each by its slot or the id that added it. */
+  readonly before?: readonly (number | string)[];
+  /** The id of the correction whose value holds this one's place. */
+  readonly within?: string;
+  /** From format 2, which has no `at` and no basis: the model's value, and the item at each index of `path`. */
+  readonly was?: JsonValue;
+  readonly items?: readonly JsonValue[];
 }
 
-/** A person's word that a record, as last extracted, is right. */
+/** A person's word that a record is right, or the end of that. */
 export interface ConfirmationEntry {
   readonly kind: "confirmation";
   readonly record: string;
   readonly createdAt: string;
   readonly author: string;
+  /** What the person saw. Format 2 has none. */
+  readonly values?: Values;
+  readonly isUndone?: true;
+}
+
+/** Takes a record out of the dataset, or puts it back. */
+export interface ExclusionEntry {
+  readonly kind: "exclusion";
+  readonly record: string;
+  readonly createdAt: string;
+  readonly author: string;
+  readonly reason: string;
+  readonly isUndone?: true;
 }
 
 /** Why a document gave no outcome. */
@@ -148,14 +182,33 @@ export interface FailureEntry {
   readonly createdAt: string;
 }
 
-/** All that stays of an erased record. It holds digests, and no content. */
+/** All that stays of an erased record. It holds digests, and no content. Later ones of that record add to it. */
 export interface TombstoneEntry {
   readonly kind: "tombstone";
   readonly record: string;
   readonly name: string;
   readonly createdAt: string;
-  readonly documents: readonly Pick<DocumentStamp, "hash" | "reader">[];
+  /** The contents that gave nothing but this record. */
+  readonly documents: readonly Pick<DocumentStamp, "hash">[];
+  /** The digest of the caller's idempotency key. */
   readonly key?: string;
+  readonly salt?: string;
+  readonly marks?: readonly Mark[];
+  /** Salted digests of the files and contents that gave the record. */
+  readonly places?: readonly string[];
+  /** A person has lifted it. */
+  readonly isLifted?: true;
+}
+
+/** The salted digest of some of an erased record's values, by which the record is known again. */
+export interface Mark {
+  readonly digest: string;
+  /** The version that the values were read in. Without one, they are those of any answer, as it was given. */
+  readonly under?: VersionStamp;
+  /** JSON Pointers. Without them, all the values count. */
+  readonly fields?: readonly string[];
+  /** Where it stops a record: at the tombstone's `places`, in any document, or also where there is none. */
+  readonly reach: "places" | "documents" | "everywhere";
 }
 
 /** The text that a model was shown of the document with this hash. */
@@ -210,11 +263,12 @@ function keysOf(body: EntryBody): string[] {
       return [KEYS.moves, KEYS.amendments];
     case "correction":
     case "confirmation":
+    case "exclusion":
       return [body.record, KEYS.amendments];
     case "failure":
       return [KEYS.failures];
     case "tombstone":
-      return body.key === undefined ? [body.record] : [body.record, body.key];
+      return [body.record, KEYS.amendments, ...(body.key === undefined ? [] : [body.key])];
     case "text":
     case "part":
       return [body.hash];
@@ -225,7 +279,7 @@ function keysOf(body: EntryBody): string[] {
 export function* movedPositions({ file, runs }: MoveEntry): Generator<[id: string, position: Position]> {
   for (const [first, ids] of runs) {
     for (const [offset, id] of ids.split(" ").entries())
-      yield [id, first === 0 ? { file } : { file, row: first + offset }];
+      if (id !== "") yield [id, first === 0 ? { file } : { file, row: first + offset }];
   }
 }
 

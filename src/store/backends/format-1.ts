@@ -59,6 +59,7 @@ export function format1Journal(source: Format1Source, manifest: Manifest): Journ
         found.push(...batch.filter(({ keys }) => keys.some((key) => wanted.includes(key))));
       return found;
     },
+    tail: async () => ({ position: 1, line: 0 }),
     close: () => source.close(),
   };
 }

@@ -1,7 +1,7 @@
 // Where a store keeps its bytes. A door of its own, because it does not load Zod.
 export { digest } from "./digest.js";
 export { diskError } from "./files/disk-error.js";
-export { replaceFile, syncFolder } from "./files/durable.js";
+export { OWNER_ONLY, replaceFile, syncFolder } from "./files/durable.js";
 export { acquireLock } from "./files/lock.js";
 export { readIfPresent } from "./files/read-file.js";
 export { format1Position } from "./format-1.js";

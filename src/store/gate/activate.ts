@@ -1,9 +1,6 @@
 import { codeOf, GedankenError, messageOf } from "../../base/index.js";
 import type { StoreCore } from "../core.js";
 import { outputTypeOf, saveLastError } from "../modules/output-types.js";
-import { liftExtras } from "../records/extras.js";
-import { releaseHeldAnswers } from "../records/held-answers.js";
-import { replay } from "../records/replay.js";
 import { transact, type Transaction } from "../snapshot.js";
 import type { ActivateOptions, Activation } from "../store.js";
 import { currentPerson } from "../versions/actor.js";
@@ -11,6 +8,8 @@ import type { Manifest, Version } from "../versions/manifest.js";
 import { withActivation, withDeactivation } from "../versions/status-changes.js";
 import { activeVersion, label, requireActive, requireName, requireVersion } from "../versions/versions.js";
 import { GATE_REFUSALS, passGate } from "./gate.js";
+import { releaseHeldAnswers } from "./held-answers.js";
+import { replay } from "./replay.js";
 
 export async function activate(
   core: StoreCore,
@@ -22,7 +21,7 @@ export async function activate(
   await outputTypeOf(core, name, version);
   try {
     return await transact(core, (transaction) =>
-      makeActive(core, transaction, requireVersion(transaction.manifest, name, version), options),
+      makeActive(transaction, requireVersion(transaction.manifest, name, version), options),
     );
   } catch (error) {
     if (GATE_REFUSALS.has(codeOf(error) ?? ""))
@@ -37,7 +36,7 @@ export function rollback(
   { to, reason }: { to?: number; reason?: string },
 ): Promise<Activation> {
   return transact(core, (transaction) =>
-    makeActive(core, transaction, rollbackTarget(transaction.manifest, name, to), { reason }),
+    makeActive(transaction, rollbackTarget(transaction.manifest, name, to), { reason }),
   );
 }
 
@@ -52,7 +51,6 @@ export function deactivate(core: StoreCore, name: string, reason: string): Promi
 }
 
 async function makeActive(
-  core: StoreCore,
   transaction: Transaction,
   target: Version,
   { reason, dropEdits }: ActivateOptions,
@@ -71,8 +69,7 @@ async function makeActive(
     status === "draft" ? { ...target, unjudged: isUnjudged || undefined } : target,
     cause,
   );
-  await releaseHeldAnswers(transaction, target);
-  if (status === "draft") await liftExtras(core, transaction, target);
+  if (status === "draft") await releaseHeldAnswers(transaction, target);
   await transaction.backend.saveManifest(change.manifest, change.log);
   return { name, version, changed: true, misfits, ...(isUnjudged && { unjudged: true }) };
 }

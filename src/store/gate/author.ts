@@ -1,10 +1,12 @@
 import { canonicalJson, GedankenError, isList, type Issue } from "../../base/index.js";
 import type { Migration } from "../../evolution/index.js";
+import { toDraft2020 } from "../../schema/index.js";
 import { exportName } from "../../schema/model/index.js";
 import type { StoreCore } from "../core.js";
 import { inheritEdits, protectEarlierEdits } from "../modules/hand-edits.js";
 import { evaluateVersion, type LoadedVersion } from "../modules/load-version.js";
 import { moduleHash } from "../modules/module-hash.js";
+import { keyOf } from "../modules/type-key.js";
 import { transact, type Transaction } from "../snapshot.js";
 import { refuseIfFrozen } from "../versions/actor.js";
 import type { Manifest, Version } from "../versions/manifest.js";
@@ -20,7 +22,14 @@ import {
 import { withoutUnusedDrafts } from "./discard-drafts.js";
 import { VersionConflict } from "./gate.js";
 import { headVersion, withPendingChanges } from "./pending-draft.js";
-import { type CheckedSchema, checkSchema, migrationFromBase, patchHead, type Proposal } from "./proposal.js";
+import {
+  type CheckedSchema,
+  checkKey,
+  checkSchema,
+  migrationFromBase,
+  patchHead,
+  type Proposal,
+} from "./proposal.js";
 import { refuseIfRetired, refuseIfVetoed } from "./vetoes.js";
 
 export interface Authored {
@@ -99,6 +108,7 @@ async function addDraft(
 ): Promise<Pick<Authored, "version" | "isTwin">> {
   const { backend } = transaction;
   const { name, schema, migration, reason, actor, goal, parent, resumable } = draft;
+  const key = checkedKey(transaction.manifest, draft);
   const base = latestActivated(transaction.manifest, name);
   if (base !== undefined && actor.kind === "agent")
     await protectEarlierEdits(transaction, base, { schema, migration });
@@ -128,6 +138,7 @@ async function addDraft(
     hash,
     lostEdits,
     goal,
+    key,
     ...(resumable && { resumable }),
   };
   const change = withDraft({ manifest, log: [] }, fields, actor);
@@ -140,17 +151,37 @@ async function addDraft(
   return { version, isTwin: false };
 }
 
+/** A type's first key holds until a person sets another, so a later author's is passed over. */
+function checkedKey(manifest: Manifest, { name, key, schema }: Draft): readonly string[] | undefined {
+  const head = headVersion(manifest, name);
+  if (key === undefined) return head?.status === "draft" ? head.key : undefined;
+  const keys = checkKey(key, toDraft2020(schema));
+  return keys.length > 0 && !(head?.status === "active" && keyOf(manifest, head)) ? keys : undefined;
+}
+
 /** A rebased draft keeps its number unless a later one has gone live or is held, so that races leave no gaps. */
 async function numberFor(
-  { manifest, backend }: Transaction,
+  transaction: Transaction,
   name: string,
   replaced: Version | undefined,
 ): Promise<number> {
+  const { manifest } = transaction;
   const versions = versionsOf(manifest, name);
-  const isPassed = ({ version, status, awaitingReview }: Version): boolean =>
-    version > (replaced?.version ?? 0) && (status !== "draft" || awaitingReview === true);
+  const isPassed = ({ version, status, stage }: Version): boolean =>
+    version > (replaced?.version ?? 0) && (status !== "draft" || stage === "pending");
   if (replaced !== undefined && !versions.some(isPassed)) return replaced.version;
-  return 1 + Math.max(highestVersion(manifest, name), await backend.highestStrayVersion(name));
+  return 1 + (await highestNumberTaken(transaction, name));
+}
+
+/** Records are not in git, so they outlive a checkout of an older manifest, and so may modules after a merge. */
+export async function highestNumberTaken(transaction: Transaction, name: string): Promise<number> {
+  const stray = await transaction.backend.highestStrayVersion(name);
+  const stamps = stray === undefined ? [] : (await transaction.fold("all")).stamps;
+  return Math.max(
+    highestVersion(transaction.manifest, name),
+    stray ?? 0,
+    ...stamps.flatMap((stamp) => (stamp.name === name ? stamp.version : [])),
+  );
 }
 
 async function dropReplaced(
@@ -184,8 +215,8 @@ async function findTwinDraft(
   lineage: Pick<Version, "base" | "migration" | "baseHash">,
 ): Promise<Version | undefined> {
   for (const draft of versionsOf(manifest, name)) {
-    const { status, base, migration, baseHash, rejected } = draft;
-    if (status !== "draft" || rejected !== undefined || !isSame({ base, migration, baseHash }, lineage))
+    const { status, base, migration, baseHash, stage } = draft;
+    if (status !== "draft" || stage === "rejected" || !isSame({ base, migration, baseHash }, lineage))
       continue;
     if (source !== undefined && moduleHash(source) !== moduleHash((await backend.readModule(draft)) ?? ""))
       continue;

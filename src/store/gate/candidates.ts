@@ -1,8 +1,16 @@
-import { childPointer, GedankenError, isList, isObject, type JsonValue } from "../../base/index.js";
+import {
+  childPointer,
+  GedankenError,
+  isList,
+  isObject,
+  type JsonValue,
+  memoized,
+  Mutex,
+} from "../../base/index.js";
 import type { ChangeStep } from "../../evolution/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import type { StoreCore } from "../core.js";
-import { readExtras } from "../records/extras.js";
+import { RecordFeed } from "../records/record-feed.js";
 import { takeSnapshot } from "../snapshot.js";
 import type { Activation } from "../store.js";
 import { currentPerson } from "../versions/actor.js";
@@ -21,22 +29,50 @@ export interface FieldCandidate {
   readonly examples: readonly JsonValue[];
 }
 
+/** By key, and then by the id of a record that has it: that record's document, and its value. */
+type ExtrasByKey = Map<string, Map<string, { readonly document: string; readonly value: JsonValue }>>;
+
+const followers = new WeakMap<
+  StoreCore,
+  Map<string, { feed: RecordFeed; updates: Mutex; extras: ExtrasByKey }>
+>();
+
 /** The commonest first. */
 export async function listCandidates(core: StoreCore, name: string): Promise<FieldCandidate[]> {
   const snapshot = await takeSnapshot(core);
   if (settingsFor(snapshot.manifest, name).promoteAfter === undefined) return [];
   const { properties = {} } = (await snapshot.load(currentVersion(snapshot.manifest, name))).outputType
     .jsonSchema;
-  return [...(await readExtras(core, name))]
-    .filter(([key]) => !Object.hasOwn(properties, key))
-    .map(([key, values]) => ({ key, count: values.size, examples: firstValues(values) }))
+  return [...(await extrasOf(core, name))]
+    .filter(([key, { size }]) => size > 0 && !Object.hasOwn(properties, key))
+    .map(([key, records]) => {
+      const values = new Map(Array.from(records.values(), ({ document, value }) => [document, value]));
+      return { key, count: values.size, examples: [...values.values()].slice(0, MAX_EXAMPLES) };
+    })
     .sort((a, b) => b.count - a.count || (a.key < b.key ? -1 : 1));
 }
 
-function firstValues(values: ReadonlyMap<string, readonly JsonValue[]>): JsonValue[] {
-  const first: JsonValue[] = [];
-  for (const some of values.values()) if (first.push(...some.slice(0, 1)) >= MAX_EXAMPLES) break;
-  return first;
+/** The extras of the records in the dataset. An extraction asks after each document, so only changes are read. */
+function extrasOf(core: StoreCore, name: string): Promise<ExtrasByKey> {
+  const byName = memoized(followers, core, () => new Map<string, never>());
+  const { feed, updates, extras } = memoized(byName, name, () => ({
+    feed: new RecordFeed(core, name),
+    updates: new Mutex(),
+    extras: new Map() as ExtrasByKey,
+  }));
+  return updates.run(async () => {
+    const { isWhole, records } = await feed.changes();
+    if (isWhole) extras.clear();
+    for await (const { id, record } of records) {
+      for (const having of isWhole ? [] : extras.values()) having.delete(id);
+      for (const [key, value] of Object.entries(record?.excluded ? {} : (record?.extras ?? {})))
+        memoized(extras, key, () => new Map<string, never>()).set(id, {
+          document: record?.document?.id ?? id,
+          value,
+        });
+    }
+    return extras;
+  });
 }
 
 /** As a person, makes a candidate an optional field. The records that have it get their values. */
@@ -81,7 +117,7 @@ export async function changeForCandidate(
   key: string,
   choose: (values: readonly JsonValue[]) => SchemaObject | undefined = () => undefined,
 ): Promise<ChangeStep> {
-  const values = [...((await readExtras(core, name)).get(key)?.values() ?? [])].flat();
+  const values = Array.from((await extrasOf(core, name)).get(key)?.values() ?? [], ({ value }) => value);
   return { op: "add", path: childPointer("", key), schema: choose(values) ?? fieldFor(key, values) };
 }
 

@@ -1,8 +1,7 @@
 import { GedankenError } from "../../base/index.js";
 import type { StoreCore } from "../core.js";
-import { liftExtras } from "../records/extras.js";
-import { releaseHeldAnswers } from "../records/held-answers.js";
-import { type NewOutcome, planOutcome, writePlan } from "../records/save-outcome.js";
+import { appendEntries } from "../records/journal-records.js";
+import { type NewOutcome, type OutcomePlan, planOutcomes, type Saved } from "../records/save-outcome.js";
 import { transact, type Transaction } from "../snapshot.js";
 import { type Actor, refuseIfFrozen } from "../versions/actor.js";
 import type { Manifest, Version, VersionId } from "../versions/manifest.js";
@@ -10,8 +9,9 @@ import { settingsFor } from "../versions/settings.js";
 import { type Change, withActivation, withDeactivation, withReviewHold } from "../versions/status-changes.js";
 import { activeVersion, findVersion, isOvertaken, label, listNames } from "../versions/versions.js";
 import { passGate, VersionConflict } from "./gate.js";
+import { releaseHeldAnswers } from "./held-answers.js";
 import { headVersion, headVersions } from "./pending-draft.js";
-import { describeVeto } from "./vetoes.js";
+import { describeVeto, isVetoed } from "./vetoes.js";
 
 /** What a run that has passed its verifiers asks of the store. It gets all of it or none. */
 export interface RunCommit {
@@ -37,25 +37,24 @@ export interface RunType extends VersionId {
   };
 }
 
-export interface Committed {
+export interface Committed extends Saved {
   /** The drafts among `types` that went live. */
   readonly activated: readonly Version[];
   /** The drafts among `types` that wait for a person. The outcome is held until all of them are active. */
   readonly awaitingReview: readonly Version[];
-  readonly recordIds: readonly string[];
 }
 
 /** Throws the gate's refusal, or `version_conflict` for a lost race. */
 export async function commitRun(core: StoreCore, commit: RunCommit): Promise<Committed> {
   const { types, outcome, deactivations } = commit;
   if (outcome !== undefined || deactivations.length > 0 || types.some(({ own }) => own))
-    return transact(core, (transaction) => apply(core, transaction, commit));
+    return transact(core, (transaction) => apply(transaction, commit));
   const manifest = await core.backend.readManifest();
   const drafts = types.flatMap(({ name, version }) => findVersion(manifest, name, version) ?? []);
   return { activated: [], awaitingReview: drafts.filter(({ status }) => status === "draft"), recordIds: [] };
 }
 
-async function apply(core: StoreCore, transaction: Transaction, commit: RunCommit): Promise<Committed> {
+async function apply(transaction: Transaction, commit: RunCommit): Promise<Committed> {
   const { manifest, backend } = transaction;
   const { actor, outcome } = commit;
   const activated: Version[] = [];
@@ -90,17 +89,15 @@ async function apply(core: StoreCore, transaction: Transaction, commit: RunCommi
       ? withReviewHold(change, draft, actor)
       : withActivation(change, draft, { actor, reason: type.reason });
   }
-  const plan = outcome && (await planOutcome(core, transaction, outcome));
-
-  for (const { name, version } of activated) {
-    const target = findVersion(manifest, name, version)!;
-    await releaseHeldAnswers(transaction, target, { except: plan?.id });
-    await liftExtras(core, transaction, target, { except: plan?.id });
-  }
+  const [plan] = await planOutcomes(transaction, outcome ? [outcome] : []);
+  const { id, entries, ...saved }: OutcomePlan = plan ?? { recordIds: [], entries: [] };
+  // The first run with this key has had its say, about the types too.
+  if (saved.isRepeat) return { activated: [], awaitingReview: [], ...saved };
+  for (const { name, version } of activated)
+    await releaseHeldAnswers(transaction, findVersion(manifest, name, version)!, { except: id });
   if (change.log.length > 0) await backend.saveManifest(change.manifest, change.log);
-  const recordIds = plan ? await writePlan(transaction, plan) : [];
-  await liftLateExtras(core, { ...transaction, manifest: change.manifest }, outcome);
-  return { activated, awaitingReview, recordIds };
+  await appendEntries({ ...transaction, manifest: change.manifest }, entries);
+  return { activated, awaitingReview, ...saved };
 }
 
 /** Gives the stored version, unless a change since the run saw it has made it unusable. */
@@ -108,8 +105,7 @@ function refuseIfStale(manifest: Manifest, { name, version, own }: RunType): Ver
   const type = findVersion(manifest, name, version);
   if (type === undefined || (own?.hash ?? type.hash) !== type.hash)
     throw new VersionConflict(`Your draft of ${name} was dropped while you were working`);
-  if (type.rolledBack !== undefined || type.rejected !== undefined)
-    throw new VersionConflict(`${describeVeto(type)} That happened while you were working`);
+  if (isVetoed(type)) throw new VersionConflict(`${describeVeto(type)} That happened while you were working`);
   const head = headVersion(manifest, name);
   if (type.status === "inactive" && head === undefined)
     throw new VersionConflict(`${name} was deactivated while you were working`);
@@ -122,22 +118,6 @@ function refuseIfStale(manifest: Manifest, { name, version, own }: RunType): Ver
         : `${name} was withdrawn while you were working`,
     );
   return type;
-}
-
-/** A run that began before a promotion still hands in that fact as an extra. */
-async function liftLateExtras(
-  core: StoreCore,
-  transaction: Transaction,
-  outcome: NewOutcome | undefined,
-): Promise<void> {
-  const late = new Set<Version>();
-  for (const { type, extras } of outcome?.records ?? []) {
-    const active = extras && activeVersion(transaction.manifest, type.name);
-    if (active === undefined || active.version === type.version) continue;
-    const { properties = {} } = (await transaction.load(active)).outputType.jsonSchema;
-    if (Object.keys(extras ?? {}).some((key) => Object.hasOwn(properties, key))) late.add(active);
-  }
-  for (const active of late) await liftExtras(core, transaction, active);
 }
 
 export function refuseAgentDeactivation(manifest: Manifest, name: string, actor: Actor): void {

@@ -1,10 +1,10 @@
 import type { StoreCore } from "../core.js";
 import { moduleHash } from "../modules/module-hash.js";
-import { countHeldAnswers } from "../records/held-answers.js";
 import { transact, type Transaction } from "../snapshot.js";
 import type { Manifest, Version } from "../versions/manifest.js";
 import { settingsFor } from "../versions/settings.js";
 import { findVersion } from "../versions/versions.js";
+import { countHeldAnswers } from "./held-answers.js";
 
 /** The hash tells a draft from a later one with its number. */
 export type DraftId = Pick<Version, "name" | "version" | "hash">;
@@ -38,8 +38,8 @@ export async function withoutUnusedDrafts(
 }
 
 async function isUnused(transaction: Transaction, draft: Version): Promise<boolean> {
-  const { name, version, status, awaitingReview, lastError, rejected, hash, baseHash } = draft;
-  if (status !== "draft" || awaitingReview || lastError !== null || rejected !== undefined) return false;
+  const { name, version, stage, lastError, hash, baseHash } = draft;
+  if ((stage !== "open" && stage !== "resumable") || lastError !== null) return false;
   const source = await transaction.backend.readModule(draft);
   // With edits carried over from its base, a module differs from the generated one in any case.
   if (source !== undefined && baseHash === undefined && moduleHash(source) !== hash) return false;

@@ -1,16 +1,17 @@
-import { GedankenError, traced } from "../../base/index.js";
+import { formatIssues, GedankenError, traced } from "../../base/index.js";
 import { checkCompatibility } from "../../evolution/index.js";
-import { describeExample, replay } from "../records/replay.js";
 import type { Snapshot } from "../snapshot.js";
 import { type Actor, refuseIfFrozen } from "../versions/actor.js";
 import { routeBetween } from "../versions/lineage.js";
 import type { Version } from "../versions/manifest.js";
 import { settingsFor } from "../versions/settings.js";
+import { SUPERSEDED, withState } from "../versions/version-state.js";
 import { isOvertaken, label, latestActivated, versionsOf, withVersions } from "../versions/versions.js";
 import { enforceCompatibility } from "./compatibility-rule.js";
 import { pendingDraft } from "./pending-draft.js";
-import { refuseIfRetired, refuseIfVetoed } from "./vetoes.js";
+import { replay } from "./replay.js";
 import { verdictsBetween } from "./verdicts-between.js";
+import { refuseIfRetired, refuseIfVetoed } from "./vetoes.js";
 
 /** The refusals that another version or another answer can get past. */
 export const GATE_REFUSALS = new Set([
@@ -72,7 +73,7 @@ async function judgeDraft(
     if (lostEdits && (actor.kind === "agent" || lostEdits.hash === (editedHash ?? draft.hash)))
       throw new GedankenError("edits_not_carried", lostEdits.message);
   }
-  const unjudged = await protectRecords(snapshot, draft, base);
+  const unjudged = await protectRecords(snapshot, draft, base, actor);
   await enforceCompatibility(snapshot, draft);
   return {
     needsReview: actor.kind === "agent" && (await needsReview(snapshot, { draft, base, loosened })),
@@ -95,12 +96,19 @@ async function protectRecords(
   snapshot: Snapshot,
   draft: Version,
   base: Version | undefined,
+  actor: Actor,
 ): Promise<boolean> {
   if (base !== undefined && (await provesInclusion(snapshot, draft, base))) return false;
   // Records that await this draft's review go live with it, so they are replayed too.
-  const manifest = withVersions(snapshot.manifest, [{ ...draft, status: "inactive", rejected: undefined }]);
-  const { seen, misfits, example, isCutShort } = await replay({ ...snapshot, manifest }, draft, base);
-  if (example === undefined) {
+  const manifest = withVersions(snapshot.manifest, [withState(draft, SUPERSEDED)]);
+  // A person may have excluded a record to get it out of the way. An agent may not strand even that.
+  const options = { current: base, withExcluded: actor.kind === "agent" };
+  const { seen, misfits, issues, recordIds, isCutShort } = await replay(
+    { ...snapshot, manifest },
+    draft,
+    options,
+  );
+  if (misfits === 0) {
     if (seen > 0 || base === undefined) return false;
     // Hand-written rules may have cancelled in the proof.
     const { backward } = await verdictsBetween(snapshot, { older: base, newer: draft });
@@ -108,9 +116,9 @@ async function protectRecords(
   }
   throw new GedankenError(
     "records_would_break",
-    `${label(draft)} would break ${misfits} of ${seen} stored record${seen === 1 ? "" : "s"}${isCutShort ? " before the replay was stopped" : ""}. ${describeExample(example)}\n` +
+    `${label(draft)} would break ${misfits} of ${seen} stored record${seen === 1 ? "" : "s"}${isCutShort ? " before the replay was stopped" : ""}:\n${formatIssues(issues)}\n` +
       "Keep the change additive (a new field is optional), or give a migration that makes old records fit.",
-    { issues: example.issues },
+    { issues, ...(actor.kind === "person" && { recordIds }) },
   );
 }
 

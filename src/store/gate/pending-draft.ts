@@ -21,7 +21,7 @@ export function pendingDraft(manifest: Manifest, name: string): Version | undefi
   if (review === "never" || frozen || latestActivated(manifest, name)?.status === "inactive")
     return undefined;
   return versionsOf(manifest, name).findLast(
-    (version) => version.awaitingReview && version.rejected === undefined && !isOvertaken(manifest, version),
+    (version) => version.stage === "pending" && !isOvertaken(manifest, version),
   );
 }
 

@@ -1,5 +1,13 @@
 // From what an author proposes, a whole schema or a list of changes, to the schema and migration of a draft.
-import { formatIssues, GedankenError, isList, type Issue, parsePointer } from "../../base/index.js";
+import {
+  childPointer,
+  EVERY_ITEM,
+  formatIssues,
+  GedankenError,
+  isList,
+  type Issue,
+  parsePointer,
+} from "../../base/index.js";
 import {
   applyChanges,
   checkMigration,
@@ -14,7 +22,8 @@ import type { Snapshot } from "../snapshot.js";
 import type { Actor } from "../versions/actor.js";
 import { routeBetween } from "../versions/lineage.js";
 import type { Version } from "../versions/manifest.js";
-import { findVersion, label, latestActivated } from "../versions/versions.js";
+import { isKey } from "../versions/settings.js";
+import { findVersion, label, latestActivated, listNames } from "../versions/versions.js";
 import { VersionConflict } from "./gate.js";
 
 export interface Proposal {
@@ -31,6 +40,8 @@ export interface Proposal {
   /** What the user was after. By default, that of the version built on. */
   readonly goal?: string;
   readonly resumable?: true;
+  /** The fields that say which thing a record is about. */
+  readonly key?: unknown;
   /** The name's head as the author last saw it. A whole schema built on any other could drop fields unawares. */
   readonly seenHead?: number | null;
   /** The author's own overtaken draft, which is dropped for the new one. */
@@ -50,6 +61,21 @@ export function checkSchema(name: string, given: unknown): CheckedSchema {
   // The copy is what the file will hold, and the caller cannot change it while the lock is awaited.
   const schema = JSON.parse(JSON.stringify(given === true ? {} : given)) as SchemaObject;
   return { schema, generated: generateModule(schema, { name }), warnings };
+}
+
+/** Throws unless each pointer names one value that the schema declares. */
+export function checkKey(key: unknown, schema: SchemaObject): readonly string[] {
+  if (!isKey(key))
+    throw new GedankenError("invalid_key", 'Give the key as a list of JSON Pointers, as in ["/order_id"].');
+  const outline = new Outline(schema);
+  const unknown = key.find(
+    (pointer) => parsePointer(pointer).includes(EVERY_ITEM) || !declares(outline, parsePointer(pointer)),
+  );
+  if (unknown === undefined) return key;
+  throw new GedankenError(
+    "invalid_key",
+    `The key names ${unknown}, which is no single field of the type. Choose among: ${listNames(outline.fields.map((field) => childPointer("", field)))}.`,
+  );
 }
 
 /** Applies the changes to `head`. Gives nothing if it has them all already. The steps start at `head`. */

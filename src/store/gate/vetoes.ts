@@ -15,7 +15,7 @@ export async function refuseIfVetoed(
 ): Promise<void> {
   if (actor.kind === "person") return;
   for (const version of vetoedVersions(snapshot.manifest, name)) {
-    const isRejected = version.rejected !== undefined;
+    const isRejected = version.stage === "rejected";
     const bringsBack =
       (await isSameSchema(snapshot, version, schema)) ||
       (isRejected && (await repeatsChanges(snapshot, version, schema)));
@@ -37,21 +37,23 @@ export function describeRetirement(manifest: Manifest, name: string): string | u
   const last = latestActivated(manifest, name);
   const successor = last === undefined ? successorOf(manifest, name) : undefined;
   if (successor !== undefined) return `A person merged ${name} into ${successor}. Use ${successor} instead.`;
-  if (last?.status !== "inactive" || last.retired?.by === "agent") return undefined;
-  return `A person retired ${name}${saying(last.retired?.reason)} Only a person can bring it back: do not author it again, under this name or another.`;
+  const deactivated = last?.stage === "deactivated" ? last : undefined;
+  if (last?.status !== "inactive" || deactivated?.by === "agent") return undefined;
+  return `A person retired ${name}${saying(deactivated?.why)} Only a person can bring it back: do not author it again, under this name or another.`;
 }
 
-export function vetoedVersions(manifest: Manifest, name: string): Version[] {
-  return versionsOf(manifest, name).filter(
-    ({ status, rolledBack, rejected }) =>
-      rolledBack !== undefined || (rejected !== undefined && status === "draft"),
-  );
+type Vetoed = Extract<Version, { stage: "rejected" | "rolled_back" }>;
+
+export function isVetoed(version: Version): version is Vetoed {
+  return version.stage === "rejected" || version.stage === "rolled_back";
 }
 
-export function describeVeto(version: Version): string {
-  const { rejected, rolledBack } = version;
-  const verb = rolledBack === undefined ? "rejected" : "rolled back";
-  return `A person ${verb} ${label(version)}${saying(rolledBack ?? rejected)}`;
+export function vetoedVersions(manifest: Manifest, name: string): Vetoed[] {
+  return versionsOf(manifest, name).filter(isVetoed);
+}
+
+export function describeVeto(version: Vetoed): string {
+  return `A person ${version.stage.replace("_", " ")} ${label(version)}${saying(version.why)}`;
 }
 
 /** The end of a sentence, with the reason if there is one. */

@@ -3,7 +3,7 @@ import { VersionConflict } from "../gate/gate.js";
 import type { Snapshot } from "../snapshot.js";
 import type { Version } from "../versions/manifest.js";
 import { label, latestActivated } from "../versions/versions.js";
-import { RecordFitter } from "./record-fitter.js";
+import { RecordReader } from "./record-reader.js";
 
 /** Throws unless data from `asStored` fits `version` and, if a later one has gone live, that one too. */
 export async function checkRecord(snapshot: Snapshot, version: Version, data: unknown): Promise<void> {
@@ -18,7 +18,9 @@ export async function checkRecord(snapshot: Snapshot, version: Version, data: un
   }
   const current = latestActivated(snapshot.manifest, version.name);
   if (version.status === "inactive" && current !== undefined && current !== version) {
-    const migrated = await (await RecordFitter.for(snapshot, current)).fitData(data, version.version);
+    const migrated = await (
+      await RecordReader.for(snapshot, current)
+    ).fitValues({ data, version: version.version });
     if (!migrated.verdict.ok)
       throw new VersionConflict(
         `${label(current)} went live while you were working, and the answer does not fit it`,

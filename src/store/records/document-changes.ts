@@ -1,12 +1,15 @@
-import { withJournal } from "../backends/backend.js";
-import { type DocumentStamp, type MoveEntry, withKeys } from "../backends/entries.js";
+import type { DocumentStamp, EntryBody, MoveEntry } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
-import { transact } from "../snapshot.js";
+import { addedToTombstone, salted } from "../erasure/tombstones.js";
+import { valuesUnder } from "../modules/migrators.js";
+import { keyOf } from "../modules/type-key.js";
+import { type Snapshot, takeSnapshot, transact } from "../snapshot.js";
+import { stampedVersion, stampOf } from "../versions/stamps.js";
 import { timeAfter } from "../versions/status-changes.js";
-import { type KnownDocument, type OutcomeSummary, readLedger } from "./ledger.js";
-import { historyOf } from "./live-records.js";
-import { planOutcome, writePlan } from "./save-outcome.js";
-import { stampedVersion } from "./stamps.js";
+import { currentVersion } from "../versions/versions.js";
+import type { KnownDocument, OutcomeSummary } from "./fold.js";
+import { appendEntries, findOutcomes } from "./journal-records.js";
+import { type Saved, saveOutcomes } from "./save-outcome.js";
 
 export interface Rearrangement {
   /** Documents that now stand in `file`, each at its row or as the whole file. Their records are not stored again. */
@@ -22,20 +25,36 @@ export async function rearrangeDocuments(
   core: StoreCore,
   { moves, retired = [] }: Rearrangement,
 ): Promise<void> {
-  const moved = moves?.rows ?? [];
-  if (moved.length + retired.length === 0) return;
-  await core.backend.write(async (writer) => {
-    const ledger = await readLedger(core, writer);
-    const times = [...moved, ...retired].map((document) => ledger.lastChange(document));
-    const createdAt = timeAfter(times.reduce((last, time) => (time > last ? time : last)));
+  const { file = "", rows = [] } = moves ?? {};
+  if (rows.length + retired.length === 0) return;
+  await transact(core, async (transaction) => {
+    const fold = await transaction.fold("all");
     // Retirements go first: after a kill in between, no two live documents claim one row.
-    for (const { id } of retired)
-      await writer.append("records", withKeys({ kind: "retirement", id, createdAt }));
-    if (moves && moved.length > 0)
-      await writer.append(
-        "records",
-        withKeys({ kind: "move", createdAt, file: moves.file, runs: runsOf(moved) }),
-      );
+    const entries = retired.map(({ id }): EntryBody => ({
+      kind: "retirement",
+      id,
+      createdAt: timeAfter(fold.document(id)?.last?.createdAt),
+    }));
+    const formerFiles = [...new Set(rows.map(({ id }) => fold.document(id)?.file ?? file))].filter(
+      (other) => other !== file,
+    );
+    if (rows.length > 0)
+      entries.push({
+        kind: "move",
+        createdAt: new Date().toISOString(),
+        file,
+        ...(formerFiles.length > 0 && { from: formerFiles }),
+        runs: runsOf(rows),
+      });
+    // What was erased from a file stays erased under its new name.
+    for (const [record, tombstones] of formerFiles.length > 0 ? fold.tombstones : []) {
+      const { salt = "" } = tombstones[0] ?? {};
+      if (
+        tombstones.some(({ places }) => formerFiles.some((former) => places?.includes(salted(salt, former))))
+      )
+        entries.push(addedToTombstone(fold, record, { places: [salted(salt, file)] }));
+    }
+    await appendEntries(transaction, entries);
   });
 }
 
@@ -50,37 +69,63 @@ function runsOf(rows: NonNullable<Rearrangement["moves"]>["rows"]): MoveEntry["r
 }
 
 /**
- * Gives `document` the records that the same content gave before, at no cost. `isSameOutcome` says that only its hash
- * is new, so that its time and a person's confirmation stay. Throws as `saveOutcome` does if the type has moved on.
+ * Gives `document` the records that the same content gave before, at no cost. `isRehashed` says that only its hash is
+ * new, so that its time and its corrections stay as they are. Throws as `saveOutcomes` does if the type has moved on.
  */
-export function reuseOutcome(
+export async function reuseOutcome(
   core: StoreCore,
-  from: {
-    readonly document: KnownDocument;
-    readonly outcome: OutcomeSummary;
-    readonly isSameOutcome: boolean;
-  },
+  from: { readonly document: KnownDocument; readonly outcome: OutcomeSummary; readonly isRehashed: boolean },
   document: Omit<DocumentStamp, "reader"> & { readonly text?: string },
-): Promise<boolean> {
-  return transact(core, async (transaction) => {
-    const { manifest, backend } = transaction;
-    const { outcomes } = await withJournal(backend, "records", (journal) =>
-      historyOf(journal, manifest, from.document.id),
-    );
-    const earlier = outcomes.find(({ createdAt }) => createdAt === from.outcome.createdAt);
-    if (earlier === undefined) return false;
-    const plan = await planOutcome(core, transaction, {
-      records: earlier.records.map((record) => ({
-        ...record,
-        type: stampedVersion(manifest, record) ?? record,
-        asked: record.asked && stampedVersion(manifest, record.asked),
-      })),
-      skipped: earlier.skipped,
-      model: earlier.model,
-      document: { ...document, reader: from.outcome.reader },
-      answeredAt: from.isSameOutcome ? (earlier.answeredAt ?? earlier.createdAt) : undefined,
+): Promise<Saved | undefined> {
+  const snapshot = await takeSnapshot(core);
+  const earlier = (await findOutcomes(snapshot, [from.document.id])).find(
+    ({ createdAt }) => createdAt === from.outcome.createdAt,
+  );
+  if (earlier === undefined) return undefined;
+  const { skipped, model, createdAt, answeredAt = createdAt } = earlier;
+  const records = earlier.records.map((record) => ({
+    ...record,
+    type: stampedVersion(snapshot.manifest, record) ?? record,
+    asked: record.asked && stampedVersion(snapshot.manifest, record.asked),
+  }));
+  const stamp = {
+    ...document,
+    reader: earlier.document?.reader ?? 1,
+    isRehashed: from.isRehashed || earlier.document?.isRehashed,
+  };
+  const [saved] = await saveOutcomes(core, [
+    { records, skipped, model, document: stamp, ...(from.isRehashed && { answeredAt }) },
+  ]);
+  return saved;
+}
+
+/** What a document is known by, when it is compared with the rows of a file. */
+export interface Remembered {
+  /** Its first record, as the current version has it and uncorrected, with its type's name and key. */
+  readonly data?: unknown;
+  readonly type?: string;
+  readonly key?: readonly string[];
+}
+
+/** By the document's id. */
+export async function rememberDocuments(
+  snapshot: Snapshot,
+  documents: readonly KnownDocument[],
+): Promise<Map<string, Remembered>> {
+  const under = valuesUnder(snapshot);
+  const remembered = new Map<string, Remembered>();
+  for (const { id, records } of await findOutcomes(
+    snapshot,
+    documents.map((document) => document.id),
+  )) {
+    const written = records[0] && stampedVersion(snapshot.manifest, records[0]);
+    if (written === undefined) continue;
+    const version = currentVersion(snapshot.manifest, written.name);
+    remembered.set(id, {
+      data: await under(stampOf(version), records[0]!),
+      type: version.name,
+      key: keyOf(snapshot.manifest, version),
     });
-    await writePlan(transaction, plan);
-    return true;
-  });
+  }
+  return remembered;
 }

@@ -1,7 +1,8 @@
 import { withJournal } from "../backends/backend.js";
-import { type FailureEntry, KEYS, withKeys } from "../backends/entries.js";
+import { type FailureEntry, KEYS } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
-import { readLedger } from "./ledger.js";
+import { takeSnapshot, transact } from "../snapshot.js";
+import { appendEntries } from "./journal-records.js";
 
 /** Why a document, or a whole file, gave no outcome. */
 export interface OpenFailure {
@@ -15,15 +16,15 @@ export interface OpenFailure {
 type Failed = Pick<FailureEntry, "source" | "file" | "row">;
 
 /** Keeps a failure's reason for the report. `null` closes the earlier failure, as for a file that now reads. */
-export function noteFailure(
-  { backend }: StoreCore,
-  { source, file, row }: Failed,
-  reason: string | null,
+export function noteFailures(
+  core: StoreCore,
+  failures: readonly (Failed & { readonly reason: string | null })[],
 ): Promise<void> {
   const createdAt = new Date().toISOString();
-  return backend.write((writer) =>
-    writer.append("records", withKeys({ kind: "failure", source, file, row, reason, createdAt })),
+  const entries = failures.map(
+    ({ source, file, row, reason }) => ({ kind: "failure", source, file, row, reason, createdAt }) as const,
   );
+  return transact(core, (transaction) => appendEntries(transaction, entries));
 }
 
 /** The latest failure of each source that has not had an outcome, or been closed, since. */
@@ -38,8 +39,6 @@ export async function openFailures(core: StoreCore): Promise<OpenFailure[]> {
     reason === null ? [] : { source, file, row, reason, time },
   );
   if (unclosed.length === 0) return [];
-  const [manifest, ledger] = [await core.backend.readManifest(), await readLedger(core)];
-  return unclosed.filter(
-    (failure) => (ledger.at(manifest, failure)?.outcomes.at(-1)?.createdAt ?? "") < failure.time,
-  );
+  const fold = await (await takeSnapshot(core)).fold("all");
+  return unclosed.filter((failure) => (fold.at(failure)?.last?.createdAt ?? "") < failure.time);
 }

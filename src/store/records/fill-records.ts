@@ -1,27 +1,24 @@
 // Filling in the fields that a record was never asked for, without touching its other values.
-import { formatIssues, GedankenError, parsePointer, valueAt } from "../../base/index.js";
-import type { OutputType } from "../../schema/index.js";
-import { withJournal } from "../backends/backend.js";
 import {
-  type DocumentStamp,
-  type OutcomeEntry,
-  type StoredDoubt,
-  withKeys,
-  type WrittenRecord,
-} from "../backends/entries.js";
+  formatIssues,
+  GedankenError,
+  type JsonObject,
+  parsePointer,
+  toPointer,
+  valueAt,
+} from "../../base/index.js";
+import type { OutputType } from "../../schema/index.js";
+import type { DocumentStamp, StoredDoubt, WrittenRecord } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
+import { followPath } from "../modules/migrators.js";
+import { neverAsked } from "../modules/never-asked.js";
 import { type Snapshot, takeSnapshot, transact } from "../snapshot.js";
 import type { Version } from "../versions/manifest.js";
-import { timeAfter } from "../versions/status-changes.js";
-import { activeVersion, label, latestActivated } from "../versions/versions.js";
-import { type Amendments, settled } from "./amendments.js";
+import { stampOf } from "../versions/stamps.js";
+import { activeVersion, label } from "../versions/versions.js";
 import { asStored } from "./check-record.js";
-import { type Ledger, readLedger } from "./ledger.js";
-import { historyOf, type JournalRecord, withPresentStamps } from "./live-records.js";
-import { neverAsked } from "./never-asked.js";
-import { RecordFitter } from "./record-fitter.js";
-import { viewOf } from "./record-view.js";
-import { stampOf } from "./stamps.js";
+import { appendEntries, findOutcomes, recordsIn, storedAgain } from "./journal-records.js";
+import { readersOf, targetFor } from "./record-reader.js";
 
 type StoredDocument = Omit<DocumentStamp, "reader">;
 
@@ -31,6 +28,7 @@ export interface FillableRecord {
   readonly type: Version;
   /** What the model gave: migrated, but with no correction applied. */
   readonly data: unknown;
+  readonly extras?: JsonObject;
   readonly doubts: readonly StoredDoubt[];
   /** JSON Pointers, with `*` for the items of a list. */
   readonly unasked: readonly string[];
@@ -40,6 +38,8 @@ export interface Fillable {
   /** Of the outcome that the records were read from. */
   readonly createdAt: string;
   readonly records: readonly FillableRecord[];
+  /** The document also tells of a record that was erased, and the model may answer about that one. */
+  readonly hasErased?: boolean;
 }
 
 /** All the records of an outcome. */
@@ -52,25 +52,30 @@ interface Filled {
 /** The live records of active types that this content gave at this position. Undefined if it has no live outcome. */
 export async function readFillable(core: StoreCore, document: StoredDocument): Promise<Fillable | undefined> {
   const snapshot = await takeSnapshot(core);
-  const live = await liveOutcome(snapshot, await readLedger(core), document);
+  const live = await liveOutcome(snapshot, document);
   if (live === undefined) return undefined;
-  const fitterOf = fitters(snapshot);
+  const readerOf = readersOf(snapshot);
   const records: FillableRecord[] = [];
-  for (const written of live.outcome.records) {
-    const { id, name } = written;
-    const type = activeVersion(snapshot.manifest, name);
+  for (const { written } of live.records) {
+    const type = activeVersion(snapshot.manifest, written.name);
     if (type === undefined) continue;
-    const fitter = await fitterOf(name);
-    const record = fitter.stateFor({ ...live, written, isHeld: false });
-    const { askedUnder, doubts = [] } = await viewOf(record, fitter);
-    const { data } = await fitter.fit(record, []);
+    const reader = await readerOf(type);
+    const state = reader.stateOf(written);
+    const { data, extras, hasPromoted } = await reader.fitValues(state);
+    const { steps } = await reader.migrators.between(state.version, type.version);
+    const doubts = (state.doubts ?? []).map((doubt) => ({
+      ...doubt,
+      path: toPointer(followPath(parsePointer(doubt.path), steps) ?? []),
+    }));
     // A record can have a value that it was never asked for, as one that was promoted from its extras.
-    const unasked = (await neverAsked(snapshot, { name, version: askedUnder })).filter((pointer) =>
-      [record.written.data, data].some((each) => valueAt(each, parsePointer(pointer)) === undefined),
+    const unasked = (await neverAsked(snapshot, state.asked ?? state)).filter((pointer) =>
+      [data, hasPromoted ? data : state.data].some(
+        (each) => valueAt(each, parsePointer(pointer)) === undefined,
+      ),
     );
-    if (data !== undefined) records.push({ id, type, data, doubts, unasked });
+    if (data !== undefined) records.push({ id: written.id, type, data, extras, doubts, unasked });
   }
-  return { createdAt: live.outcome.createdAt, records };
+  return { createdAt: live.outcome.createdAt, records, hasErased: live.outcome.hasErased };
 }
 
 /**
@@ -84,83 +89,61 @@ export function fillRecords(
   filled: Fillable,
 ): Promise<Filled | undefined> {
   return transact(core, async (transaction) => {
-    const ledger = await readLedger(core, transaction.backend);
-    const live = await liveOutcome(transaction, ledger, document);
+    const live = await liveOutcome(transaction, document);
     if (live?.outcome.createdAt !== filled.createdAt) return undefined;
-    const { outcome, amendments } = live;
-    const createdAt = timeAfter(ledger.lastChange(outcome));
     const byId = new Map(filled.records.map((record) => [record.id, record]));
-    const fitterOf = fitters(transaction);
+    const readerOf = readersOf(transaction);
     const records: WrittenRecord[] = [];
     const answers = [];
-    for (const written of outcome.records) {
-      const given = byId.get(written.id);
-      const fitter = await fitterOf(written.name);
-      const record = given ? await rewritten({ ...live, written, isHeld: false }, given, fitter) : written;
-      const fit = (each: WrittenRecord) => fitter.fit({ ...live, written: each, isHeld: false });
-      const { verdict } = await fit(record);
-      if (!verdict.ok && (await fit(written)).verdict.ok)
+    for (const stored of live.records) {
+      const given = byId.get(stored.written.id);
+      const reader = await readerOf(targetFor(transaction, stored));
+      const written = given ? withFilled(stored.written, given) : stored.written;
+      const { verdict } = await reader.fit({ ...stored, written });
+      if (!verdict.ok && (await reader.fit(stored)).verdict.ok)
         throw new GedankenError(
           "invalid_record",
-          `With its new values, record ${written.id} would not fit ${label(fitter.target)}, so it was left as it is:\n${formatIssues(verdict.issues)}`,
+          `With its new values, record ${written.id} would not fit ${label(reader.target)}, so it was left as it is:\n${formatIssues(verdict.issues)}`,
           { issues: verdict.issues },
         );
-      records.push(given?.unasked.length ? { ...record, filledAt: createdAt } : record);
-      const { outputType } = await transaction.load(fitter.target);
-      answers.push({ type: outputType, data: record.data, output: verdict.ok ? verdict.value : record.data });
+      records.push(written);
+      const { outputType } = await transaction.load(reader.target);
+      answers.push({
+        type: outputType,
+        data: written.data,
+        output: verdict.ok ? verdict.value : written.data,
+      });
     }
-    const { answeredAt = outcome.createdAt } = outcome;
-    if (byId.size > 0)
-      await transaction.backend.append(
-        "records",
-        withKeys({ ...settled(outcome, amendments), createdAt, answeredAt, replaces: true, records }),
-      );
-    return { skipped: outcome.skipped, recordIds: records.map(({ id }) => id), answers };
+    if (byId.size > 0) await appendEntries(transaction, [storedAgain(live.fold, live.outcome, records)]);
+    return { skipped: live.outcome.skipped, recordIds: records.map(({ id }) => id), answers };
   });
 }
 
-async function rewritten(
-  stored: JournalRecord,
-  { type, data, doubts }: FillableRecord,
-  fitter: RecordFitter,
-): Promise<WrittenRecord> {
-  const record = fitter.stateFor(stored);
-  const { asked, ...written } = record.written;
-  const { steps } = await fitter.migrators.between(fitter.versionOf(record), type.version);
+/** The earlier states stay, since each is what the record reads as under its own version. */
+function withFilled(
+  former: WrittenRecord,
+  { id, type, data, extras, doubts, unasked }: FillableRecord,
+): WrittenRecord {
+  const filledAt = unasked.length > 0 ? new Date().toISOString() : former.filledAt;
   return {
-    ...written,
+    id,
     ...stampOf(type),
     data: asStored(data),
+    extras,
+    upheld: former.upheld,
     doubts: doubts.length > 0 ? doubts : undefined,
-    ...(steps.length > 0 && { former: record.written }),
+    filledAt,
+    former,
   };
 }
 
-/** Gives the fitter of each name's current version, made once. */
-function fitters(snapshot: Snapshot): (name: string) => Promise<RecordFitter> {
-  const made = new Map<string, Promise<RecordFitter>>();
-  return (name) => {
-    const fitter = made.get(name) ?? RecordFitter.for(snapshot, latestActivated(snapshot.manifest, name)!);
-    made.set(name, fitter);
-    return fitter;
-  };
-}
-
-async function liveOutcome(
-  { manifest, backend }: Snapshot,
-  ledger: Ledger,
-  document: StoredDocument,
-): Promise<{ outcome: OutcomeEntry; amendments: Amendments } | undefined> {
-  const known = ledger.at(manifest, document);
-  if (known === undefined || ledger.erased.has(document.hash)) return undefined;
-  const { outcomes, amendments } = await withJournal(backend, "records", async (journal) => {
-    const history = await historyOf(journal, manifest, known.id);
-    const recordIds = history.outcomes.flatMap(({ records }) => records.map(({ id }) => id));
-    // Read again with the records' ids, by which their corrections are found.
-    return historyOf(journal, manifest, known.id, [...new Set(recordIds)]);
-  });
-  const outcome = outcomes.findLast((each) => amendments.stateOf(each) === "live");
+async function liveOutcome(snapshot: Snapshot, document: StoredDocument) {
+  const fold = await snapshot.fold("all");
+  const known = fold.erased.has(document.hash) ? undefined : fold.at(document);
+  const outcome = (await findOutcomes(snapshot, known ? [known.id] : [])).findLast(
+    (each) => fold.stateOf(snapshot.manifest, each) === "live",
+  );
   return outcome?.document?.hash === document.hash
-    ? { outcome: withPresentStamps(manifest, outcome), amendments }
+    ? { outcome, fold, records: recordsIn(snapshot.manifest, fold, [outcome]) }
     : undefined;
 }

@@ -1,16 +1,21 @@
-import { GedankenError } from "../../base/index.js";
+import { GedankenError, groupBy } from "../../base/index.js";
 import { withJournal } from "../backends/backend.js";
-import { KEYS, sourceAt } from "../backends/entries.js";
+import { KEYS, type VersionStamp } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
 import { loadOutputType } from "../modules/output-types.js";
 import { type Snapshot, takeSnapshot } from "../snapshot.js";
-import type { Version } from "../versions/manifest.js";
-import { currentVersion, latestActivated, requireVersion, versionsOf } from "../versions/versions.js";
-import { Amendments } from "./amendments.js";
-import { findJournalRecord, type JournalRecord, liveRecords } from "./live-records.js";
-import { RecordFitter } from "./record-fitter.js";
+import { latestActivated, requireVersion } from "../versions/versions.js";
+import {
+  findJournalRecord,
+  findJournalRecords,
+  findOutcomes,
+  isExcluded,
+  journalRecords,
+  sourceOf,
+} from "./journal-records.js";
+import { inForce } from "./locate-correction.js";
+import { readersOf, RecordReader, targetFor } from "./record-reader.js";
 import { type RecordView, viewOf } from "./record-view.js";
-import { stampedVersion } from "./stamps.js";
 
 interface ReadRecordsOptions {
   readonly as?: number;
@@ -18,28 +23,33 @@ interface ReadRecordsOptions {
   readonly tolerateBroken?: boolean;
   /** `data` is what the model gave: migrated, but with no correction applied. */
   readonly uncorrected?: boolean;
+  /** `data` is as the module gives it back, which may be no JSON. */
+  readonly isTyped?: boolean;
+  /** Also the records that a person has excluded. */
+  readonly withExcluded?: boolean;
+  /** Told of each record that is left out because the manifest lacks its version. */
+  readonly onForeign?: (stamp: VersionStamp) => void;
 }
 
-/** A name's live records, in the order last stored, as the active version or as version `as` reads them. In flat memory. */
+/** A name's records, in the order last stored, as the active version or as version `as` reads them. In flat memory. */
 export async function* readRecords(
   core: StoreCore,
   name: string,
-  { as, tolerateBroken, uncorrected }: ReadRecordsOptions = {},
+  { as, tolerateBroken, uncorrected, withExcluded, onForeign, isTyped }: ReadRecordsOptions = {},
 ): AsyncGenerator<RecordView> {
-  const startedAt = new Date().toISOString();
   const snapshot = await takeSnapshot(core);
   const { manifest } = snapshot;
   const target = as === undefined ? latestActivated(manifest, name) : requireVersion(manifest, name, as);
   if (target === undefined) return;
   if (!tolerateBroken) await loadOutputType(core, snapshot, target);
-  const highest = versionsOf(manifest, name).at(-1)?.version ?? 0;
-  const fitter = await RecordFitter.tolerant(snapshot, target);
-  for await (const batch of liveRecords(snapshot, name)) {
+  const reader = await RecordReader.tolerant(snapshot, target, { isTyped });
+  for await (const batch of journalRecords(snapshot, name, "live", "foreign")) {
     for (const record of batch) {
-      // Written since the snapshot, under a version that it does not hold.
-      if (record.written.version > highest && record.outcome.createdAt >= startedAt) continue;
-      const view = await viewOf(record, fitter);
-      yield uncorrected && view.corrections ? { ...view, data: (await fitter.fit(record, [])).data } : view;
+      if (record.state === "foreign") onForeign?.(record.written);
+      else if (withExcluded || !isExcluded(record)) {
+        const view = await viewOf(record, reader);
+        yield uncorrected && view.corrections ? { ...view, data: (await reader.fit(record, [])).data } : view;
+      }
     }
   }
 }
@@ -47,27 +57,20 @@ export async function* readRecords(
 /** The answers of a name that wait for a review, each as its own draft reads it. */
 export async function* readHeldRecords(core: StoreCore, name: string): AsyncGenerator<RecordView> {
   const snapshot = await takeSnapshot(core);
-  const fitters = new Map<Version, RecordFitter>();
-  for await (const batch of liveRecords(snapshot, name, "held")) {
-    for (const record of batch) {
-      const target = targetFor(snapshot, record);
-      const fitter = fitters.get(target) ?? (await RecordFitter.tolerant(snapshot, target));
-      fitters.set(target, fitter);
-      yield viewOf(record, fitter);
-    }
-  }
+  const readerOf = readersOf(snapshot);
+  for await (const batch of journalRecords(snapshot, name, "held"))
+    for (const record of batch) yield viewOf(record, await readerOf(targetFor(snapshot, record)));
 }
 
 /** A live or held record. It does not read the others. */
-export async function findRecord(core: StoreCore, id: string): Promise<RecordView | undefined> {
+export async function findRecord(
+  core: StoreCore,
+  id: string,
+  options?: Pick<ReadRecordsOptions, "isTyped">,
+): Promise<RecordView | undefined> {
   const snapshot = await takeSnapshot(core);
   const record = await findJournalRecord(snapshot, id);
-  return record && viewOf(record, await RecordFitter.for(snapshot, targetFor(snapshot, record)));
-}
-
-/** The version that a record is read as: the active one or, while the record is held, its own. */
-export function targetFor({ manifest }: Snapshot, { written, isHeld }: JournalRecord): Version {
-  return (isHeld ? stampedVersion(manifest, written) : undefined) ?? currentVersion(manifest, written.name);
+  return record && viewOf(record, await RecordReader.for(snapshot, targetFor(snapshot, record), options));
 }
 
 export function unknownRecord(id: string): GedankenError {
@@ -77,30 +80,26 @@ export function unknownRecord(id: string): GedankenError {
   );
 }
 
-export interface Skip {
-  readonly source: string;
-  readonly reason: string;
-  readonly createdAt: string;
-  /** How many of the records that the document gave before have corrections, which now have no place. */
-  readonly corrected?: number;
+/** The documents that the model found irrelevant, with its reasons. */
+export async function readSkips(core: StoreCore): Promise<{ source: string; reason: string }[]> {
+  const snapshot = await takeSnapshot(core);
+  const [outcomes, fold] = [await findOutcomes(snapshot, [KEYS.skips]), await snapshot.fold("amendments")];
+  return outcomes
+    .filter((outcome) => fold.stateOf(snapshot.manifest, outcome) === "live")
+    .map((outcome) => ({ source: sourceOf({ outcome, fold }) ?? "", reason: outcome.skipped ?? "" }));
 }
 
-/** The documents that the model found irrelevant, with its reasons. */
-export async function readSkips({ backend }: StoreCore): Promise<Skip[]> {
-  const manifest = await backend.readManifest();
-  return withJournal(backend, "records", async (journal) => {
-    const amendments = await Amendments.read(journal, manifest);
-    const skips: Skip[] = [];
-    for await (const batch of journal.read(KEYS.skips)) {
-      for (const outcome of batch) {
-        if (outcome.kind !== "outcome" || amendments.stateOf(outcome) !== "live") continue;
-        const position = amendments.positionOf(outcome);
-        const source = position ? sourceAt(position) : (outcome.source ?? "");
-        const { skipped: reason = "", createdAt, unmatched } = outcome;
-        skips.push({ source, reason, createdAt, ...(unmatched && { corrected: unmatched.length }) });
-      }
-    }
-    return skips;
+/** The corrected records that have left the dataset, each with the time at which its document last changed. */
+export async function lostCorrections(
+  snapshot: Snapshot,
+): Promise<{ id: string; source: string; since: string }[]> {
+  const fold = await snapshot.fold("amendments");
+  const ids = [...fold.words].flatMap(([id, { corrections }]) => (inForce(corrections).length > 0 ? id : []));
+  const states = groupBy(await findJournalRecords(snapshot, ids), ({ written }) => written.id);
+  return ids.flatMap((id) => {
+    const last = states.get(id)?.at(-1);
+    if (last === undefined || states.get(id)?.some(({ state }) => state !== "gone")) return [];
+    return { id, source: sourceOf(last) ?? "", since: fold.document(last.outcome.id)?.last?.createdAt ?? "" };
   });
 }
 

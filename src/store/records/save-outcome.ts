@@ -1,244 +1,238 @@
-import { isOtherEntry, type JsonObject, matchByLikeness, scalarsOf } from "../../base/index.js";
-import { type JournalName, withJournal } from "../backends/backend.js";
+import { groupBy } from "../../base/index.js";
+import { withJournal } from "../backends/backend.js";
 import { digest } from "../backends/digest.js";
-import {
-  type DocumentStamp,
-  type Entry,
-  type OutcomeEntry,
-  type StoredDoubt,
-  withKeys,
-  type WrittenRecord,
+import type {
+  DocumentStamp,
+  EntryBody,
+  OutcomeEntry,
+  Values,
+  VersionStamp,
+  WrittenRecord,
 } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
-import { transact, type Transaction } from "../snapshot.js";
+import { addedToTombstone, textWithOnly, tombstonesOf } from "../erasure/tombstones.js";
+import { valuesUnder, type ValuesUnder } from "../modules/migrators.js";
+import { keyOf } from "../modules/type-key.js";
+import { type Snapshot, transact, type Transaction } from "../snapshot.js";
 import { namesOf } from "../versions/former-ids.js";
-import type { Manifest, VersionId } from "../versions/manifest.js";
+import type { VersionId } from "../versions/manifest.js";
 import { settingsFor } from "../versions/settings.js";
+import { stageOfStamps, stampOf } from "../versions/stamps.js";
 import { timeAfter } from "../versions/status-changes.js";
 import { requireVersion } from "../versions/versions.js";
-import { inForce } from "./apply-corrections.js";
 import { asStored, checkRecord } from "./check-record.js";
-import { readLedger } from "./ledger.js";
-import { historyOf } from "./live-records.js";
-import { isHeld, isRejected, newId, stampOf } from "./stamps.js";
+import { Fold } from "./fold.js";
+import { inheritIds } from "./inherit-ids.js";
+import { appendEntries, findOutcomes, newId } from "./journal-records.js";
+import { upholdCorrections } from "./uphold-corrections.js";
 
-export interface NewRecord {
+export interface NewRecord extends Omit<WrittenRecord, keyof VersionStamp | "id" | "asked"> {
   readonly type: VersionId;
-  readonly data: unknown;
-  readonly extras?: JsonObject;
-  readonly doubts?: readonly StoredDoubt[];
   /** The version whose fields the model was asked for, if that is not `type`. */
   readonly asked?: VersionId;
-  readonly filledAt?: WrittenRecord["filledAt"];
-  readonly promoted?: WrittenRecord["promoted"];
-  readonly former?: WrittenRecord["former"];
 }
 
-export interface NewOutcome {
+export interface NewOutcome extends Pick<OutcomeEntry, "skipped" | "source" | "model" | "answeredAt"> {
   readonly records: readonly NewRecord[];
-  /** The model's reason for giving no record. */
-  readonly skipped?: string;
   /** The outcome takes the place of the document's earlier one. `text` is kept, unless `keepText` is off. */
   readonly document?: DocumentStamp & { readonly text?: string };
   /** Replace the document's outcome even though its content is the same. */
   readonly redo?: boolean;
-  /** For an outcome without a document. */
-  readonly source?: string;
+  /** Gives the id of a document whose file is gone, if these records are its own, edited, under another file's name. */
+  readonly formerDocument?: (records: readonly Values[]) => Promise<string | undefined>;
   /** An outcome with the key of an earlier one is not stored. With `name`, only that type's outcomes count. */
   readonly key?: { readonly value: string; readonly name?: string };
-  readonly model?: string;
-  /** When the model answered, for an outcome that copies an earlier one. */
-  readonly answeredAt?: string;
+}
+
+/** What became of an outcome. */
+export interface Saved {
+  /** Of the new records or, for an outcome that is stored already, of its records. */
+  readonly recordIds: readonly string[];
+  /** An earlier outcome has its idempotency key. */
+  readonly isRepeat?: true;
+  /** How many of its records a tombstone has stopped. */
+  readonly erased?: number;
 }
 
 /** What is to be written, once every check has passed. */
-export interface OutcomePlan {
+export interface OutcomePlan extends Saved {
   /** The outcome's id, if it is to be written. */
   readonly id?: string;
-  /** Of the new records or, for an outcome that is stored already, of its records. */
-  readonly recordIds: readonly string[];
-  readonly entries: readonly (readonly [JournalName, Entry])[];
+  readonly entries: readonly EntryBody[];
 }
 
-/** Checks and stores an outcome whose versions need no gate, and gives the ids of its records. */
-export function saveOutcome(core: StoreCore, outcome: NewOutcome): Promise<readonly string[]> {
-  return transact(core, async (transaction) =>
-    writePlan(transaction, await planOutcome(core, transaction, outcome)),
-  );
-}
-
-export async function writePlan(
-  { backend }: Transaction,
-  { entries, recordIds }: OutcomePlan,
-): Promise<readonly string[]> {
-  for (const [journal, entry] of entries) await backend.append(journal, entry);
-  return recordIds;
-}
-
-/** Writes nothing. Throws `invalid_record`, or `version_conflict` if a version has gone live that a record does not fit. */
-export async function planOutcome(
-  core: StoreCore,
-  transaction: Transaction,
-  given: NewOutcome,
-): Promise<OutcomePlan> {
-  const { manifest } = transaction;
-  const records: Omit<WrittenRecord, "id">[] = [];
-  for (const { type, data: raw, extras, doubts, asked, filledAt, promoted, former } of given.records) {
-    const version = requireVersion(manifest, type.name, type.version);
-    const data = asStored(raw);
-    await checkRecord(transaction, version, data);
-    records.push({
-      ...stampOf(version),
-      asked: asked && stampOf(requireVersion(manifest, asked.name, asked.version)),
-      filledAt,
-      promoted,
-      former,
-      data,
-      extras: extras && Object.keys(extras).length > 0 ? extras : undefined,
-      doubts: doubts?.length ? doubts : undefined,
-    });
-  }
-  const key = given.key && digest(given.key.value).slice(0, 32);
-  const repeated = key === undefined ? undefined : await recordsWithKey(transaction, key, given.key?.name);
-  if (repeated !== undefined) return { recordIds: repeated, entries: [] };
-
-  const identity = await identify(core, transaction, given, records);
-  if ("recordIds" in identity) return { recordIds: identity.recordIds, entries: [] };
-  const { ids, ...head } = identity;
-  const { document, source, model, skipped, answeredAt } = given;
-  const outcome: OutcomeEntry = {
-    kind: "outcome",
-    ...head,
-    answeredAt,
-    document: document && {
-      file: document.file,
-      row: document.row,
-      hash: document.hash,
-      reader: document.reader,
-    },
-    source: document ? undefined : source,
-    key,
-    model,
-    skipped,
-    records: records.map((record, index) => ({ id: ids[index] ?? newId(), ...record })),
-  };
-  const text =
-    document?.text !== undefined && keepsText(manifest, records)
-      ? [["texts", withKeys({ kind: "text", hash: document.hash, text: document.text })] as const]
-      : [];
-  return {
-    id: outcome.id,
-    recordIds: outcome.records.map(({ id }) => id),
-    entries: [...text, ["records", withKeys(outcome, { isHeld: isHeld(manifest, records) })]],
-  };
-}
-
-function keepsText(manifest: Manifest, records: readonly { readonly name: string }[]): boolean {
-  return records.length > 0 && records.every(({ name }) => settingsFor(manifest, name).keepText !== false);
-}
-
-/** An erased record's key still counts, so that a retry does not bring it back. A rejected answer's does not. */
-async function recordsWithKey(
-  { manifest, backend }: Transaction,
-  key: string,
-  name?: string,
-): Promise<string[] | undefined> {
-  const isOfType = (other: string) => name === undefined || namesOf(manifest, name).includes(other);
-  for (const entry of await withJournal(backend, "records", (journal) => journal.find([key]))) {
-    if (entry.kind === "tombstone" && isOfType(entry.name)) return [entry.record];
-    if (entry.kind !== "outcome" || isRejected(manifest, entry.records)) continue;
-    if (entry.records.some((record) => isOfType(record.name))) return entry.records.map(({ id }) => id);
-  }
-  return undefined;
-}
-
-/** `ids` has the id of each record that has a predecessor, or is the first of a new outcome. */
-type OutcomeIdentity = Pick<OutcomeEntry, "id" | "createdAt" | "replaces" | "unmatched"> & {
-  readonly ids: readonly (string | undefined)[];
-};
-
-/** Gives `recordIds` instead for a document that was erased, or that has this outcome already. */
-async function identify(
-  core: StoreCore,
-  { manifest, backend }: Transaction,
-  { document, redo }: NewOutcome,
-  records: readonly Pick<WrittenRecord, "data">[],
-): Promise<OutcomeIdentity | { recordIds: string[] }> {
-  const ledger = document && (await readLedger(core, backend));
-  if (document && ledger?.erased.has(document.hash)) return { recordIds: [] };
-  const known = document && ledger?.at(manifest, document);
-  if (ledger === undefined || known === undefined) {
-    const id = newId();
-    return { id, createdAt: new Date().toISOString(), ids: [id] };
-  }
-  return withJournal(backend, "records", async (journal) => {
-    const { outcomes } = await historyOf(journal, manifest, known.id);
-    const standing = ledger.standing(manifest, known);
-    const current =
-      outcomes.findLast(({ createdAt }) => createdAt === standing?.createdAt) ?? outcomes.at(-1);
-    const currentIds = current?.records.map(({ id }) => id) ?? [];
-    if (standing?.hash === document?.hash && !redo) return { recordIds: currentIds };
-
-    const earlier = new Map(
-      outcomes.flatMap(({ unmatched = [], records: own }) =>
-        [...unmatched, ...own].map(({ id, data }) => [id, { id, data }]),
-      ),
+/** Checks and stores outcomes whose versions need no gate. */
+export function saveOutcomes(core: StoreCore, outcomes: readonly NewOutcome[]): Promise<Saved[]> {
+  return transact(core, async (transaction) => {
+    const plans = await planOutcomes(transaction, outcomes);
+    await appendEntries(
+      transaction,
+      plans.flatMap(({ entries }) => entries),
     );
-    const ids = inheritIds([current?.records ?? [], [...earlier.values()]], records, {
-      hasChanged: current?.document?.hash !== document?.hash,
-    });
-    const left = [...earlier.values()].filter(({ id }) => !ids.includes(id));
-    const { amendments } = await historyOf(
-      journal,
-      manifest,
-      known.id,
-      left.map(({ id }) => id),
-    );
-    const unmatched = left.filter(({ id }) => inForce(amendments.correctionsOf(id)).length > 0);
-    return {
-      id: known.id,
-      createdAt: timeAfter(ledger.lastChange(known)),
-      replaces: true,
-      unmatched: unmatched.length > 0 ? unmatched : undefined,
-      ids,
-    };
+    return plans.map(({ id, entries, ...saved }) => saved);
   });
 }
 
-/**
- * A document's only record keeps its id. Several are matched by likeness, to each list of predecessors in turn. In a
- * document that has changed, a record may also be a new entry in the place of an old one.
- */
-function inheritIds(
-  predecessors: readonly (readonly Pick<WrittenRecord, "id" | "data">[])[],
-  records: readonly Pick<WrittenRecord, "data">[],
-  { hasChanged }: { hasChanged: boolean },
-): (string | undefined)[] {
-  // Values alone, since a migration may have renamed the keys.
-  const cellsOf = (record: Pick<WrittenRecord, "data"> | undefined) => [
-    ...new Set(scalarsOf(record?.data).map(String)),
-  ];
-  const seen = new Set<string>();
-  const common = new Set(
-    hasChanged ? records.flatMap(cellsOf).filter((cell) => seen.size === seen.add(cell).size) : [],
+/** Writes nothing. Throws `invalid_record`, or `version_conflict` if a version has gone live that a record does not fit. */
+export async function planOutcomes(
+  transaction: Transaction,
+  outcomes: readonly NewOutcome[],
+): Promise<OutcomePlan[]> {
+  const { manifest } = transaction;
+  const hasDocuments = outcomes.some(({ document }) => document);
+  const hasKeys = outcomes.some(({ records }) =>
+    records.some(({ type }) => keyOf(manifest, requireVersion(manifest, type.name, type.version))),
   );
-  const ids = records.map((): string | undefined => undefined);
-  for (const list of predecessors) {
-    const taken = new Set(ids);
-    const older = list.filter(({ id }) => !taken.has(id));
-    const open = [...ids.keys()].filter((index) => ids[index] === undefined);
-    const matches =
-      list.length === 1 && records.length === 1
-        ? new Map([[0, 0]])
-        : matchByLikeness(
-            older.map(({ data }) => data),
-            open.map((index) => records[index]?.data),
-            {
-              accepts: (before, after) =>
-                !isOtherEntry(cellsOf(older[before]), cellsOf(records[open[after] ?? -1]), common),
-            },
-          );
-    for (const [at, index] of open.entries()) ids[index] = older[matches.get(at) ?? -1]?.id;
+  const fold =
+    hasDocuments || hasKeys ? await transaction.fold(hasDocuments ? "all" : "amendments") : new Fold();
+  const known = outcomes.flatMap(({ document }) => (document && fold.at(document)?.id) ?? []);
+  const histories = groupBy(await findOutcomes(transaction, known), ({ id }) => id);
+  const planning = {
+    transaction,
+    fold,
+    histories,
+    under: valuesUnder(transaction),
+    now: new Date().toISOString(),
+  };
+  const plans = [];
+  for (const outcome of outcomes) plans.push(await planOutcome(planning, outcome));
+  return plans;
+}
+
+interface Planning {
+  readonly transaction: Transaction;
+  readonly fold: Fold;
+  /** The outcomes of the documents that are known, by id. */
+  readonly histories: Map<string, OutcomeEntry[]>;
+  readonly under: ValuesUnder;
+  readonly now: string;
+}
+
+async function planOutcome(planning: Planning, given: NewOutcome): Promise<OutcomePlan> {
+  const { transaction, fold, histories, under, now } = planning;
+  const { manifest } = transaction;
+  const { document, source, model, skipped, answeredAt } = given;
+  const key = given.key && keyDigest(given.key.value);
+  const repeated = given.key && (await recordsWithKey(transaction, given.key));
+  if (repeated !== undefined) return { recordIds: repeated, isRepeat: true, entries: [] };
+  const answers: Omit<WrittenRecord, "id">[] = [];
+  for (const record of given.records) answers.push(await checked(transaction, record));
+  if (document && fold.erased.has(document.hash))
+    return { recordIds: [], erased: answers.length, entries: [] };
+
+  const id = (document && (fold.at(document)?.id ?? (await given.formerDocument?.(answers)))) ?? newId();
+  const known = fold.document(id);
+  const history = histories.get(id) ?? (known ? await findOutcomes(transaction, [id]) : []);
+  const standing = fold.standing(manifest, known);
+  const current = history.findLast(({ createdAt }) => createdAt === standing?.createdAt);
+  if (current && current.document?.hash === document?.hash && !given.redo)
+    return { recordIds: current.records.map((record) => record.id), entries: [] };
+  const { ids, unmatched } = known
+    ? await inheritIds(planning, { history, current, document }, answers)
+    : { ids: [id], unmatched: [] };
+
+  const records: WrittenRecord[] = [];
+  const stoppedBy: string[] = [];
+  for (const [index, answer] of answers.entries()) {
+    // A record that lives on is another than the erased one, however like it.
+    const isSpared =
+      tombstonesOf(fold).isEmpty || current?.records.some((record) => record.id === ids[index]);
+    const tombstone = isSpared
+      ? undefined
+      : await tombstonesOf(fold).match(answer, document ? [document.file, document.hash] : [], under);
+    if (tombstone === undefined) records.push({ id: ids[index] ?? newId(), ...answer });
+    else stoppedBy.push(tombstone);
   }
-  return ids;
+  const createdAt = known ? timeAfter(known.last?.createdAt) : now;
+  const erased = stoppedBy.length > 0 ? { erased: stoppedBy.length } : {};
+  if (records.length === 0 && stoppedBy[0] !== undefined) {
+    // Only the hash is kept, so that this content is not paid for again.
+    const entries: EntryBody[] = document
+      ? [addedToTombstone(fold, stoppedBy[0], { documents: [{ hash: document.hash }] })]
+      : [];
+    return {
+      recordIds: [],
+      ...erased,
+      entries: known ? [{ kind: "retirement", id, createdAt }, ...entries] : entries,
+    };
+  }
+
+  const hasErased =
+    stoppedBy.length > 0 ||
+    history.some((outcome) => outcome.hasErased && fold.tombstones.size > 0) ||
+    undefined;
+  const { file = "", row, hash = "", reader = 1, isRehashed, text } = document ?? {};
+  const outcome: OutcomeEntry = {
+    kind: "outcome",
+    id,
+    createdAt,
+    ...(known && { replaces: true }),
+    ...(unmatched.length > 0 && { unmatched }),
+    answeredAt,
+    ...(document ? { document: { file, row, hash, reader, isRehashed } } : { source }),
+    key,
+    model,
+    skipped,
+    hasErased,
+    records,
+  };
+  for (const [index, written] of known ? records.entries() : [])
+    records[index] = await upholdCorrections(transaction, {
+      record: { written, outcome, fold, state: "live" },
+      earlier: current,
+      text,
+    });
+  const entries: EntryBody[] = [outcome];
+  if (
+    text !== undefined &&
+    records.length > 0 &&
+    records.every(({ name }) => settingsFor(manifest, name).keepText !== false)
+  )
+    entries.push({
+      kind: "text",
+      hash,
+      text: hasErased
+        ? await textWithOnly(
+            text,
+            records.map(({ data, extras }) => [data, extras]),
+          )
+        : text,
+    });
+  return { id, recordIds: records.map((record) => record.id), ...erased, entries };
+}
+
+async function checked(transaction: Transaction, given: NewRecord): Promise<Omit<WrittenRecord, "id">> {
+  const { manifest } = transaction;
+  const { type, asked, extras, doubts, filledAt, promoted, former } = given;
+  const version = requireVersion(manifest, type.name, type.version);
+  const data = asStored(given.data);
+  await checkRecord(transaction, version, data);
+  return {
+    ...stampOf(version),
+    asked: asked && stampOf(requireVersion(manifest, asked.name, asked.version)),
+    filledAt,
+    promoted,
+    former,
+    data,
+    extras: extras && Object.keys(extras).length > 0 ? extras : undefined,
+    doubts: doubts?.length ? doubts : undefined,
+  };
+}
+
+function keyDigest(key: string): string {
+  return digest(key).slice(0, 32);
+}
+
+/** An erased record's key still counts, so that a retry does not bring it back. A rejected answer's does not. */
+export async function recordsWithKey(
+  { manifest, backend }: Snapshot,
+  { value, name }: NonNullable<NewOutcome["key"]>,
+): Promise<string[] | undefined> {
+  const isOfType = (other: string) => name === undefined || namesOf(manifest, name).includes(other);
+  for (const entry of await withJournal(backend, "records", (journal) => journal.find([keyDigest(value)]))) {
+    if (entry.kind === "tombstone" && isOfType(entry.name)) return [entry.record];
+    if (entry.kind !== "outcome" || stageOfStamps(manifest, entry.records) === "rejected") continue;
+    if (entry.records.some((record) => isOfType(record.name))) return entry.records.map(({ id }) => id);
+  }
+  return undefined;
 }

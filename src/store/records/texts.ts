@@ -1,43 +1,48 @@
 import type { JsonValue } from "../../base/index.js";
-import { withJournal } from "../backends/backend.js";
-import { type Entry, withKeys } from "../backends/entries.js";
+import { type Reader, withJournal } from "../backends/backend.js";
+import type { Position } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
-import { readLedger } from "./ledger.js";
+import { transact } from "../snapshot.js";
+import { appendEntries } from "./journal-records.js";
 
-/** The kept text of the document with this hash. None if `keepText` was off, or its record is from format 1. */
-export async function readText(core: StoreCore, hash: string): Promise<string | undefined> {
-  return (await readTexts(core, [hash])).get(hash);
+/** The kept texts of documents, by hash. None where `keepText` was off, or the record is from format 1. */
+export async function readTexts(
+  { backend }: { readonly backend: Reader },
+  documents: readonly { readonly id: string; readonly hash: string }[],
+): Promise<Map<string, string>> {
+  const hashes = documents.map(({ hash }) => hash);
+  const entries =
+    hashes.length > 0 ? await withJournal(backend, "texts", (journal) => journal.find(hashes)) : [];
+  return new Map(entries.flatMap((entry) => (entry.kind === "text" ? [[entry.hash, entry.text]] : [])));
 }
 
-/** Like `readText`, for many documents in one round trip. */
-export async function readTexts(core: StoreCore, hashes: readonly string[]): Promise<Map<string, string>> {
-  const entries = await entriesOf(core, hashes);
-  return new Map(entries.flatMap((entry) => (entry.kind === "text" ? [[entry.hash, entry.text]] : [])));
+export async function readText(
+  core: StoreCore,
+  document: { readonly id: string; readonly hash: string } | undefined,
+): Promise<string | undefined> {
+  return document && (await readTexts(core, [document])).get(document.hash);
 }
 
 /** Keeps the result of one part of a long document, until the document's record is erased or the store compacted. */
 export function savePart(
   core: StoreCore,
-  { hash, source }: { hash: string; source: string },
+  document: Position & { hash: string; source: string },
   part: string,
   value: JsonValue,
 ): Promise<void> {
-  return core.backend.write(async (writer) => {
-    // An erasure during the request must not be undone by its answer.
-    if ((await readLedger(core, writer)).erased.has(hash)) return;
-    await writer.append(
-      "texts",
-      withKeys({ kind: "part", hash, part, source, createdAt: new Date().toISOString(), value }),
-    );
+  const { hash, source } = document;
+  return transact(core, async (transaction) => {
+    // The part may hold a record that was erased, even during its request.
+    const fold = await transaction.fold("all");
+    if (fold.erased.has(hash) || fold.at(document)?.last?.traits.hasErased) return;
+    await appendEntries(transaction, [
+      { kind: "part", hash, part, source, createdAt: new Date().toISOString(), value },
+    ]);
   });
 }
 
 /** The latest value of each part that `savePart` was given for the hash. */
-export async function readParts(core: StoreCore, hash: string): Promise<Map<string, JsonValue>> {
-  const entries = await entriesOf(core, [hash]);
+export async function readParts({ backend }: StoreCore, hash: string): Promise<Map<string, JsonValue>> {
+  const entries = await withJournal(backend, "texts", (journal) => journal.find([hash]));
   return new Map(entries.flatMap((entry) => (entry.kind === "part" ? [[entry.part, entry.value]] : [])));
-}
-
-function entriesOf({ backend }: StoreCore, hashes: readonly string[]): Promise<Entry[]> {
-  return withJournal(backend, "texts", (journal) => journal.find(hashes));
 }

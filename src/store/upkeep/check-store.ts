@@ -1,18 +1,19 @@
 import { existsSync } from "node:fs";
-import { GedankenError } from "../../base/index.js";
+import { formatIssues, GedankenError } from "../../base/index.js";
 import { checkCompatibility } from "../../evolution/index.js";
 import { generateModule } from "../../schema/index.js";
 import { withJournal } from "../backends/backend.js";
 import { checkFolder, type Finding } from "../backends/files/check-folder.js";
 import type { StoreCore } from "../core.js";
+import { countHeldAnswers } from "../gate/held-answers.js";
+import { replay } from "../gate/replay.js";
 import { activeTransformWarnings } from "../modules/hand-edits.js";
 import { moduleHash } from "../modules/module-hash.js";
-import { countHeldAnswers } from "../records/held-answers.js";
-import { readSkips } from "../records/read-records.js";
-import { describeExample, replay } from "../records/replay.js";
-import { stampedVersion } from "../records/stamps.js";
+import { recordsIn } from "../records/journal-records.js";
+import { lostCorrections } from "../records/read-records.js";
 import { type Snapshot, takeSnapshot } from "../snapshot.js";
 import type { Version, VersionId } from "../versions/manifest.js";
+import { stampedVersion } from "../versions/stamps.js";
 import {
   allVersions,
   isOvertaken,
@@ -21,6 +22,7 @@ import {
   requireVersion,
   versionsByName,
 } from "../versions/versions.js";
+import { findLeaks } from "./check-privacy.js";
 
 export interface Checked {
   readonly versions: number;
@@ -28,7 +30,7 @@ export interface Checked {
   readonly findings: readonly Finding[];
   /** No fault, but to be known: `records()` and `export` do not show these. */
   readonly hidden: readonly HiddenRecords[];
-  /** No fault either: transforms that might be taken for redaction, and corrections that a skip has displaced. */
+  /** No fault either: transforms that might be taken for redaction, and corrections that have lost their record. */
   readonly warnings: readonly string[];
 }
 
@@ -67,6 +69,7 @@ export async function checkStore(core: StoreCore): Promise<Checked> {
     for (const version of allVersions(snapshot.manifest)) await attempt(checkModule(snapshot, version));
     if (folder !== undefined) checkFolder(folder, snapshot.manifest).forEach(note);
     await attempt(checkJournals(snapshot, note));
+    for (const leak of (await attempt(findLeaks(snapshot, folder))) ?? []) note(leak);
     for (const name of versionsByName(snapshot.manifest).keys()) {
       hidden.push(...((await attempt(heldAnswersOf(snapshot, name))) ?? []));
       records += (await attempt(checkRecordsFit(snapshot, name, note))) ?? 0;
@@ -78,7 +81,10 @@ export async function checkStore(core: StoreCore): Promise<Checked> {
     findings: [...findings.values()],
     hidden,
     warnings: snapshot
-      ? [...(await activeTransformWarnings(snapshot)), ...((await attempt(skipWarnings(core))) ?? [])]
+      ? [
+          ...(await activeTransformWarnings(snapshot)),
+          ...((await attempt(lostCorrectionWarnings(snapshot))) ?? []),
+        ]
       : [],
   };
 }
@@ -99,13 +105,15 @@ async function checkModule(snapshot: Snapshot, version: Version): Promise<void> 
 }
 
 /** Reads every line of both journals, which throws at a damaged one. */
-async function checkJournals({ manifest, backend }: Snapshot, note: Note): Promise<void> {
+async function checkJournals(snapshot: Snapshot, note: Note): Promise<void> {
+  const { manifest, backend } = snapshot;
+  const fold = await snapshot.fold("amendments");
   for (const name of ["records", "texts"] as const) {
     await withJournal(backend, name, async (journal) => {
       for await (const batch of journal.read()) {
-        for (const record of batch.flatMap((entry) => (entry.kind === "outcome" ? entry.records : []))) {
-          if (stampedVersion(manifest, record) !== undefined) continue;
-          const message = `There are records of ${label(record)}, which the manifest does not list. Restore that version from version control.`;
+        for (const { written, state } of recordsIn(manifest, fold, batch)) {
+          if (state !== "foreign" || stampedVersion(manifest, written)) continue;
+          const message = `There are records of a ${label(written)} that the manifest does not list, as on another branch of git. They are left out. Restore that version from version control, or extract their documents again.`;
           note({ code: "records_without_version", message });
         }
       }
@@ -113,13 +121,11 @@ async function checkJournals({ manifest, backend }: Snapshot, note: Note): Promi
   }
 }
 
-async function skipWarnings(core: StoreCore): Promise<string[]> {
-  return (await readSkips(core))
-    .filter(({ corrected }) => corrected)
-    .map(
-      ({ source }) =>
-        `${source} had corrected records, and was then skipped as irrelevant. The corrections apply again if \`extract --redo\` brings the records back.`,
-    );
+async function lostCorrectionWarnings(snapshot: Snapshot): Promise<string[]> {
+  return (await lostCorrections(snapshot)).map(
+    ({ id, source }) =>
+      `The corrected record ${id}, of ${source}, has left the dataset. Its corrections apply again if it returns.`,
+  );
 }
 
 async function heldAnswersOf(snapshot: Snapshot, name: string): Promise<HiddenRecords[]> {
@@ -135,12 +141,12 @@ async function heldAnswersOf(snapshot: Snapshot, name: string): Promise<HiddenRe
 async function checkRecordsFit(snapshot: Snapshot, name: string, note: Note): Promise<number> {
   const target = latestActivated(snapshot.manifest, name);
   if (target === undefined) return 0;
-  const { seen, misfits, example } = await replay(snapshot, target);
-  if (example !== undefined) {
+  const { seen, misfits, issues, recordIds } = await replay(snapshot, target);
+  if (misfits > 0) {
     const next = "Undo the edit or the rollback that caused it, or author a version that they fit.";
     note({
       code: "records_misfit",
-      message: `${label(target)} does not fit ${misfits} of ${seen} stored records. ${describeExample(example)}\n${next}`,
+      message: `${label(target)} does not fit ${misfits} of ${seen} stored records, such as ${recordIds.join(", ")}:\n${formatIssues(issues)}\n${next}`,
     });
   }
   return seen;

@@ -3,12 +3,14 @@ import { digest } from "../backends/digest.js";
 import { type Entry, KEYS, type VersionStamp, withKeys } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
 import { moduleHash } from "../modules/module-hash.js";
-import { Amendments, settled } from "../records/amendments.js";
 import { openFailures } from "../records/failures.js";
-import { stampedVersion } from "../records/stamps.js";
+import { Fold, historyOf } from "../records/fold.js";
+import { settled } from "../records/journal-records.js";
+import { inForce } from "../records/locate-correction.js";
 import { transact, type Transaction } from "../snapshot.js";
 import { currentPerson, logEntry } from "../versions/actor.js";
 import type { Manifest, Version, VersionId } from "../versions/manifest.js";
+import { stageOfStamps, stampedVersion } from "../versions/stamps.js";
 import { isOvertaken, label, withoutVersions } from "../versions/versions.js";
 
 export interface Compaction {
@@ -24,8 +26,9 @@ interface References {
   readonly withdrawn: Set<string>;
   readonly hashes: Set<string>;
   readonly versions: Set<Version | undefined>;
-  /** The ids that have a held outcome, whose earlier entries still matter if it is rejected. */
-  readonly held: Set<string>;
+  /** The ids that have an outcome which is held, or of another branch. What counts there is still to be decided. */
+  readonly undecided: Set<string>;
+
   /** By a document's hash: the time of its last outcome. */
   readonly finished: Map<string, string>;
 }
@@ -37,10 +40,10 @@ export async function compactStore(core: StoreCore): Promise<Compaction> {
   const open = new Set((await openFailures(core)).map(({ source, time }) => `${time} ${source}`));
   return transact(core, async (transaction) => {
     const { manifest, backend } = transaction;
-    const { amendments, references } = await withJournal(backend, "records", async (journal) => {
-      const read = await Amendments.read(journal, manifest);
-      return { amendments: read, references: await referencesIn(journal, manifest, read) };
-    });
+    const fold = await transaction.fold("all");
+    const references = await withJournal(backend, "records", (journal) =>
+      referencesIn(journal, manifest, fold),
+    );
     const isOpen = (source: string, time: string): boolean =>
       time >= startedAt || open.has(`${time} ${source}`);
     let lines = 0;
@@ -51,7 +54,7 @@ export async function compactStore(core: StoreCore): Promise<Compaction> {
     };
     const seenTexts = new Set<string>();
     await backend.rewrite({
-      records: counting((entry) => compacted(entry, { amendments, references, isOpen })),
+      records: counting((entry) => compacted(entry, { manifest, fold, references, isOpen })),
       texts: counting((entry) => {
         if (entry.kind === "part")
           return entry.createdAt > (references.finished.get(entry.hash) ?? "") ? entry : undefined;
@@ -67,7 +70,7 @@ export async function compactStore(core: StoreCore): Promise<Compaction> {
       const reason = `Dropped the unused drafts ${drafts.map(label).join(", ")}.`;
       await backend.saveManifest(
         withoutVersions(manifest, drafts),
-        [logEntry(currentPerson(), { event: "repaired", reason })],
+        [logEntry(currentPerson(), { event: "compacted", reason })],
         drafts,
       );
     }
@@ -75,17 +78,13 @@ export async function compactStore(core: StoreCore): Promise<Compaction> {
   });
 }
 
-async function referencesIn(
-  journal: Journal,
-  manifest: Manifest,
-  amendments: Amendments,
-): Promise<References> {
+async function referencesIn(journal: Journal, manifest: Manifest, fold: Fold): Promise<References> {
   const found: References = {
     records: new Set(),
     withdrawn: new Set(),
     hashes: new Set(),
     versions: new Set(),
-    held: new Set(),
+    undecided: new Set(),
     finished: new Map(),
   };
   const refer = (stamp: VersionStamp | undefined) =>
@@ -94,50 +93,77 @@ async function referencesIn(
     for (const outcome of batch) {
       if (outcome.kind === "correction") for (const id of outcome.withdraws) found.withdrawn.add(id);
       if (outcome.kind !== "outcome") continue;
-      const state = amendments.stateOf(outcome);
+      const state = fold.stateOf(manifest, outcome);
       if (outcome.document) found.finished.set(outcome.document.hash, outcome.createdAt);
-      if (state === "gone") continue;
-      if (state === "held") found.held.add(outcome.id);
+      if (state === "gone" && !isShared(manifest, fold, outcome.id)) continue;
+      if (state !== "live") found.undecided.add(outcome.id);
       if (outcome.document) found.hashes.add(outcome.document.hash);
-      for (const record of outcome.records) [record, record.asked].forEach(refer);
+      for (const record of outcome.records) [record, record.asked, record.former].forEach(refer);
       for (const { id } of [...outcome.records, ...(outcome.unmatched ?? [])]) {
         found.records.add(id);
-        for (const { under } of amendments.correctionsOf(id)) refer(under);
+        const { corrections, confirmation } = fold.wordsOf(id);
+        [confirmation?.values, ...corrections.flatMap(({ under, basis }) => [under, basis])].forEach(refer);
       }
     }
   }
   return found;
 }
 
+/** Whether another branch of git has written for the document, and so has a say in which of its outcomes count. */
+function isShared(manifest: Manifest, fold: Fold, id: string): boolean {
+  const history = historyOf(fold.document(id));
+  return (
+    !history[0]?.traits.isRetirement &&
+    history.some(({ traits }) => stageOfStamps(manifest, traits.versions) === "foreign")
+  );
+}
+
 function compacted(
   entry: Entry,
   {
-    amendments,
+    manifest,
+    fold,
     references,
     isOpen,
-  }: { amendments: Amendments; references: References; isOpen: (source: string, time: string) => boolean },
+  }: {
+    manifest: Manifest;
+    fold: Fold;
+    references: References;
+    isOpen: (source: string, time: string) => boolean;
+  },
 ): Entry | undefined {
   switch (entry.kind) {
     case "outcome": {
-      const state = amendments.stateOf(entry);
+      const outcome = settled(fold, entry);
+      if (isShared(manifest, fold, entry.id)) return outcome;
+      const state = fold.stateOf(manifest, entry);
       if (state === "gone") return undefined;
-      const outcome = settled(entry, amendments);
       const isPlain = outcome === entry && !entry.replaces && !entry.keys.includes(KEYS.held);
-      return state === "held" || isPlain ? outcome : withKeys({ ...outcome, replaces: undefined });
+      return state !== "live" || isPlain ? outcome : withKeys({ ...outcome, replaces: undefined });
     }
     case "retirement":
-      return entry.awaits && references.held.has(entry.id) ? entry : undefined;
+      return references.undecided.has(entry.id) && entry.awaits ? entry : undefined;
     case "correction": {
-      if (!references.records.has(entry.record)) return undefined;
+      if (
+        !references.records.has(entry.record) ||
+        inForce(fold.wordsOf(entry.record).corrections).length === 0
+      )
+        return undefined;
       const changes = entry.changes.filter(({ id }) => !references.withdrawn.has(id));
-      return changes.length === 0 ? undefined : { ...entry, changes, withdraws: [] };
+      // Later corrections may rest on its basis.
+      return changes.length === 0 && entry.basis === undefined
+        ? undefined
+        : { ...entry, changes, withdraws: [] };
     }
     case "confirmation":
-      return references.records.has(entry.record) ? entry : undefined;
+    case "exclusion": {
+      const isLast = fold.wordsOf(entry.record)[entry.kind]?.createdAt === entry.createdAt && !entry.isUndone;
+      return references.records.has(entry.record) && isLast ? entry : undefined;
+    }
     case "failure":
       return isOpen(entry.source, entry.createdAt) ? entry : undefined;
     case "tombstone":
-      return entry;
+      return fold.tombstones.has(entry.record) ? entry : undefined;
     case "move":
     case "text":
     case "part":
@@ -152,8 +178,8 @@ async function unusedDrafts(
 ): Promise<Version[]> {
   const unused: Version[] = [];
   for (const draft of manifest.versions) {
-    if (draft.status !== "draft" || draft.rejected !== undefined || versions.has(draft)) continue;
-    if (draft.awaitingReview && !isOvertaken(manifest, draft)) continue;
+    if (draft.status !== "draft" || draft.stage === "rejected" || versions.has(draft)) continue;
+    if (draft.stage === "pending" && !isOvertaken(manifest, draft)) continue;
     const source = await backend.readModule(draft).catch(() => undefined);
     if (source === undefined || moduleHash(source) === draft.hash) unused.push(draft);
   }

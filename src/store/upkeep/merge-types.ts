@@ -2,17 +2,17 @@ import { formatIssues, GedankenError, getField, invalidOption } from "../../base
 import { checkMigration, type Migration } from "../../evolution/index.js";
 import { nameIssue } from "../../schema/model/index.js";
 import type { StoreCore } from "../core.js";
-import { refuseClashingName } from "../gate/author.js";
-import { countHeldAnswers } from "../records/held-answers.js";
-import { liveRecords } from "../records/live-records.js";
-import { describeExample, replay } from "../records/replay.js";
+import { highestNumberTaken, refuseClashingName } from "../gate/author.js";
+import { countHeldAnswers } from "../gate/held-answers.js";
+import { replay } from "../gate/replay.js";
+import { journalRecords } from "../records/journal-records.js";
 import { type Snapshot, transact } from "../snapshot.js";
 import { currentPerson, logEntry } from "../versions/actor.js";
 import { movedTo, namesOf } from "../versions/former-ids.js";
 import type { Manifest, Version } from "../versions/manifest.js";
 import { timeAfter } from "../versions/status-changes.js";
+import { SUPERSEDED, toListed, withState } from "../versions/version-state.js";
 import {
-  highestVersion,
   isOvertaken,
   label,
   latestActivated,
@@ -68,9 +68,7 @@ export async function mergeTypes(core: StoreCore, merge: TypeMerge): Promise<Mer
     }
 
     const isNameTakenBack = renamed && namesOf(before, name).includes(into);
-    const offset = isNameTakenBack
-      ? 0
-      : Math.max(highestVersion(before, into), await backend.highestStrayVersion(into));
+    const offset = isNameTakenBack ? 0 : await highestNumberTaken(transaction, into);
     const staging = new Staging(core, backend);
     for (const version of versions) {
       const moved = movedTo(version, { name: into, version: version.version + offset }, (n) => n + offset);
@@ -87,14 +85,14 @@ export async function mergeTypes(core: StoreCore, merge: TypeMerge): Promise<Mer
     if (!renamed) manifest = await joinLines(transaction, manifest, { ...merge, offset, staging });
 
     let records = 0;
-    for await (const batch of liveRecords(transaction, name)) records += batch.length;
+    for await (const batch of journalRecords(transaction, name, "live")) records += batch.length;
     const entry = logEntry(currentPerson(), {
-      event: "deactivated",
+      event: renamed ? "renamed" : "merged",
       name,
       version: latestActivated(before, name)?.version,
       reason,
       mergedInto: into,
-      versions: versionsOf(manifest, into),
+      versions: versionsOf(manifest, into).map(toListed),
     });
     await staging.write(backend);
     await backend.saveManifest(manifest, [entry], versions);
@@ -113,7 +111,7 @@ async function joinLines(
   const last = latestActivated(before.manifest, name) ?? requireActive(before.manifest, name);
   await refuseHeldAnswers(before, name);
   const steps = await checkedSteps(before, migration, { last, head });
-  const tip: Version = { ...requireVersion(moved, into, last.version + offset), status: "inactive" };
+  const tip = withState(requireVersion(moved, into, last.version + offset), SUPERSEDED);
   const target: Version = {
     ...head,
     merges: [...(head.merges ?? []), { version: tip.version, migration: steps }],
@@ -121,15 +119,13 @@ async function joinLines(
     activatedAt: timeAfter(tip.activatedAt, head.activatedAt ?? undefined),
   };
   const manifest = withVersions(moved, [tip, target]);
-  const { misfits, example } = await replay(staging.snapshot(manifest), target, tip);
-  if (example === undefined) return manifest;
-  const { written } = example.record;
-  const underOldNumber = { ...example.record, written: { ...written, version: written.version - offset } };
+  const { misfits, issues, recordIds } = await replay(staging.snapshot(manifest), target, { current: tip });
+  if (misfits === 0) return manifest;
   throw new GedankenError(
     "records_would_break",
-    `Nothing was merged, because ${label(head)} does not fit ${misfits} stored record${misfits === 1 ? "" : "s"}. ${describeExample({ ...example, record: underOldNumber })}\n` +
+    `Nothing was merged, because ${label(head)} does not fit ${misfits} stored record${misfits === 1 ? "" : "s"}:\n${formatIssues(issues)}\n` +
       `Give a --migration that makes the records of ${name} fit, or first add what they need to ${into}.`,
-    { issues: example.issues },
+    { issues, recordIds },
   );
 }
 

@@ -4,13 +4,13 @@ import type { Migration } from "../../evolution/index.js";
 import { generateModule, importedFiles, needsCode } from "../../schema/index.js";
 import { exportName, type SchemaObject } from "../../schema/model/index.js";
 import type { StoreCore } from "../core.js";
-import { refuseClashingName } from "../gate/author.js";
+import { highestNumberTaken, refuseClashingName } from "../gate/author.js";
 import { passGate } from "../gate/gate.js";
+import { releaseHeldAnswers } from "../gate/held-answers.js";
 import { inheritEdits } from "../modules/hand-edits.js";
 import type { LoadedVersion } from "../modules/load-version.js";
 import { moduleHash } from "../modules/module-hash.js";
-import { liftExtras } from "../records/extras.js";
-import { releaseHeldAnswers } from "../records/held-answers.js";
+import { keyOf } from "../modules/type-key.js";
 import { type Snapshot, takeSnapshot, transact } from "../snapshot.js";
 import { currentPerson } from "../versions/actor.js";
 import { moduleFile, namesOf } from "../versions/former-ids.js";
@@ -78,14 +78,17 @@ export async function promoteType(
   }
   return transact(target, async (transaction) => {
     const { backend } = transaction;
-    const { staging, change, promotion } = await plan(transaction, await backend.highestStrayVersion(name));
+    const { staging, change, promotion } = await plan(
+      transaction,
+      await highestNumberTaken(transaction, name),
+    );
     if (promotion.versions.length === 0) return promotion;
     await staging.write(backend);
     await backend.saveManifest(change.manifest, change.log);
-    const after = { ...transaction, manifest: change.manifest };
-    const active = requireActive(change.manifest, name);
-    await releaseHeldAnswers(after, active);
-    await liftExtras(target, after, active);
+    await releaseHeldAnswers(
+      { ...transaction, manifest: change.manifest },
+      requireActive(change.manifest, name),
+    );
     return promotion;
   });
 }
@@ -127,15 +130,19 @@ async function planPromotion(
     const number = Math.max(original.version, 1 + Math.max(highestVersion(manifest, name), highestStray));
     const { reason, goal, promotedFrom = original.createdAt } = original;
     const lineage = { base: base?.version ?? null, baseHash: parent?.editedHash, migration, promotedFrom };
-    const hash = moduleHash(generated);
-    change = withDraft(change, { name, version: number, reason, goal, hash, lostEdits, ...lineage }, actor);
+    const [hash, key] = [moduleHash(generated), keyOf(origin.manifest, original)];
+    change = withDraft(
+      change,
+      { name, version: number, reason, goal, key, hash, lostEdits, ...lineage },
+      actor,
+    );
     const draft = requireVersion(change.manifest, name, number);
     staging.add({ version: draft, authored, source });
     const gate = passGate(staging.snapshot(change.manifest), draft, { actor, dropEdits: options.dropEdits });
     const { unjudged } = await gate.catch((error: unknown) => {
       if (!(error instanceof GedankenError)) throw error;
       const message = `Nothing was promoted to ${target.location}. ${error.message}`;
-      throw new GedankenError(error.code, message, { issues: error.issues });
+      throw new GedankenError(error.code, message, { issues: error.issues, recordIds: error.recordIds });
     });
     const notes = { ...(unjudged && { unjudged }) };
     change = withActivation(change, { ...draft, ...notes }, { actor, reason });

@@ -1,17 +1,16 @@
 import { mkdirSync } from "node:fs";
 import { canonicalJson, GedankenError } from "../../base/index.js";
 import { generateModule } from "../../schema/index.js";
-import type { StoreCore } from "../core.js";
-import { moduleHash } from "../modules/module-hash.js";
-import { type LogEntry } from "../versions/manifest.js";
-import { EMPTY_MANIFEST, type Manifest, type Version } from "../versions/manifest.js";
-import { findVersion, label } from "../versions/versions.js";
 import type { Backend } from "../backends/backend.js";
 import { createFile } from "../backends/files/durable.js";
 import { FilesBackend } from "../backends/files/files-backend.js";
 import { indexModule } from "../backends/files/index-module.js";
 import { parseLine } from "../backends/files/json-lines.js";
 import { readIfPresent } from "../backends/files/read-file.js";
+import type { StoreCore } from "../core.js";
+import { moduleHash } from "../modules/module-hash.js";
+import { EMPTY_MANIFEST, type LogEntry, type Manifest, type Version } from "../versions/manifest.js";
+import { findVersion, label } from "../versions/versions.js";
 
 export interface Pulled {
   readonly versions: number;

@@ -6,7 +6,7 @@ import type { Writer } from "../backends/backend.js";
 import { indexAgrees } from "../backends/files/check-folder.js";
 import { createFile } from "../backends/files/durable.js";
 import { lackingStubs, versionsInIndex } from "../backends/files/index-module.js";
-import { isLogEntry, parseLine } from "../backends/files/json-lines.js";
+import { logEntriesIn } from "../backends/files/json-lines.js";
 import { keepBackup } from "../backends/files/keep-backup.js";
 import { type Layout, layoutOf, versionsOnDisk } from "../backends/files/layout.js";
 import { readIfPresent } from "../backends/files/read-file.js";
@@ -17,6 +17,7 @@ import { currentPerson, logEntry } from "../versions/actor.js";
 import type { LogEntry, Manifest, VersionId } from "../versions/manifest.js";
 import { type Found, rebuildManifest } from "../versions/rebuild-manifest.js";
 import { findVersion, label } from "../versions/versions.js";
+import { findLeaks } from "./check-privacy.js";
 import { hasConflictMarkers } from "./git-merge/read-sides.js";
 import { type Resolved, resolveMerge } from "./git-merge/resolve-merge.js";
 import { stampRecords } from "./stamp-records.js";
@@ -27,20 +28,30 @@ import { stampRecords } from "./stamp-records.js";
  */
 export async function repairStore(core: StoreCore): Promise<Resolved> {
   const { backend, folder } = core;
+  if (folder === undefined && (await backend.exists()))
+    return { repairs: await backend.write((writer) => mendLeaks(core, writer)), conflicts: [] };
   if (folder === undefined || !existsSync(folder)) return { repairs: [], conflicts: [] };
   const layout = layoutOf(folder);
   return backend.write(async (writer) => {
     const merge = await resolveMerge(core, { writer, layout, current: await soundManifest(writer) });
     const repairs = [
       ...(merge?.repairs ?? []),
-      ...(await rebuild(writer, layout)),
+      ...(await rebuild(core, writer, layout)),
       // A damaged line is for the check to report.
       ...((await stampRecords(await takeSnapshot(core), { writer, layout, isMerging: false }).catch(
         unless("store_damaged"),
       )) ?? []),
+      ...((await mendLeaks(core, writer).catch(unless("store_damaged"))) ?? []),
     ];
     return { repairs, conflicts: merge?.conflicts ?? [] };
   });
+}
+
+async function mendLeaks(core: StoreCore, writer: Writer): Promise<string[]> {
+  const repairs = [];
+  for (const leak of await findLeaks(await takeSnapshot(core), core.folder))
+    repairs.push(await leak.mend(writer));
+  return repairs;
 }
 
 function soundManifest(writer: Writer): Promise<Manifest | undefined> {
@@ -53,18 +64,24 @@ function unless(code: string): (error: unknown) => undefined {
   };
 }
 
-async function rebuild(writer: Writer, layout: Layout): Promise<string[]> {
+async function rebuild(core: StoreCore, writer: Writer, layout: Layout): Promise<string[]> {
   const sound = await soundManifest(writer);
   // Lines that a merge left in the log are passed over here; `check` reports them.
-  const log = (readIfPresent(layout.log) ?? "").split("\n").map(parseLine).filter(isLogEntry);
+  const log = logEntriesIn(readIfPresent(layout.log));
   if (sound === undefined) refuseBlindMerge(layout, log);
   const repairs: string[] = [];
   const found: Found[] = [];
+  const { stamps = [] } = (await core.folds.read(writer, "all").catch(unless("store_damaged"))) ?? {};
   for (const version of versionsOnDisk(layout)) {
     const restored = await restoreFile(layout, writer, version);
     if (restored !== undefined) repairs.push(restored);
     if (sound && findVersion(sound, version.name, version.version)) continue;
-    found.push({ ...version, hash: moduleHash(generateModule(await writer.readSchema(version), version)) });
+    const { authoredAt } = stamps.findLast((stamp) => label(stamp) === label(version)) ?? {};
+    found.push({
+      ...version,
+      authoredAt,
+      hash: moduleHash(generateModule(await writer.readSchema(version), version)),
+    });
   }
   const index = readIfPresent(layout.index);
   const manifest = rebuildManifest(found, { log, exported: versionsInIndex(index ?? ""), onto: sound });

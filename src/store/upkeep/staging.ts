@@ -4,6 +4,7 @@ import type { Reader, Writer } from "../backends/backend.js";
 import type { StoreCore } from "../core.js";
 import { loadVersion, type ModuleCache } from "../modules/load-version.js";
 import { moduleHash } from "../modules/module-hash.js";
+import { FoldCache } from "../records/fold.js";
 import type { Snapshot } from "../snapshot.js";
 import { moduleFile } from "../versions/former-ids.js";
 import type { Manifest, Version } from "../versions/manifest.js";
@@ -18,11 +19,13 @@ export interface StagedVersion {
 export class Staging {
   readonly #staged = new Map<string, StagedVersion>();
   readonly #reader: Reader;
+  readonly #folds: FoldCache;
   readonly #cache: ModuleCache;
 
   constructor(core: StoreCore, reader: Reader) {
     this.#cache = { backend: core.backend, loaded: new Map() };
     this.#reader = reader;
+    this.#folds = core.folds;
   }
 
   get versions(): StagedVersion[] {
@@ -45,7 +48,12 @@ export class Staging {
         keepsCode ? (this.#staged.get(moduleFile(id))?.source ?? reader.readModule(id)) : undefined,
       openJournal: (name) => reader.openJournal(name),
     };
-    return { manifest, backend, load: (version) => loadVersion(this.#cache, backend, version) };
+    return {
+      manifest,
+      backend,
+      load: (version) => loadVersion(this.#cache, backend, version),
+      fold: (scope) => this.#folds.read(backend, scope),
+    };
   }
 
   /** They count once a saved manifest lists them. */

@@ -4,10 +4,10 @@ import { withJournal, type Writer } from "../backends/backend.js";
 import { type Entry, withKeys, type WrittenRecord } from "../backends/entries.js";
 import { format1Files } from "../backends/files/format-1-files.js";
 import type { Layout } from "../backends/files/layout.js";
-import { isHeld } from "../records/stamps.js";
 import type { Snapshot } from "../snapshot.js";
 import { possibleVersions } from "../versions/former-ids.js";
 import type { Version } from "../versions/manifest.js";
+import { isHeld } from "../versions/stamps.js";
 import { manifestBeforeMerge } from "./git-merge/read-sides.js";
 import { counterpartIn } from "./git-merge/unite-manifests.js";
 

@@ -1,7 +1,6 @@
 import { userInfo } from "node:os";
 import { GedankenError } from "../../base/index.js";
-import { type LogEntry } from "./manifest.js";
-import type { Manifest } from "./manifest.js";
+import type { LogEntry, Manifest } from "./manifest.js";
 import { settingsFor } from "./settings.js";
 
 /** Who makes a change. Review, freezing and rollbacks bind agents, and not people. */

@@ -3,9 +3,11 @@ export { type Actor, currentPerson } from "./actor.js";
 export {
   COMPATIBILITY_RULES,
   type GateSettings,
+  type ListedVersion,
   type Manifest,
   REVIEW_RULES,
   type Version,
+  type VersionFacts,
   type VersionId,
 } from "./manifest.js";
 export { successorOf } from "./former-ids.js";
@@ -26,3 +28,5 @@ export {
   versionsByName,
   versionsOf,
 } from "./versions.js";
+export { toListed } from "./version-state.js";
+export { stampedVersion, stands, stampedName, isHeld } from "./stamps.js";

@@ -1,7 +1,8 @@
 import { GedankenError, isList, isObject, messageOf } from "../../base/index.js";
 import { nameIssue } from "../../schema/model/index.js";
-import { FORMAT_VERSION, type Manifest, type Version } from "./manifest.js";
-import { settingsFault } from "./settings.js";
+import { FORMAT_VERSION, type Manifest, type ListedVersion } from "./manifest.js";
+import { isKey, settingsFault } from "./settings.js";
+import { fromListed } from "./version-state.js";
 
 type Check = (value: unknown) => boolean;
 
@@ -30,9 +31,10 @@ const FIELDS = Object.entries({
   activatedAt: orNull(isText),
   lastError: orNull(isText),
   hash: isText,
+  key: (value) => value === undefined || isKey(value),
   formerly: optionalListOf(({ name, version }) => isText(name) && isNumbered(version)),
   merges: optionalListOf(({ version, migration }) => isNumbered(version) && isSteps(migration)),
-} satisfies Partial<Record<keyof Version, Check>>);
+} satisfies Partial<Record<keyof ListedVersion, Check>>);
 
 const FOLDER_REMEDY = "Restore it from version control, or run `gedanken check --repair`.";
 
@@ -56,7 +58,8 @@ export function parseManifest(text: string, where: string, remedy = FOLDER_REMED
   }
   const fault = manifestFault(manifest);
   if (fault !== undefined) throw damagedManifest(where, fault, remedy);
-  return manifest as Manifest;
+  const stored = manifest as Omit<Manifest, "versions"> & { versions: readonly ListedVersion[] };
+  return { ...stored, versions: stored.versions.map(fromListed) };
 }
 
 export function damagedManifest(where: string, fault: string, remedy = FOLDER_REMEDY): GedankenError {
@@ -71,7 +74,7 @@ function manifestFault(manifest: unknown): string | undefined {
   return (
     firstFault([settings.all, ...Object.values(settings.byName)], settingsFault) ??
     firstFault(versions, versionFault) ??
-    lineageFault(versions as readonly Version[])
+    lineageFault(versions as readonly ListedVersion[])
   );
 }
 
@@ -84,7 +87,7 @@ function versionFault(version: unknown, index: number): string | undefined {
 }
 
 /** What a merge of two branches can leave behind. */
-function lineageFault(versions: readonly Version[]): string | undefined {
+function lineageFault(versions: readonly ListedVersion[]): string | undefined {
   const files = new Set<string>();
   const active = new Set<string>();
   for (const { name, version, file, status } of versions) {

@@ -1,11 +1,22 @@
-import { type LogEntry } from "./manifest.js";
-import { EMPTY_MANIFEST, type Manifest, type Version, type VersionId } from "./manifest.js";
+import {
+  EMPTY_MANIFEST,
+  type LogEntry,
+  type Manifest,
+  type Version,
+  type VersionId,
+  type VersionState,
+} from "./manifest.js";
 import { settingsFault, withSettings } from "./settings.js";
 import { activated } from "./status-changes.js";
+import { fromListed, withState } from "./version-state.js";
 import { findVersion, latestActivated, versionsOf, withVersions } from "./versions.js";
 
 /** A version whose files are there. */
-export type Found = VersionId & Pick<Version, "hash">;
+export type Found = VersionId &
+  Pick<Version, "hash"> & {
+    /** When it was authored, by the records that it wrote. They find it by this time. */
+    readonly authoredAt?: string;
+  };
 
 interface Remains {
   readonly log: readonly LogEntry[];
@@ -32,17 +43,22 @@ export function rebuildManifest(found: readonly Found[], { log, exported, onto }
   return manifest;
 }
 
-function asDraft(manifest: Manifest, { name, version, hash }: Found, log: readonly LogEntry[]): Version {
+function asDraft(
+  manifest: Manifest,
+  { name, version, hash, authoredAt }: Found,
+  log: readonly LogEntry[],
+): Version {
   const authored = log.findLast(
     (entry) => entry.event === "authored" && entry.name === name && entry.version === version,
   );
   const earlier = versionsOf(manifest, name).filter((other) => other.version < version);
   const base = authored ? earlier.find((other) => other.version === authored.base) : earlier.at(-1);
-  const time = authored?.time ?? new Date().toISOString();
+  const time = authored?.time ?? authoredAt ?? new Date().toISOString();
   return {
     name,
     version,
     status: "draft",
+    stage: "open",
     file: `${name}.v${version}.ts`,
     reason: authored?.reason ?? "",
     base: base?.version ?? null,
@@ -52,6 +68,7 @@ function asDraft(manifest: Manifest, { name, version, hash }: Found, log: readon
     activatedAt: null,
     lastError: null,
     hash,
+    key: authored?.key,
     loosened: authored?.loosened,
   };
 }
@@ -60,25 +77,21 @@ function replayEntry(manifest: Manifest, entry: LogEntry): Manifest {
   const { event, name, settings = {}, time: updatedAt, reason } = entry;
   if (entry.versions !== undefined) {
     const onDisk = entry.versions.filter((each) => findVersion(manifest, each.name, each.version));
-    return withVersions(manifest, onDisk);
+    return withVersions(manifest, onDisk.map(fromListed));
   }
   if (event === "configured")
     return settingsFault(settings) === undefined ? withSettings(manifest, settings, name) : manifest;
   const target = findVersion(manifest, name ?? "", entry.version ?? 0);
   if (target === undefined) return manifest;
+  const inState = (state: VersionState, { loosened } = target) =>
+    withVersions(manifest, [withState({ ...target, loosened, updatedAt }, state)]);
   switch (event) {
     case "held_for_review":
-      return withVersions(manifest, [
-        { ...target, awaitingReview: true, loosened: entry.loosened, updatedAt },
-      ]);
+      return inState({ status: "draft", stage: "pending" }, { ...target, loosened: entry.loosened });
+    case "rejected":
+      return inState({ status: "draft", stage: "rejected", why: reason });
     case "deactivated":
-      if (entry.rejected)
-        return withVersions(manifest, [
-          { ...target, awaitingReview: undefined, rejected: reason, updatedAt },
-        ]);
-      return withVersions(manifest, [
-        { ...target, status: "inactive", retired: { by: "person", reason }, updatedAt },
-      ]);
+      return inState({ status: "inactive", stage: "deactivated", by: "person", why: reason });
     case "activated":
     case "rolled_back":
       return activated(
@@ -87,6 +100,9 @@ function replayEntry(manifest: Manifest, entry: LogEntry): Manifest {
         { time: updatedAt, reason },
       );
     case "authored":
+    case "merged":
+    case "renamed":
+    case "compacted":
     case "repaired":
       return manifest;
   }

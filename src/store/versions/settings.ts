@@ -1,5 +1,12 @@
-import { isObject } from "../../base/index.js";
-import { COMPATIBILITY_RULES, type GateSettings, type Manifest, REVIEW_RULES } from "./manifest.js";
+import { isList, isObject } from "../../base/index.js";
+import {
+  COMPATIBILITY_RULES,
+  type GateSettings,
+  type Manifest,
+  type StoredSettings,
+  REVIEW_RULES,
+} from "./manifest.js";
+import { latestActivated } from "./versions.js";
 
 const DEFAULTS: GateSettings = { compatibility: "none", review: "never", frozen: false };
 
@@ -13,19 +20,28 @@ const CHECKS = new Map<string, readonly [takes: string, isValid: (value: unknown
     "promoteAfter",
     ["a whole number, 0 or more", (value) => Number.isSafeInteger(value) && Number(value) >= 0],
   ],
+  ["key", ['a list of JSON Pointers, as in ["/order_id"]', isKey]],
 ]);
+
+export function isKey(value: unknown): value is readonly string[] {
+  return isList(value) && value.every((pointer) => typeof pointer === "string" && pointer.startsWith("/"));
+}
 
 function oneOf(choices: readonly unknown[]): [string, (value: unknown) => boolean] {
   return [`one of ${choices.join(", ")}`, (value) => choices.includes(value)];
 }
 
-/** The settings in force: a name's own, then the store's, then the defaults. */
+/** The settings in force: a name's own, then the store's, then the defaults. `keyOf` gives the key. */
 export function settingsFor({ settings }: Manifest, name?: string): GateSettings {
-  return { ...DEFAULTS, ...settings.all, ...ownSettings(settings, name) };
+  const { key, keyUnder, ...own } = ownSettings(settings, name) ?? {};
+  return { ...DEFAULTS, ...settings.all, ...own };
 }
 
-export function withSettings(manifest: Manifest, changes: Partial<GateSettings>, name?: string): Manifest {
+export function withSettings(manifest: Manifest, given: Partial<GateSettings>, name?: string): Manifest {
   const { settings } = manifest;
+  const changes = given.key
+    ? { ...given, keyUnder: latestActivated(manifest, name ?? "")?.createdAt }
+    : given;
   return {
     ...manifest,
     settings:
@@ -41,6 +57,7 @@ export function withSettings(manifest: Manifest, changes: Partial<GateSettings>,
 export function settingsFault(settings: unknown): string | undefined {
   if (!isObject(settings)) return "the settings are not an object";
   for (const [key, value] of Object.entries(settings)) {
+    if (key === "keyUnder" && typeof value === "string") continue;
     const [takes, isValid] = CHECKS.get(key) ?? [];
     if (isValid === undefined) return `there is no setting "${key}", only ${[...CHECKS.keys()].join(", ")}`;
     if (!isValid(value)) return `${key} is ${takes}, not ${JSON.stringify(value)}`;
@@ -48,9 +65,9 @@ export function settingsFault(settings: unknown): string | undefined {
   return undefined;
 }
 
-function ownSettings(
+export function ownSettings(
   { byName }: Manifest["settings"],
   name: string | undefined,
-): Partial<GateSettings> | undefined {
+): StoredSettings | undefined {
   return name !== undefined && Object.hasOwn(byName, name) ? byName[name] : undefined;
 }

@@ -1,8 +1,8 @@
-import { type LogEntry } from "./manifest.js";
 import { type Actor, logEntry } from "./actor.js";
 import { moduleFile } from "./former-ids.js";
 import { type Route, routeBetween } from "./lineage.js";
-import type { Manifest, Version } from "./manifest.js";
+import type { LogEntry, Manifest, Version, VersionFacts, VersionState } from "./manifest.js";
+import { SUPERSEDED, withState } from "./version-state.js";
 import { activeVersion, latestActivated, versionsOf, withVersions } from "./versions.js";
 
 /** A manifest and the log's account of how it came about. The functions here only compute the next one. */
@@ -16,10 +16,12 @@ interface Cause {
   readonly reason: string;
 }
 
-type NewDraft = Omit<Version, "status" | "file" | "createdAt" | "updatedAt" | "activatedAt" | "lastError">;
+type NewDraft = Omit<VersionFacts, "file" | "createdAt" | "updatedAt" | "activatedAt" | "lastError"> & {
+  readonly resumable?: true;
+};
 
 export function withDraft({ manifest, log }: Change, draft: NewDraft, actor: Actor): Change {
-  const { name, version, reason, base, migration, ...rest } = draft;
+  const { name, version, reason, base, migration, resumable, ...rest } = draft;
   const entry = logEntry(actor, {
     event: "authored",
     name,
@@ -27,6 +29,7 @@ export function withDraft({ manifest, log }: Change, draft: NewDraft, actor: Act
     reason,
     base: base ?? undefined,
     migration: migration.length > 0 ? migration : undefined,
+    key: rest.key,
   });
   // The time is a version's identity, so no two of a name may share it.
   const times = versionsOf(manifest, name).map(({ createdAt }) => createdAt);
@@ -35,6 +38,7 @@ export function withDraft({ manifest, log }: Change, draft: NewDraft, actor: Act
     name,
     version,
     status: "draft",
+    stage: resumable ? "resumable" : "open",
     file: moduleFile(draft),
     reason,
     base,
@@ -66,19 +70,14 @@ export function activated(
 ): Manifest {
   const previous = latestActivated(manifest, target.name);
   const { back, forward } = routeTo(manifest, target);
-  const retired = { status: "inactive", updatedAt: time } as const;
-  const { awaitingReview, resumable, rolledBack, rejected, retired: _, lostEdits, ...kept } = target;
+  const left = (version: Version, state: VersionState) => withState({ ...version, updatedAt: time }, state);
+  const { lostEdits, ...kept } = target;
+  const activatedAt = timeAfter(previous?.activatedAt, time);
   return withVersions(manifest, [
-    ...(previous ? [{ ...previous, ...retired }] : []),
-    ...back.map((abandoned) => ({ ...abandoned, ...retired, rolledBack: reason })),
-    ...forward.map(({ rolledBack, ...restored }) => restored),
-    {
-      ...kept,
-      status: "active",
-      activatedAt: timeAfter(previous?.activatedAt, time),
-      updatedAt: time,
-      lastError: null,
-    },
+    ...(previous ? [left(previous, SUPERSEDED)] : []),
+    ...back.map((abandoned) => left(abandoned, { status: "inactive", stage: "rolled_back", why: reason })),
+    ...forward.map((restored) => withState(restored, SUPERSEDED)),
+    left({ ...kept, activatedAt, lastError: null }, { status: "active", stage: "live" }),
   ]);
 }
 
@@ -97,7 +96,10 @@ export function withDeactivation(
   const entry = logEntry(actor, { event: "deactivated", name: active.name, version: active.version, reason });
   return {
     manifest: withVersions(manifest, [
-      { ...active, status: "inactive", retired: { by: actor.kind, reason }, updatedAt: entry.time },
+      withState(
+        { ...active, updatedAt: entry.time },
+        { status: "inactive", stage: "deactivated", by: actor.kind, why: reason },
+      ),
     ]),
     log: [...log, entry],
   };
@@ -107,13 +109,13 @@ export function withDeactivation(
 export function withReviewHold({ manifest, log }: Change, draft: Version, actor: Actor): Change {
   const { name, version, reason, loosened, unjudged } = draft;
   const extended = versionsOf(manifest, name).filter(
-    (other) => other.awaitingReview && other.version !== version,
+    (other) => other.stage === "pending" && other.version !== version,
   );
   const entry = logEntry(actor, { event: "held_for_review", name, version, reason, loosened, unjudged });
   return {
     manifest: withVersions(manifest, [
-      ...extended.map(({ awaitingReview, ...other }) => other),
-      { ...draft, awaitingReview: true, lastError: null, updatedAt: entry.time },
+      ...extended.map((other) => withState(other, { status: "draft", stage: "open" })),
+      withState({ ...draft, lastError: null, updatedAt: entry.time }, { status: "draft", stage: "pending" }),
     ]),
     log: [...log, entry],
   };

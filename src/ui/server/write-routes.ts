@@ -1,6 +1,5 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import * as z from "zod";
 import { GedankenError, invalidOption } from "../../base/index.js";
 import { parseCorrections, requireRecord } from "../../dataset/index.js";
 import { type LiveDataset, typeRevision } from "../../dataset/views/index.js";
@@ -8,7 +7,7 @@ import {
   confirmRecord,
   coreOf,
   correctRecord,
-  eraseRecord,
+  eraseRecords,
   promoteCandidate,
   type RecordView,
   rejectDraft,
@@ -17,6 +16,7 @@ import {
   withdrawCorrections,
 } from "../../store/index.js";
 import { type AppSettings, json } from "./read-routes.js";
+import * as z from "zod";
 
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
 
@@ -83,9 +83,9 @@ export function writeRoutes(store: Store, dataset: LiveDataset, { isReadOnly }: 
     .post("/records/:id/erase", async (context) => {
       const edit = await bodyOf(context, Change);
       const { id, name } = await requireRecord(core, context.req.param("id"));
-      const erasure = await eraseRecord(core, id, edit);
+      const [erasure] = await eraseRecords(core, [id], edit);
       (await dataset.type(name)).forget(id);
-      return json(context, erasure);
+      return json(context, erasure!);
     })
     .post("/types/:name/activate", async (context) => {
       const name = context.req.param("name");

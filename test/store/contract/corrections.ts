@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { confirmRecord, coreOf, correctRecord, findRecord } from "../../../src/store/index.js";
+import { checkStore, confirmRecord, coreOf, correctRecord, findRecord } from "../../../src/store/index.js";
 import { number, objectOf, text } from "../../support/schemas.js";
 import { dataOf, publish, recordsOf, saveDocument, storeAt } from "../../support/store.js";
 
@@ -71,7 +71,7 @@ export function correctionsContract(makeLocation) {
       data: { euros: 12.5, note: "Paid" },
       corrections: [{ path: "/euros", value: 12.5, original: 10 }, {}, {}],
     });
-    expect(await extractAgain("two", { buyer: "ACME", euros: 9, lines: LINES })).toEqual([id]);
+    expect(await extractAgain("two", { buyer: "ACME", euros: 10, lines: LINES })).toEqual([id]);
     expect(await now()).toEqual({ buyer: "Acme Ltd", euros: 12.5, note: "Paid", lines: LINES });
     await store.rollback("invoice");
     expect(await now()).toEqual({ buyer: "Acme Ltd", total: 1250, lines: LINES });
@@ -137,7 +137,7 @@ export function correctionsContract(makeLocation) {
     await expect(store.withdrawCorrections(id)).rejects.toMatchObject({ code: "invalid_record" });
   });
 
-  test("several records are matched to their successors by likeness, and a lost one's correction is shown", async () => {
+  test("several records are matched to their successors by likeness, and a lost one's correction is counted", async () => {
     const { store, extractAgain } = await withInvoice();
     const [north, south, east] = [1, 2, 3].map((total) => ({
       buyer: `${["North", "South", "East"][total - 1]} Mill ${total}0 Lane`,
@@ -151,9 +151,10 @@ export function correctionsContract(makeLocation) {
 
     expect([next[0], next[2], ids.includes(next[1])]).toEqual([ids[1], ids[0], false]);
     expect(await store.record(ids[1])).toMatchObject({
-      data: { total: 22 },
-      corrections: [{ value: 33, unplaced: true }, { value: 22 }],
+      data: { total: 7 },
+      corrections: [{ value: 22, outdated: true }],
     });
+    expect((await checkStore(coreOf(store))).warnings).toEqual([expect.stringContaining(ids[2])]);
     expect(await store.record(ids[2])).toBeUndefined();
     expect(await extractAgain("four", east, south)).toEqual([ids[2], ids[1]]);
     expect((await dataOf(store, "invoice")).map(({ total }) => total)).toEqual([33, 22]);

@@ -3,7 +3,7 @@ import {
   checkStore,
   compactStore,
   coreOf,
-  noteFailure,
+  noteFailures,
   readText,
   savePart,
 } from "../../../src/store/index.js";
@@ -29,21 +29,21 @@ export function erasureContract(makeLocation) {
   test("an erasure leaves no byte of the record, its earlier states, its corrections or its text", async () => {
     const { store, stored } = await withPerson();
     await saveDocument(store, "other.txt", "other", "person", [{ name: "Alan" }]);
-    const [id] = await saveDocument(store, "SECRET.txt", "one", "person", [{ name: "SECRET 1" }]);
-    await noteFailure(coreOf(store), { source: "SECRET.txt" }, "It says SECRET.");
+    const [id] = await saveDocument(store, "SECRET.txt", "one", "person", [{ name: "SECRET" }]);
+    await noteFailures(coreOf(store), [{ source: "SECRET.txt", reason: "It says SECRET." }]);
     await savePart(coreOf(store), { hash: "two", source: "two.txt" }, "1", "SECRET part");
     await saveDocument(store, "SECRET.txt", "two", "person", [{ name: "SECRET 2" }]);
     await store.correctRecord(id, { "/name": "SECRET 3" }, { reason: "SECRET" });
     await expect(publish(store, "person", objectOf({ name: { ...text, maxLength: 4 } }))).rejects.toThrow(
-      /SECRET/,
+      /would break/,
     );
     expect(await stored()).toContain("SECRET");
 
-    expect(await store.eraseRecord(id)).toEqual({ id, quotedIn: [] });
+    expect(await store.eraseRecord(id)).toEqual({ id, copies: [], related: [], quotedIn: [] });
 
     expect(await stored()).not.toContain("SECRET");
     expect(await store.record(id)).toBeUndefined();
-    expect(await readText(coreOf(store), "other")).toContain("Alan");
+    expect(await readText(coreOf(store), { id: "", hash: "other" })).toContain("Alan");
     for (const hash of ["one", "two"])
       await saveDocument(store, "renamed.txt", hash, "person", [{ name: "SECRET" }]);
     expect(await dataOf(store, "person")).toEqual([{ name: "Alan" }]);
@@ -98,7 +98,7 @@ export function erasureContract(makeLocation) {
     await store.configure({ keepText: false });
     await saveDocument(store, "a.txt", "one", "person", [{ name: "Ada" }]);
 
-    expect(await readText(coreOf(store), "one")).toBeUndefined();
+    expect(await readText(coreOf(store), { id: "", hash: "one" })).toBeUndefined();
   });
 
   test("compaction drops superseded lines and unused drafts, changes no record, and frees no number", async () => {
@@ -109,13 +109,13 @@ export function erasureContract(makeLocation) {
     await store.author("person", objectOf({ name: text, unused: text }));
     const before = await recordsOf(store, "person");
 
-    expect(await compactStore(coreOf(store))).toEqual({ lines: 3, drafts: [{ name: "person", version: 2 }] });
+    expect(await compactStore(coreOf(store))).toEqual({ lines: 2, drafts: [{ name: "person", version: 2 }] });
 
     expect(await recordsOf(store, "person")).toEqual(before);
     expect(await stored()).not.toContain("OLD");
-    expect(await readText(coreOf(store), "two")).toContain("Ada");
+    expect(await readText(coreOf(store), { id: "", hash: "two" })).toContain("Ada");
     expect((await checkStore(coreOf(store))).findings).toEqual([]);
-    expect(await saveDocument(store, "a.txt", "three", "person", [{ name: "A." }])).toEqual([id]);
+    expect(await saveDocument(store, "a.txt", "three", "person", [{ name: "Ada King" }])).toEqual([id]);
     await store.author("person", objectOf({ name: text, other: text }));
     expect(await statusesOf(store)).toEqual(["person v1 active", "person v3 draft"]);
   });

@@ -36,7 +36,7 @@ export function gateContract(makeLocation) {
       record: true,
     }).result;
 
-  test("a change that breaks records is refused, with their count and an example", async () => {
+  test("a change that breaks records is refused, with their count and the kind of fault", async () => {
     const store = await withPerson();
     for (const name of ["Grace", "Ada", "Tim"])
       await store.addRecord("person", { name }, { source: `${name}.txt` });
@@ -44,7 +44,7 @@ export function gateContract(makeLocation) {
     const error = await publish(store, "person", NAME_LONG).catch((thrown) => thrown);
 
     expect(error).toMatchObject({ code: "records_would_break", issues: [{ path: "/name" }] });
-    expect(error.message).toMatch(/2 of 3 stored records.*Ada\.txt/);
+    expect(error.message).toMatch(/2 of 3 stored records:\n- \/name: 2 records have a string/);
     expect(await store.list()).toMatchObject([
       { status: "active" },
       { status: "draft", lastError: error.message },

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { coreOf } from "../../../src/store/core.js";
-import { noteFailure, openFailures } from "../../../src/store/records/failures.js";
+import { noteFailures, openFailures } from "../../../src/store/records/failures.js";
 import { number, objectOf, PERSON, PERSON_RENAMED, RENAME, text } from "../../support/schemas.js";
 import { dataOf, publish, recordsOf, saveDocument, storeAt } from "../../support/store.js";
 
@@ -88,9 +88,9 @@ export function recordsContract(makeLocation) {
   test("a failure stays open until its source is recorded or cleared", async () => {
     const store = await withPerson();
     const core = coreOf(store);
-    for (const source of ["a", "b", "c", "c"]) await noteFailure(core, { source }, "bad");
+    for (const source of ["a", "b", "c", "c"]) await noteFailures(core, [{ source, reason: "bad" }]);
     await saveDocument(store, "a", "h", "person", [{ name: "Ada" }]);
-    await noteFailure(core, { source: "b" }, null);
+    await noteFailures(core, [{ source: "b", reason: null }]);
 
     expect(await openFailures(core)).toMatchObject([{ source: "c", reason: "bad" }]);
   });

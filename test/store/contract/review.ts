@@ -4,11 +4,10 @@ import {
   coreOf,
   countHeldAnswers,
   findRecord,
-  saveOutcome,
   takeSnapshot,
 } from "../../../src/store/index.js";
 import { objectOf, PERSON, text } from "../../support/schemas.js";
-import { dataOf, publish, recordsOf, saveDocument, storeAt } from "../../support/store.js";
+import { dataOf, publish, recordsOf, saveDocument, storeAt, saveOutcome } from "../../support/store.js";
 
 const withFields = (...fields) =>
   objectOf(

@@ -109,7 +109,7 @@ test("with the log gone too, index.ts says which version is active", async () =>
 
 test("a newer format is never repaired", async () => {
   const { folder, store } = await livedIn();
-  editFile(folder, "manifest.json", '"formatVersion": 2', '"formatVersion": 3');
+  editFile(folder, "manifest.json", '"formatVersion": 3', '"formatVersion": 4');
 
   await expect(repair(store)).rejects.toMatchObject({ code: "newer_format" });
 });

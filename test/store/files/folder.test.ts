@@ -77,7 +77,7 @@ test.each([
   ["merged into two active versions", (text) => text.replace('"inactive"', '"active"'), "manifest_damaged"],
   ["pointing outside the folder", (text) => text.replace("person.v1.ts", "../x.ts"), "manifest_damaged"],
   ["missing", () => undefined, "manifest_damaged"],
-  ["newer", (text) => text.replace('"formatVersion": 2', '"formatVersion": 3'), "newer_format"],
+  ["newer", (text) => text.replace('"formatVersion": 3', '"formatVersion": 4'), "newer_format"],
 ])("a manifest that is %s is an error that names it, and is left alone", async (_title, damage, code) => {
   const { folder, store } = folderStore();
   const file = join(folder, "manifest.json");

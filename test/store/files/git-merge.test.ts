@@ -510,7 +510,7 @@ describe("hand-written rules", () => {
 describe("a store in format 1", () => {
   /** Leaves the folder as version 0.1 would have, with these records of invoice. */
   function asFormat1({ folder, git }, ...records) {
-    editFile(folder, "manifest.json", '"formatVersion": 2', '"formatVersion": 1');
+    editFile(folder, "manifest.json", '"formatVersion": 3', '"formatVersion": 1');
     writeFileSync(join(folder, ".gitignore"), "records/\n.lock*\n*.tmp\n*.torn\n");
     mkdirSync(join(folder, "records"), { recursive: true });
     for (const [version, data] of records)

@@ -57,7 +57,9 @@ test("an erasure happens whole or not at all", async () => {
   await atEveryStep(original, ["erase", id], async (store, folder) => {
     const isErased = (await store.record(id)) === undefined;
     expect(await recordsOf(store, "person")).toEqual(isErased ? records.slice(0, 1) : records);
-    expect(await readText(coreOf(store), "two")).toBe(isErased ? undefined : '[{"name":"SECRET too"}]');
+    expect(await readText(coreOf(store), { id: "", hash: "two" })).toBe(
+      isErased ? undefined : '[{"name":"SECRET too"}]',
+    );
     if (folder) expect((await everythingIn(store, folder)).includes("SECRET")).toBe(!isErased);
     return isErased;
   });

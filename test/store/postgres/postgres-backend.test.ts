@@ -14,7 +14,7 @@ function open(url) {
 
 function append(backend, ...values) {
   return backend.write(async (writer) => {
-    for (const data of values) await writer.append("records", { keys: ["note"], kind: "part", data });
+    for (const data of values) await writer.append("records", [{ keys: ["note"], kind: "part", data }]);
   });
 }
 
@@ -182,7 +182,7 @@ describePostgres("the Postgres back end", () => {
     await Promise.all([append(backend, "before"), backend.readLog(), backend.readLog()]);
 
     const cutOff = backend.write(async (writer) => {
-      await writer.append("records", { keys: ["note"], kind: "part", data: "during" });
+      await writer.append("records", [{ keys: ["note"], kind: "part", data: "during" }]);
       await cluster.stop();
     });
     await expect(cutOff).rejects.toMatchObject({ code: "database_unreachable" });

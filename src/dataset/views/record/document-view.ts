@@ -54,7 +54,7 @@ export async function documentView(
     }));
     return { original: "pdf", hasUndrawablePictures, text, places };
   }
-  const kept = hash && (await readText(core, hash));
+  const kept = await readText(core, record.document);
   const reading = kept ? { text: kept } : (original ?? (await rereadText(core, record)));
   if (typeof reading !== "object") return { places: [], fileFault: reading };
   const text = layOutJson(reading.text);

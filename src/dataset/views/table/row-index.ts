@@ -82,13 +82,13 @@ export class RowIndex {
     )
       return false;
     const order = known?.order ?? this.#added++;
-    const file = record.row === undefined ? undefined : record.file;
+    const file = record.document?.row === undefined ? undefined : record.document?.file;
     if (file !== undefined && !this.#fileOrders.has(file)) this.#fileOrders.set(file, order);
     const row: PackedRow = {
       id,
       order,
       fileOrder: this.#fileOrders.get(file) ?? order,
-      rowNumber: record.row ?? 0,
+      rowNumber: record.document?.row ?? 0,
       revision,
       source,
       cells: this.#layout.pack(record.data, [source, id, record.extras]),

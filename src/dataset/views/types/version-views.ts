@@ -73,10 +73,10 @@ export async function versionViews(
 }
 
 export function versionState(manifest: Manifest, version: Version): VersionState {
-  if (version.rejected !== undefined) return "rejected";
-  if (version.status !== "draft") return version.rolledBack === undefined ? version.status : "rolled_back";
+  if (version.stage === "rejected" || version.stage === "rolled_back") return version.stage;
+  if (version.status !== "draft") return version.status;
   if (isOvertaken(manifest, version)) return "overtaken";
-  return version.awaitingReview ? "pending" : "draft";
+  return version.stage === "pending" ? "pending" : "draft";
 }
 
 async function evolutionBetween(

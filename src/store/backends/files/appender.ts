@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
-import { syncFolder } from "./durable.js";
+import { OWNER_ONLY, syncFolder } from "./durable.js";
 import { NEWLINE, parseLine } from "./json-lines.js";
 
 const TAIL_BYTES = 64 * 1024;
@@ -38,7 +38,7 @@ export class Appender {
     if (tail.length === 0) return;
     const text = new TextDecoder().decode(tail);
     if (parseLine(text) !== undefined) return this.append("\n");
-    appendFileSync(`${this.#file}.torn`, `${text}\n`);
+    appendFileSync(`${this.#file}.torn`, `${text}\n`, { mode: OWNER_ONLY });
     this.truncate(this.size - tail.length);
   }
 

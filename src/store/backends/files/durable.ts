@@ -1,15 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
-import { link, open, rename, rm } from "node:fs/promises";
+import { existsSync, statSync } from "node:fs";
+import { type FileHandle, link, open, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../../../base/index.js";
 
+/** The permissions of a new file that holds records, documents or conversations. */
+export const OWNER_ONLY = 0o600;
+
 const RENAME_PATIENCE_MS = 10_000;
 
 /** After a crash at any moment, `file` holds either the old text or the new. */
-export async function replaceFile(file: string, text: string): Promise<void> {
-  await withStagedFile(file, text, (staged) => renameFile(staged, file));
+export async function replaceFile(file: string, text: string, mode?: number): Promise<void> {
+  await withStagedFile(file, text, (staged) => renameFile(staged, file), mode);
   await syncFolder(dirname(file));
 }
 
@@ -30,10 +33,11 @@ export async function withStagedFile(
   file: string,
   text: string,
   publish: (staged: string) => Promise<void>,
+  mode?: number,
 ): Promise<void> {
   const staged = `${file}.${randomUUID()}.tmp`;
   try {
-    const handle = await open(staged, "wx");
+    const handle = await openSuccessor(staged, file, mode);
     try {
       await handle.writeFile(text);
       await handle.sync();
@@ -44,6 +48,16 @@ export async function withStagedFile(
   } finally {
     await rm(staged, { force: true });
   }
+}
+
+/** Opens a new file that is to replace `file`, with the permissions and owner of that one, or else with `mode`. */
+export async function openSuccessor(staged: string, file: string, mode?: number): Promise<FileHandle> {
+  const old = statSync(file, { throwIfNoEntry: false });
+  const handle = await open(staged, "w", old?.mode ?? mode);
+  // Not every user may give a file away, and not every file system has permissions.
+  if (old) await handle.chown(old.uid, old.gid).catch(() => {});
+  if (old) await handle.chmod(old.mode).catch(() => {});
+  return handle;
 }
 
 /** On Windows a rename fails while a virus scanner or an indexer has either file open, so it is retried with backoff. */

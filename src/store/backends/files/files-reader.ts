@@ -72,7 +72,7 @@ function refuseBothFormats(layout: Layout): void {
   if (file === undefined) return;
   throw new GedankenError(
     "store_damaged",
-    `${layout.records} has records in format 2, and ${file} in format 1, as after restoring an old backup over it. Move the files of one format to another store.`,
+    `${layout.records} has a journal, and ${file} in format 1, as after restoring an old backup over it. Move the files of one format to another store.`,
   );
 }
 

@@ -9,15 +9,16 @@ import {
   type Version,
   type VersionId,
 } from "../../versions/manifest.js";
-import { type JournalCursor, type JournalName, type Rewrite, withJournal, type Writer } from "../backend.js";
-import { type Entry, KEYS } from "../entries.js";
+import { storedManifest } from "../../versions/version-state.js";
+import type { JournalName, Rewrite, Writer } from "../backend.js";
+import type { Entry } from "../entries.js";
 import { Appender } from "./appender.js";
-import { createFile, renameFile, replaceFile, syncFolder, withStagedFile } from "./durable.js";
+import { createFile, OWNER_ONLY, renameFile, replaceFile, syncFolder, withStagedFile } from "./durable.js";
 import { FilesReader } from "./files-reader.js";
 import { format1Files } from "./format-1-files.js";
+import { ignoreOurFiles } from "./gitignore.js";
 import { indexModule, removeStaleStubs, writeNodeStubs } from "./index-module.js";
 import { journalHeader } from "./journal-file.js";
-import { GITIGNORE } from "./keep-backup.js";
 import { versionsOnDisk } from "./layout.js";
 import { settleVersions } from "./recover.js";
 import { rewriteJournals } from "./rewrite-journals.js";
@@ -25,16 +26,10 @@ import { rewriteJournals } from "./rewrite-journals.js";
 const GITATTRIBUTES =
   "# Two branches only ever add lines to the log, so a merge keeps those of both.\nlog.jsonl merge=union\n";
 
-/** The highest version among a name's records, as far as they have been read. */
-interface VersionScan extends JournalCursor {
-  readonly generation: string;
-  highest: number;
-}
-
 /** Used only while the store's lock is held. */
 export class FilesWriter extends FilesReader implements Writer {
   readonly #appenders = new Map<string, Appender>();
-  readonly #scans = new Map<string, VersionScan>();
+  #isIgnoreChecked = false;
   #undo: (() => void)[] = [];
 
   /** If `work` fails, as on a full disk, what it wrote since the manifest last changed is taken back. */
@@ -60,25 +55,7 @@ export class FilesWriter extends FilesReader implements Writer {
   }
 
   async highestStrayVersion(name: string): Promise<number> {
-    // Records are not in git, so they outlive a checkout of an older manifest. Each line is read once.
-    const inRecords = await withJournal(this, "records", async (journal) => {
-      const { generation, end } = journal;
-      const known = this.#scans.get(name);
-      const isValid = known?.generation === generation && known.position <= end;
-      const scan = isValid ? known : { generation, position: 0, line: 0, highest: 0 };
-      // Kept only if the read goes well: once a person has removed a line, the cursor may be in the middle of one.
-      this.#scans.delete(name);
-      for await (const batch of journal.read(KEYS.type(name), scan)) {
-        for (const record of batch.flatMap((entry) => (entry.kind === "outcome" ? entry.records : [])))
-          if (record.name === name) scan.highest = Math.max(scan.highest, record.version);
-      }
-      this.#scans.set(name, scan);
-      return scan.highest;
-    });
-    return Math.max(
-      inRecords,
-      versionsOnDisk(this.layout).findLast((found) => found.name === name)?.version ?? 0,
-    );
+    return versionsOnDisk(this.layout).findLast((found) => found.name === name)?.version ?? 0;
   }
 
   async addVersion(version: Version, schema: SchemaObject, source: string): Promise<void> {
@@ -100,7 +77,7 @@ export class FilesWriter extends FilesReader implements Writer {
     await writeNodeStubs(layout, manifest);
     await withStagedFile(layout.manifest, manifestText(manifest), (stagedManifest) =>
       withStagedFile(layout.index, indexModule(manifest), async (stagedIndex) => {
-        for (const entry of log) this.#append(layout.log, entry);
+        if (log.length > 0) this.#append(layout.log, log);
         await renameFile(stagedManifest, layout.manifest);
         this.#undo = [];
         await renameFile(stagedIndex, layout.index);
@@ -111,13 +88,13 @@ export class FilesWriter extends FilesReader implements Writer {
     if (existsSync(layout.inFlux)) await settleVersions(this);
   }
 
-  async append(name: JournalName, entry: Entry): Promise<void> {
+  async append(name: JournalName, entries: readonly Entry[]): Promise<void> {
     const file = this.layout.journals[name];
     if (!this.#appenders.has(file)) {
       await this.#prepare(this.layout.records);
-      if (!existsSync(file)) await replaceFile(file, journalHeader(randomUUID()));
+      if (!existsSync(file)) await replaceFile(file, journalHeader(randomUUID()), OWNER_ONLY);
     }
-    this.#append(file, entry);
+    this.#append(file, entries);
   }
 
   async rewrite(rewrite: Rewrite): Promise<void> {
@@ -129,18 +106,20 @@ export class FilesWriter extends FilesReader implements Writer {
   /** The manifest is made before anything else, so that a store without one is known to be damaged. */
   async #prepare(folder: string): Promise<void> {
     const { layout } = this;
-    if (!existsSync(layout.gitignore)) await replaceFile(layout.gitignore, GITIGNORE);
+    if (!this.#isIgnoreChecked || !existsSync(layout.gitignore)) await ignoreOurFiles(layout);
+    this.#isIgnoreChecked = true;
     if (!existsSync(layout.manifest)) {
       if (!existsSync(layout.gitattributes)) await replaceFile(layout.gitattributes, GITATTRIBUTES);
       await replaceFile(layout.manifest, manifestText(EMPTY_MANIFEST));
     }
-    if (mkdirSync(folder, { recursive: true }) !== undefined) await syncFolder(layout.folder);
+    const mode = folder === layout.records ? 0o700 : 0o777;
+    if (mkdirSync(folder, { recursive: true, mode }) !== undefined) await syncFolder(layout.folder);
     await this.#upgrade();
   }
 
   /**
-   * The manifest goes first, which stops the first release from writing. The records are judged by their own files,
-   * since git can bring a manifest of format 2 to a folder whose records are in format 1.
+   * The manifest goes first, which stops an older release from writing. The records are judged by their own files,
+   * since git can bring a newer manifest to a folder whose records are in format 1.
    */
   async #upgrade(): Promise<void> {
     // A damaged manifest is about to be replaced by its repair.
@@ -157,19 +136,19 @@ export class FilesWriter extends FilesReader implements Writer {
     if (lines.length > 0) appendFileSync(this.layout.inFlux, lines.join(""));
   }
 
-  #append(file: string, value: unknown): void {
+  #append(file: string, values: readonly unknown[]): void {
     const open = this.#appenders.get(file);
     const appender = open ?? new Appender(file);
     this.#appenders.set(file, appender);
     if (open === undefined) appender.closeLastLine();
     const { size } = appender;
     this.#undo.push(() => appender.truncate(size));
-    appender.append(`${JSON.stringify(value)}\n`);
+    appender.append(values.map((value) => `${JSON.stringify(value)}\n`).join(""));
   }
 }
 
 function manifestText(manifest: Manifest): string {
-  return toJson({ ...manifest, formatVersion: FORMAT_VERSION });
+  return toJson(storedManifest(manifest));
 }
 
 function toJson(value: unknown): string {

@@ -77,6 +77,12 @@ class JournalFile implements Journal {
       });
   }
 
+  async tail(): Promise<JournalCursor> {
+    const cursor = { position: 0, line: 0 };
+    while (this.#scanChunk(cursor, () => {}));
+    return cursor;
+  }
+
   close(): void {
     closeSync(this.#descriptor);
   }

@@ -1,7 +1,8 @@
 import { closeSync, openSync, read } from "node:fs";
 import { promisify } from "node:util";
-import { GedankenError, isObject } from "../../../base/index.js";
-import { type LogEntry } from "../../versions/manifest.js";
+import { GedankenError } from "../../../base/index.js";
+import { toLogEntry } from "../../versions/log-entry.js";
+import type { LogEntry } from "../../versions/manifest.js";
 import { ifPresent } from "./read-file.js";
 
 const CHUNK_BYTES = 64 * 1024;
@@ -43,17 +44,19 @@ export async function* readJsonLines<T>(
 
 export async function readLogFile(file: string): Promise<LogEntry[]> {
   const descriptor = ifPresent(file, () => openSync(file, "r"));
-  const batches: LogEntry[][] = [];
+  const batches: unknown[][] = [];
+  const isLogEntry = (line: unknown): line is object => toLogEntry(line) !== undefined;
   try {
     for await (const batch of readJsonLines({ file, descriptor }, isLogEntry)) batches.push(batch);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
-  return batches.flat();
+  return batches.flat().flatMap((line) => toLogEntry(line) ?? []);
 }
 
-export function isLogEntry(value: unknown): value is LogEntry {
-  return isObject(value) && typeof value.time === "string" && typeof value.event === "string";
+/** The entries of a log's text, without the lines that are none, as a merge may leave them. */
+export function logEntriesIn(text = ""): LogEntry[] {
+  return text.split("\n").flatMap((line) => toLogEntry(parseLine(line)) ?? []);
 }
 
 /** Undefined for text that is not JSON. */

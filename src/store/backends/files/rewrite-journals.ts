@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
-import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { type EntryFilter, type JournalName, type Reader, type Rewrite, withJournal } from "../backend.js";
 import type { Entry } from "../entries.js";
-import { renameFile, syncFolder } from "./durable.js";
+import { openSuccessor, OWNER_ONLY, renameFile, syncFolder } from "./durable.js";
 import { format1Files } from "./format-1-files.js";
 import { journalHeader } from "./journal-file.js";
 import type { Layout } from "./layout.js";
@@ -17,7 +16,7 @@ import { listIfPresent } from "./read-file.js";
 export async function rewriteJournals(reader: Reader, layout: Layout, rewrite: Rewrite): Promise<void> {
   const stage = (name: JournalName, append: readonly Entry[] = []) =>
     withJournal(reader, name, (journal) =>
-      writeJournal(layout.staged[name], filtered(journal.read(), rewrite[name], append)),
+      writeJournal(layout, name, filtered(journal.read(), rewrite[name], append)),
     );
   try {
     await stage("records", rewrite.append);
@@ -56,8 +55,12 @@ async function* filtered(
   yield append;
 }
 
-async function writeJournal(file: string, batches: AsyncIterable<readonly Entry[]>): Promise<void> {
-  const handle = await open(file, "w");
+async function writeJournal(
+  { staged, journals }: Layout,
+  name: JournalName,
+  batches: AsyncIterable<readonly Entry[]>,
+): Promise<void> {
+  const handle = await openSuccessor(staged[name], journals[name], OWNER_ONLY);
   try {
     await handle.writeFile(journalHeader(randomUUID()));
     for await (const batch of batches)

@@ -60,8 +60,8 @@ export class MemoryBackend implements Backend, Writer {
     return this.#writes.drained();
   }
 
-  async highestStrayVersion(): Promise<number> {
-    return 0;
+  async highestStrayVersion(): Promise<undefined> {
+    return undefined;
   }
 
   async addVersion(version: VersionId, schema: SchemaObject): Promise<void> {
@@ -78,8 +78,8 @@ export class MemoryBackend implements Backend, Writer {
     for (const version of dropped) this.#schemas.delete(label(version));
   }
 
-  async append(name: JournalName, entry: Entry): Promise<void> {
-    this.#journals[name].add(entry);
+  async append(name: JournalName, entries: readonly Entry[]): Promise<void> {
+    for (const entry of entries) this.#journals[name].add(entry);
   }
 
   async rewrite({ append = [], ...filters }: Rewrite): Promise<void> {
@@ -123,6 +123,7 @@ class Lines {
           .sort((a, b) => a - b)
           .flatMap((position) => (position < end ? (lines[position] ?? []) : []))
           .map(parse),
+      tail: async () => ({ position: end, line: 0 }),
       close() {},
     };
   }

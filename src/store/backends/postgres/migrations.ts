@@ -1,7 +1,7 @@
 import { FORMAT_VERSION } from "../../versions/manifest.js";
 import { withJournal } from "../backend.js";
 import type { Query } from "./database.js";
-import { appendEntries } from "./postgres-journal.js";
+import { insertEntries } from "./postgres-journal.js";
 import { PostgresWriter } from "./postgres-writer.js";
 
 type TablesMigration = (query: Query, location: string) => Promise<unknown>;
@@ -56,6 +56,7 @@ export const MIGRATIONS: readonly TablesMigration[] = [
      updated_at timestamptz not null
    );`),
   toFormat2,
+  toFormat3,
 ];
 
 /** Copies the records, successors and failures into the journal, and drops their tables. */
@@ -77,20 +78,18 @@ async function toFormat2(query: Query, location: string): Promise<void> {
   );
   const old = new PostgresWriter(query, { location }, async () => 1);
   await withJournal(old, "records", async (journal) => {
-    for await (const batch of journal.read()) await appendEntries(query, "records", batch);
+    for await (const batch of journal.read()) await insertEntries(query, "records", batch);
   });
-  const manifest = await old.readManifest();
-  if (manifest.formatVersion < FORMAT_VERSION) await old.saveManifest(manifest, []);
   await query("drop table gedanken.records, gedanken.successors, gedanken.failures");
-  // For people's own queries, which format 1 invited.
+}
+
+/** Format 3 has the tables of format 2. Its view of the records showed superseded and uncorrected ones, and goes. */
+async function toFormat3(query: Query, location: string): Promise<void> {
+  // A view of the user's own that is built on it is not ours to drop.
   await query(
-    `create view gedanken.records as
-     select position as id, record->>'name' as name, (record->>'version')::integer as version, record->'data' as data,
-       json_build_object(
-         'source', coalesce(entry->>'source', (entry#>>'{document,file}') || coalesce('#' || (entry#>>'{document,row}'), '')),
-         'createdAt', entry->'createdAt', 'hash', entry#>'{document,hash}', 'model', entry->'model'
-       ) as origin,
-       record->>'id' as record_id
-     from gedanken.journal, json_array_elements(entry->'records') as record`,
+    `do $$ begin drop view if exists gedanken.records; exception when dependent_objects_still_exist then null; end $$`,
   );
+  const writer = new PostgresWriter(query, { location }, async () => 2);
+  const manifest = await writer.readManifest();
+  if (manifest.formatVersion < FORMAT_VERSION) await writer.saveManifest(manifest, []);
 }

@@ -1,3 +1,4 @@
+import { toLogEntry } from "../../versions/log-entry.js";
 import { Mutex } from "../../../base/index.js";
 import { type LogEntry } from "../../versions/manifest.js";
 import type { Backend, Writer } from "../backend.js";
@@ -31,8 +32,8 @@ export class PostgresBackend extends PostgresReader implements Backend {
   }
 
   async readLog(): Promise<LogEntry[]> {
-    const rows = await this.query<{ entry: LogEntry }>("select entry from gedanken.log order by id");
-    return rows.map(({ entry }) => entry);
+    const rows = await this.query<{ entry: unknown }>("select entry from gedanken.log order by id");
+    return rows.flatMap(({ entry }) => toLogEntry(entry) ?? []);
   }
 
   async exists(): Promise<boolean> {

@@ -26,14 +26,19 @@ export async function openPostgresJournal(query: Query, name: JournalName): Prom
         yield rows.map(({ entry }) => entry);
     },
     async find(keys) {
-      const sql = `select entry from ${table} where keys && $1::text[] and position <= $2 order by position`;
+      // For many keys the planner would rather scan the table, and compare each row with each key.
+      const sql = `select entry from ${table} where position <= $2 and position in (
+        select found.position from unnest($1::text[]) as wanted (key),
+          lateral (select position from ${table} where keys @> array[wanted.key] offset 0) as found
+      ) order by position`;
       return (await query<JournalRow>(sql, [keys, end])).map(({ entry }) => entry);
     },
+    tail: async () => ({ position: end, line: 0 }),
     close() {},
   };
 }
 
-export async function appendEntries(
+export async function insertEntries(
   query: Query,
   name: JournalName,
   entries: readonly Entry[],

@@ -1,15 +1,10 @@
 import type { SchemaObject } from "../../../schema/model/index.js";
-import {
-  FORMAT_VERSION,
-  type Manifest,
-  type Version,
-  type VersionId,
-  type LogEntry,
-} from "../../versions/manifest.js";
+import { storedManifest } from "../../versions/version-state.js";
+import { type Manifest, type Version, type VersionId, type LogEntry } from "../../versions/manifest.js";
 import type { JournalName, Rewrite, Writer } from "../backend.js";
 import type { Entry } from "../entries.js";
 import { digest } from "../digest.js";
-import { appendEntries, filterEntries } from "./postgres-journal.js";
+import { insertEntries, filterEntries } from "./postgres-journal.js";
 import { PostgresReader } from "./postgres-reader.js";
 
 /** Works inside one transaction that holds the store's lock. */
@@ -17,8 +12,8 @@ export class PostgresWriter extends PostgresReader implements Writer {
   hasOutcome = false;
 
   /** A version and the manifest that lists it are committed together, so none can stray. */
-  async highestStrayVersion(): Promise<number> {
-    return 0;
+  async highestStrayVersion(): Promise<undefined> {
+    return undefined;
   }
 
   /** The module is not kept: whoever can write to the database must not be able to run code on its readers. */
@@ -37,7 +32,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
   ): Promise<void> {
     for (const { name, version } of dropped)
       await this.query("delete from gedanken.schemas where name = $1 and version = $2", [name, version]);
-    const text = JSON.stringify({ ...manifest, formatVersion: FORMAT_VERSION });
+    const text = JSON.stringify(storedManifest(manifest));
     await this.query(
       `insert into gedanken.manifest (digest, manifest) values ($1, $2)
        on conflict (only_row) do update set digest = excluded.digest, manifest = excluded.manifest`,
@@ -47,14 +42,14 @@ export class PostgresWriter extends PostgresReader implements Writer {
       await this.query("insert into gedanken.log (entry) values ($1)", [JSON.stringify(entry)]);
   }
 
-  async append(name: JournalName, entry: Entry): Promise<void> {
-    await appendEntries(this.query, name, [entry]);
-    this.hasOutcome ||= entry.kind === "outcome";
+  async append(name: JournalName, entries: readonly Entry[]): Promise<void> {
+    await insertEntries(this.query, name, entries);
+    this.hasOutcome ||= entries.some(({ kind }) => kind === "outcome");
   }
 
   async rewrite({ records, texts, append = [] }: Rewrite): Promise<void> {
     await filterEntries(this.query, "records", records);
     await filterEntries(this.query, "texts", texts);
-    await appendEntries(this.query, "records", append);
+    await insertEntries(this.query, "records", append);
   }
 }

@@ -88,7 +88,7 @@ export async function rebaseVersion(
   staging.add({ version: draft, authored: schema, source });
   const made = `Rebased ${label(tip)} on v${head.version}, as v${number}`;
   if (tip.status === "draft") {
-    const held = tip.awaitingReview ? withReviewHold(change, draft, actor) : change;
+    const held = tip.stage === "pending" ? withReviewHold(change, draft, actor) : change;
     return { change: held, message: `${made}, which is a draft.`, isSettled: true };
   }
   try {

@@ -9,6 +9,7 @@ import type { StoreCore } from "../../core.js";
 import { currentPerson, logEntry } from "../../versions/actor.js";
 import type { Manifest, Version } from "../../versions/manifest.js";
 import type { Change } from "../../versions/status-changes.js";
+import { toListed } from "../../versions/version-state.js";
 import {
   activeVersion,
   findVersion,
@@ -101,7 +102,7 @@ export async function resolveMerge(
       isAsIn(base, version) ? [] : (counterpartIn(manifest, version)?.name ?? []),
     ),
   );
-  const versions = [...touched].flatMap((name) => versionsOf(change.manifest, name));
+  const versions = [...touched].flatMap((name) => versionsOf(change.manifest, name).map(toListed));
   const entry = logEntry(currentPerson(), {
     event: "repaired",
     reason: [...repairs, ...conflicts].join(" "),

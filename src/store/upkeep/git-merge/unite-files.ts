@@ -1,6 +1,6 @@
 import { GedankenError } from "../../../base/index.js";
 import { normalizeSource, type SchemaObject } from "../../../schema/model/index.js";
-import { isLogEntry, parseLine } from "../../backends/files/json-lines.js";
+import { logEntriesIn, parseLine } from "../../backends/files/json-lines.js";
 import type { Layout } from "../../backends/files/layout.js";
 import { readIfPresent } from "../../backends/files/read-file.js";
 import { moduleHash } from "../../modules/module-hash.js";
@@ -66,8 +66,7 @@ function filesIn({ manifest, read }: Side, wanted: Version): StagedVersion | und
 
 /** The trunk's log, and then the branch's new lines with the numbers that its versions have now. */
 export function uniteLogs({ base, trunk, branch }: Sides, united: Manifest): LogEntry[] {
-  const entriesOf = (side: Side) =>
-    (side.read("log.jsonl") ?? "").split("\n").map(parseLine).filter(isLogEntry);
+  const entriesOf = (side: Side) => logEntriesIn(side.read("log.jsonl"));
   const kept = entriesOf(trunk);
   const known = new Set([...kept, ...entriesOf(base)].map((entry) => JSON.stringify(entry)));
   const added = entriesOf(branch).filter((entry) => !known.has(JSON.stringify(entry)));

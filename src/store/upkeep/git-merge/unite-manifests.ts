@@ -3,6 +3,7 @@ import { identityOf, movedTo } from "../../versions/former-ids.js";
 import { descendsFrom } from "../../versions/lineage.js";
 import type { Manifest, Version } from "../../versions/manifest.js";
 import { timeAfter } from "../../versions/status-changes.js";
+import { fromListed, stateOf, SUPERSEDED, toListed, withState } from "../../versions/version-state.js";
 import {
   allVersions,
   findVersion,
@@ -55,15 +56,19 @@ export function uniteManifests(sides: Manifests): United {
     manifest = { ...manifest, dropped: { ...manifest.dropped, [name]: highest } };
   }
 
-  const stateOf = (version: Version | undefined) => version && `${identityOf(version)} ${version.status}`;
+  const standingOf = (version: Version | undefined) => version && `${identityOf(version)} ${version.status}`;
   for (const name of versionsByName(branch).keys()) {
     const [before, theirs] = [latestActivated(base, name), latestActivated(branch, name)];
     const [fork, tip] = [counterpartIn(manifest, before), counterpartIn(manifest, theirs)];
-    if (theirs === undefined || tip === undefined || stateOf(theirs) === stateOf(before)) continue;
+    if (theirs === undefined || tip === undefined || standingOf(theirs) === standingOf(before)) continue;
     const ours = latestActivated(trunk, tip.name);
     let head = ours ?? theirs;
     const grew = (version: Version) => fork === undefined || descendsFrom(manifest, version, fork);
-    if (ours === undefined || stateOf(ours) === stateOf(before) || stateOf(ours) === stateOf(theirs)) {
+    if (
+      ours === undefined ||
+      standingOf(ours) === standingOf(before) ||
+      standingOf(ours) === standingOf(theirs)
+    ) {
       head = theirs;
     } else if (ours.status !== "active" || theirs.status !== "active" || !grew(ours) || !grew(tip)) {
       conflicts.push(
@@ -96,10 +101,12 @@ function placed(manifest: Manifest, version: Version, { base, branch }: Manifest
       ? items.filter((item, index) => items.findIndex((other) => keyOf(other) === keyOf(item)) === index)
       : undefined;
   return {
-    ...uniteFields(
-      counterpartIn(base, version) ?? shared,
-      shared,
-      counterpartIn(base, version) ? theirs : shared,
+    ...fromListed(
+      uniteFields(
+        toListed(counterpartIn(base, version) ?? shared),
+        toListed(shared),
+        toListed(counterpartIn(base, version) ? theirs : shared),
+      ),
     ),
     name,
     version: number,
@@ -112,7 +119,7 @@ function placed(manifest: Manifest, version: Version, { base, branch }: Manifest
 }
 
 /** Makes `head` the version that reads the type's records, with the status that its side gave it. */
-function withHead(manifest: Manifest, head: Version, { status, retired, rolledBack }: Version): Manifest {
+function withHead(manifest: Manifest, head: Version, onItsSide: Version): Manifest {
   const others = versionsOf(manifest, head.name).filter(
     (other) => other !== head && other.status !== "draft",
   );
@@ -121,8 +128,8 @@ function withHead(manifest: Manifest, head: Version, { status, retired, rolledBa
     .sort()
     .at(-1);
   return withVersions(manifest, [
-    ...others.map((other): Version => ({ ...other, status: "inactive" })),
-    { ...head, status, retired, rolledBack, activatedAt: timeAfter(latest, head.activatedAt ?? undefined) },
+    ...others.map((other) => (other.status === "active" ? withState(other, SUPERSEDED) : other)),
+    withState({ ...head, activatedAt: timeAfter(latest, head.activatedAt ?? undefined) }, stateOf(onItsSide)),
   ]);
 }
 
@@ -132,7 +139,7 @@ function openDrafts(manifest: Manifest, { base, trunk, branch }: Manifests): Div
     [...versionsByName(side).values()].flatMap((versions) => {
       const draft = versions.findLast(
         (version) =>
-          version.status === "draft" && version.rejected === undefined && !isOvertaken(side, version),
+          version.status === "draft" && version.stage !== "rejected" && !isOvertaken(side, version),
       );
       const tip = counterpartIn(base, draft) ? undefined : counterpartIn(manifest, draft);
       return tip ? { tip, fork: findVersion(manifest, tip.name, tip.base ?? 0) } : [];

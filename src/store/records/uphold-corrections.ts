@@ -1,0 +1,45 @@
+import { isSameJson, scalarsOf, valueAt } from "../../base/index.js";
+import type { OutcomeEntry, WrittenRecord } from "../backends/entries.js";
+import type { Snapshot } from "../snapshot.js";
+import { requireVersion } from "../versions/versions.js";
+import { type JournalRecord, recordsIn } from "./journal-records.js";
+import { RecordReader } from "./record-reader.js";
+
+/**
+ * A correction gives way where a changed document says something else, and holds where only the model does. Reading a
+ * record has no text to tell those apart, so it is decided here, as the answer is stored. A correction is upheld if the
+ * model says what it said last time, or if the text states the old value and not the model's new one.
+ */
+export async function upholdCorrections(
+  snapshot: Snapshot,
+  {
+    record,
+    earlier,
+    text,
+  }: { record: JournalRecord; earlier: OutcomeEntry | undefined; text: string | undefined },
+): Promise<WrittenRecord> {
+  const { written, fold } = record;
+  if (fold.wordsOf(written.id).corrections.length === 0) return written;
+  const reader = await RecordReader.tolerant(
+    snapshot,
+    requireVersion(snapshot.manifest, written.name, written.version),
+  );
+  const [before] = recordsIn(snapshot.manifest, fold, earlier ? [earlier] : []).filter(
+    (each) => each.written.id === written.id,
+  );
+  const [fit, model] = [await reader.fit(record), await reader.fit(record, [])];
+  const [oldFit, oldModel] = before ? [await reader.fit(before), await reader.fit(before, [])] : [];
+  const { locateValues } = await import("../../documents/index.js");
+  const isStated = (value: unknown) =>
+    scalarsOf(value).length > 0 && locateValues([value], text ?? "").every(({ spans }) => spans.length > 0);
+  const upheld = (fit.corrections ?? []).filter(({ change, state, slots = [], original, offered }) => {
+    if (state !== "outdated") return false;
+    const now = valueAt(model.data, slots);
+    const last = oldFit?.corrections?.find((other) => other.change === change && other.state === "applied");
+    return (
+      (last?.slots && isSameJson(valueAt(oldModel?.data, last.slots), now)) ||
+      (!isStated(now) && [original, offered].some(isStated))
+    );
+  });
+  return upheld.length > 0 ? { ...written, upheld: upheld.map(({ change }) => change.id) } : written;
+}

@@ -1,0 +1,37 @@
+// What only the command line and the app do, through the one function that each of them calls.
+import { evaluateReviewed, exportRecords } from "../../src/dataset/index.js";
+import { LiveDataset } from "../../src/dataset/views/index.js";
+import {
+  checkStore,
+  compactStore,
+  coreOf,
+  listCandidates,
+  mergeTypes,
+  promoteCandidate,
+} from "../../src/store/index.js";
+
+export function commandsOf(world) {
+  const core = coreOf(world.store);
+  return {
+    addField: (key) => promoteCandidate(core, world.name, key),
+    merge: (name, into) => mergeTypes(core, { name, into }),
+    compact: () => compactStore(core),
+    findings: async () => (await checkStore(core)).findings.map(({ code }) => code),
+    candidates: async () =>
+      Object.fromEntries((await listCandidates(core, world.name)).map(({ key, count }) => [key, count])),
+    confirmedInEval: async () => (await evaluateReviewed(core, world.name)).confirmed,
+    async exported() {
+      let text = "";
+      for await (const chunk of exportRecords(core, world.name, { format: "jsonl" })) text += chunk;
+      return text.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
+    },
+    async shownInApp() {
+      const dataset = new LiveDataset(world.store);
+      const live = await dataset.type(world.name);
+      await dataset.close();
+      const ids = [...live.rows.ids];
+      const records = await Promise.all(ids.map((id) => world.store.record(id)));
+      return ids.filter((_, index) => records[index] && !records[index].excluded);
+    },
+  };
+}
