@@ -39,6 +39,12 @@ test.each([
   expect(await textOf(content)).toBe("1100");
 });
 
+test("a sign that is made of two glyphs stays in its place", async () => {
+  expect(await textOf("BT /F 10 Tf 50 700 Td [(Copyright) -700 (c) 700 (O) -300 (2026 Acme)] TJ ET")).toBe(
+    "Copyright Oc 2026 Acme",
+  );
+});
+
 test("narrow letters that really are double stay double", async () => {
   expect(await textOf("BT /F 10 Tf -0.3 Tc 50 700 Td (fill III) Tj ET")).toBe("fill III");
 });

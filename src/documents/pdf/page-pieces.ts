@@ -28,6 +28,8 @@ export function pagePieces({ glyphs, struck }: SeenGlyphs): PagePiece[][] {
   let piece: OpenPiece | undefined;
   let last: PlacedText | undefined;
   let followsSpace = false;
+  // A sign may be made of two glyphs, as TeX makes ©. What follows must not take the second away from the first.
+  let isOverstrike = false;
   for (const glyph of glyphs) {
     const { text, angle, left, baseline, size } = glyph;
     if (text === " ") {
@@ -43,6 +45,7 @@ export function pagePieces({ glyphs, struck }: SeenGlyphs): PagePiece[][] {
     if (
       piece &&
       last &&
+      !isOverstrike &&
       angle === piece.angle &&
       isStruck === piece.isStruck &&
       gap <= MAX_GAP &&
@@ -59,6 +62,8 @@ export function pagePieces({ glyphs, struck }: SeenGlyphs): PagePiece[][] {
         throw unreadable(
           `A page has more than ${limitOf(MAX_PIECES, "pieces of text")}. Print it to smaller pages.`,
         );
+      isOverstrike =
+        gap < -MAX_OVERLAP && gap > -1.5 && Math.abs(baseline - (piece?.baseline ?? 0)) < size / 2;
       piece = { text, angle, left, right, baseline, size, isStruck };
       last = glyph;
       if (!byAngle.get(angle)?.push(piece)) byAngle.set(angle, [piece]);
