@@ -89,11 +89,11 @@ export function reportOutcome({ emit, engine }: Run, call: Call, outcome: CallOu
 function complete({ meter }: Run, text: string, answer: Answer | undefined): CompletedRun {
   return {
     status: "completed",
-    output: answer?.output,
+    output: undefined,
+    outputType: undefined,
+    awaitingReview: false,
+    ...answer,
     text: answer?.output === undefined ? text : JSON.stringify(answer.output, spellOut),
-    outputType: answer?.outputType,
-    awaitingReview: answer?.awaitingReview ?? false,
-    ...(answer?.recordId !== undefined && { recordId: answer.recordId }),
     usage: meter.usage,
   };
 }

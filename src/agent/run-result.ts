@@ -1,20 +1,14 @@
+import type { Answer } from "../capabilities/index.js";
 import type { TokenUsage } from "../models/index.js";
-import type { OutputType } from "../schema/index.js";
 
 export type RunResult<Output = unknown> = CompletedRun<Output> | PausedRun;
 
-export interface CompletedRun<Output = unknown> {
+export interface CompletedRun<Output = unknown> extends Answer {
   readonly status: "completed";
-  /** Undefined when the run ended in text. */
+  /** Undefined when the run ended in text, and for a repeat whose record was erased. */
   readonly output: Output;
   /** The model's last reply, or the JSON of `output` where there is one. */
   readonly text: string;
-  /** Undefined for a type that is not from a store. */
-  readonly outputType: OutputType | undefined;
-  /** The version of `outputType` passed, but stays a draft until a person activates it. */
-  readonly awaitingReview: boolean;
-  /** The id of the record, where the answer was stored. */
-  readonly recordId?: string;
   readonly usage: Usage;
 }
 

@@ -87,7 +87,8 @@ export async function openRun(
     state: pause?.capabilities,
     sessionState,
   });
-  if (pause === undefined) {
+  // A run that has its answer already, as for a repeated key, adds nothing to the conversation.
+  if (pause === undefined && engine.answer() === undefined) {
     const files = surroundings.options.files?.map(toMessageFile) ?? [];
     const texts = [...engine.briefings, prompt];
     conversation.messages.push({ role: "user", texts, ...(files.length > 0 && { files }) });

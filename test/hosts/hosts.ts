@@ -100,7 +100,7 @@ export const HOSTS = {
           const [last] = typeof content === "string" ? [{ text: content }] : content.slice(-1);
           return { text: last.content ?? last.text, isError: last.is_error === true };
         });
-        return { told, ...outcome };
+        return { told, requests, ...outcome };
       },
     ]),
   ),

@@ -1,5 +1,6 @@
 import type { Issue, JsonValue } from "../../base/index.js";
 import type { OutputType } from "../../schema/index.js";
+import type { StoredDoubt } from "../../store/index.js";
 import type { Context, Tool } from "../tools/tool-contract.js";
 
 /** Adds instructions and tools to an agent. All per-run state lives in what `start` returns, so runs can share one. */
@@ -41,7 +42,7 @@ export interface CapabilityRun {
   readonly briefing?: string;
   /** Asked before each request. */
   tools?(): readonly Tool[];
-  /** Asked once the calls of a reply have run. An answer completes the run. */
+  /** Asked before the first request, and once the calls of a reply have run. An answer completes the run. */
   answer?(): Answer | undefined;
   /** The model replied in text alone, which ends the run. Return a message to send it back to work instead. */
   finish?(text: string): string | undefined | Promise<string | undefined>;
@@ -50,7 +51,7 @@ export interface CapabilityRun {
 }
 
 export interface Answer {
-  /** Undefined when the run ended in text. */
+  /** Undefined when the run ended in text, and for a repeat whose record was erased. */
   readonly output: unknown;
   /** Undefined for a type that is not from a store. */
   readonly outputType: OutputType | undefined;
@@ -58,6 +59,12 @@ export interface Answer {
   readonly awaitingReview: boolean;
   /** The id of the record, where the answer was stored. */
   readonly recordId?: string;
+  /** An earlier run with the same `key` gave this answer. */
+  readonly repeat?: true;
+  /** The values that the model or a verifier was not sure of. */
+  readonly doubts?: readonly StoredDoubt[];
+  /** A tombstone stopped the record, or the record of the repeated `key` has been erased. */
+  readonly erased?: true;
 }
 
 export type CapabilityEvent =

@@ -5,7 +5,7 @@ import type {
   LanguageModelV4StreamPart,
   LanguageModelV4ToolCall,
 } from "@ai-sdk/provider";
-import { generateId, type LanguageModelMiddleware } from "ai";
+import { generateId, type LanguageModelMiddleware, simulateReadableStream } from "ai";
 import { isPausedTurn } from "../../models/index.js";
 import type { HostedRun } from "../hosted-run.js";
 
@@ -16,6 +16,15 @@ import type { HostedRun } from "../hosted-run.js";
 export const REMINDER_TOOL = "gedanken_reminder";
 
 export type ReminderInput = { readonly reminder: string };
+
+/** The SDK's loop always takes one step. This ends that step, with no request, in a run that starts with its answer. */
+const NO_REPLY = {
+  finishReason: { unified: "stop", raw: undefined },
+  usage: {
+    inputTokens: { total: 0, noCache: 0, cacheRead: 0, cacheWrite: 0 },
+    outputTokens: { total: 0, text: 0, reasoning: 0 },
+  },
+} as const;
 
 /** Adds the run's instructions to each request, and lets the run judge a reply in text. */
 export function runMiddleware(run: HostedRun): LanguageModelMiddleware {
@@ -28,11 +37,13 @@ export function runMiddleware(run: HostedRun): LanguageModelMiddleware {
       }),
 
     async wrapGenerate({ doGenerate }) {
+      if (run.done) return { ...NO_REPLY, content: [], warnings: [] };
       const result = await doGenerate();
       return { ...result, content: [...result.content, ...(await remind(run, result.content, result))] };
     },
 
     async wrapStream({ doStream }) {
+      if (run.done) return { stream: simulateReadableStream({ chunks: [{ type: "finish", ...NO_REPLY }] }) };
       const result = await doStream();
       const content: LanguageModelV4Content[] = [];
       const reminding = new TransformStream<LanguageModelV4StreamPart, LanguageModelV4StreamPart>({

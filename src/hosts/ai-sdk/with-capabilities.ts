@@ -76,8 +76,10 @@ export async function withCapabilities<const Options extends AiSdkCallOptions>(
     return run.done;
   };
 
+  let isStarted = false;
   const prepareStep: PrepareStepFunction<ToolSet> = async (step) => {
-    if (run.done) throw misuse("The run of these options is over.");
+    if (isStarted && run.done) throw misuse("The run of these options is over.");
+    isStarted = true;
     const yours = (await call.prepareStep?.(step)) ?? {};
     const ours = toolsOf(run, call.tools);
     // A step cannot be given other tools, but each step reads this object anew.
@@ -103,7 +105,7 @@ export async function withCapabilities<const Options extends AiSdkCallOptions>(
 function misuse(fault: string): GedankenError {
   return new GedankenError(
     "invalid_option",
-    `${fault} KnownOptions withCapabilities once for each prompt; for a ToolLoopAgent, do so in prepareCall.`,
+    `${fault} Call withCapabilities once for each prompt; for a ToolLoopAgent, do so in prepareCall.`,
   );
 }
 

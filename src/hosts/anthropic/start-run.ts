@@ -69,6 +69,7 @@ export async function startRun<const Given extends AnthropicParams>(
     answer: () => requireAnswer(run, "the run is not done. Go on while `done` is false."),
 
     async drive(runner, onReply) {
+      if (run.done) return run.answer();
       for await (const item of runner) {
         if ("finalMessage" in item) {
           // With `runToolsEagerly`, an answer would otherwise go live from a reply that is then cut off.
