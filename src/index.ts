@@ -154,6 +154,7 @@ export {
   type Erasure,
   type OpenStoreOptions,
   type RecordOptions,
+  type RecordQuery,
   type Rejection,
   type LogEntry,
   openStore,

@@ -25,7 +25,8 @@ export {
   copyJson,
   spellOut,
 } from "./json.js";
-export { Mutex } from "./mutex.js";
+export { KeyedMutex, Mutex } from "./mutex.js";
+export { Semaphore } from "./semaphore.js";
 export { getField, setField } from "./own-field.js";
 export { overlap, type Pairing, pairUp } from "./pair-up.js";
 export { childPointer, parsePointer, startsWith, toPointer } from "./pointer.js";

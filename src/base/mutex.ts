@@ -1,3 +1,5 @@
+import { memoized } from "./memoized.js";
+
 /** Runs work one piece at a time, in the order in which it was asked for. */
 export class Mutex {
   #tail: Promise<void> = Promise.resolve();
@@ -40,5 +42,27 @@ export class Mutex {
   /** Resolves once all that is queued now has finished. */
   drained(): Promise<void> {
     return this.#tail;
+  }
+}
+
+/** A mutex for each key that is in use. */
+export class KeyedMutex {
+  readonly #mutexes = new Map<string, Mutex>();
+
+  claim(key: string): ReturnType<Mutex["claim"]> {
+    const mutex = memoized(this.#mutexes, key, () => new Mutex());
+    const { granted, release } = mutex.claim();
+    return {
+      granted,
+      release: () => {
+        release();
+        if (mutex.isIdle) this.#mutexes.delete(key);
+      },
+    };
+  }
+
+  run<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const { granted, release } = this.claim(key);
+    return granted.then(work).finally(release);
   }
 }

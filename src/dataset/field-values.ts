@@ -1,14 +1,6 @@
-import {
-  canonicalJson,
-  EVERY_ITEM,
-  exactNumber,
-  invalidOption,
-  isList,
-  parsePointer,
-  valueAt,
-} from "../base/index.js";
+import { exactNumber, invalidOption } from "../base/index.js";
 import { readDate, readNumber } from "../documents/index.js";
-import { Outline } from "../evolution/index.js";
+import { fieldAt, type Outline } from "../evolution/index.js";
 import { type SchemaObject, walkSchema } from "../schema/model/index.js";
 
 const BOOLEANS = new Map([
@@ -58,25 +50,6 @@ export function annotationOf(
 ): string | undefined {
   const parts = walkSchema(schema, field?.schemas ?? [], ["$ref", "allOf", "anyOf", "oneOf"]);
   return Array.from(parts, (part) => part[keyword]).find((text) => typeof text === "string");
-}
-
-/** Whether the value at `pointer`, in which `*` stands for any item of a list, is `wanted`. Text ignores case. */
-export function hasValue(data: unknown, pointer: string, wanted: unknown): boolean {
-  const fold = (value: unknown): string =>
-    canonicalJson(typeof value === "string" ? value.normalize().toLowerCase() : value);
-  const values = parsePointer(pointer).reduce<readonly unknown[]>(
-    (parents, key) =>
-      parents.flatMap((parent) => (key === EVERY_ITEM && isList(parent) ? parent : [valueAt(parent, [key])])),
-    [data],
-  );
-  return values.some((value) => fold(value) === fold(wanted));
-}
-
-export function fieldAt(schema: SchemaObject, pointer: string): Outline | undefined {
-  return parsePointer(pointer).reduce<Outline | undefined>(
-    (outline, key) => outline?.child(key === "-" && outline.types.includes("array") ? EVERY_ITEM : key),
-    new Outline(schema),
-  );
 }
 
 function parseJson(text: string): unknown {

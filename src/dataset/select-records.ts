@@ -1,8 +1,10 @@
 import { invalidOption } from "../base/index.js";
+import { fieldAt } from "../evolution/index.js";
 import {
   findRecord,
   readHeldRecords,
   readRecords,
+  recordFilter,
   type RecordView,
   schemaOf,
   type StoreCore,
@@ -10,7 +12,7 @@ import {
   unknownRecord,
 } from "../store/index.js";
 import { currentVersion, requireVersion } from "../store/versions/index.js";
-import { fieldAt, hasValue, parseFieldValue } from "./field-values.js";
+import { parseFieldValue } from "./field-values.js";
 
 /** A JSON Pointer, and a value for it as a person typed it. */
 export type TypedValue = readonly [pointer: string, text: string];
@@ -34,18 +36,18 @@ export async function* selectRecords(
 ): AsyncGenerator<RecordView> {
   const snapshot = await takeSnapshot(core);
   const schema = await schemaOf(snapshot, currentVersion(snapshot.manifest, name));
-  const conditions = (filter.where ?? []).map(([pointer, text]) => {
+  const where = (filter.where ?? []).map(([pointer, text]) => {
     if (!filter.held && fieldAt(schema, pointer) === undefined)
       throw invalidOption(`${name} has no field ${pointer}. \`gedanken show ${name}\` shows its fields.`);
-    return { pointer, value: parseFieldValue(text, schema, pointer) };
+    return [pointer, parseFieldValue(text, schema, pointer)] as const;
   });
+  const matches = recordFilter({ source: filter.source, where, ignoreCase: true });
   for await (const record of filter.held
     ? readHeldRecords(core, name)
     : readRecords(core, name, { withExcluded: true })) {
     if ((record.excluded !== undefined) !== (filter.excluded ?? false)) continue;
-    if (filter.source !== undefined && !isFrom(record, filter.source)) continue;
     if (filter.corrected && record.corrections === undefined) continue;
-    if (conditions.every(({ pointer, value }) => hasValue(record.data, pointer, value))) yield record;
+    if (matches(record)) yield record;
   }
 }
 
@@ -53,14 +55,6 @@ export async function* selectRecords(
 export async function* everyRecord(core: StoreCore, name: string): AsyncGenerator<RecordView> {
   yield* readRecords(core, name, { tolerateBroken: true });
   yield* readHeldRecords(core, name);
-}
-
-function isFrom({ source, document }: RecordView, given: string): boolean {
-  const wanted = given
-    .normalize()
-    .replaceAll("\\", "/")
-    .replace(/^(?:\.{0,2}\/)+|\/+$/g, "");
-  return [source, document?.file].some((path) => path !== undefined && `/${path}/`.includes(`/${wanted}/`));
 }
 
 export async function requireRecord(core: StoreCore, id: string): Promise<RecordView> {

@@ -25,5 +25,5 @@ export {
   pathAfter,
   pathBefore,
 } from "./migration/migration.js";
-export { Outline } from "./migration/outline.js";
+export { fieldAt, Outline } from "./migration/outline.js";
 export { MIGRATION_SCHEMA } from "./migration/parse-step.js";

@@ -55,6 +55,8 @@ export { migrationBetween, schemaOf } from "./modules/migration-between.js";
 export type { NewOutcome } from "./records/save-outcome.js";
 export { withoutValues } from "./upkeep/find-quotes.js";
 export { answerAs } from "./modules/answer-as.js";
+export { recordFilter } from "./records/record-filter.js";
+export type { RecordQuery } from "./store.js";
 export { toStoreRecord, type RecordView } from "./records/record-view.js";
 export { excludeRecord, confirmRecord } from "./records/edit-record.js";
 export { withdrawCorrections, correctRecord, AGENT_AUTHOR } from "./records/correct-record.js";

@@ -13,18 +13,18 @@ import { checkKey } from "./gate/proposal.js";
 import { schemaOf } from "./modules/migration-between.js";
 import { activeOutputType, lend, outputTypeOf } from "./modules/output-types.js";
 import { keyOf } from "./modules/type-key.js";
-import { unknownSchema, versionOfSchema } from "./modules/version-of-schema.js";
 import { watchStore } from "./modules/watch-store.js";
+import { RecentCaches } from "./recent-caches.js";
 import { asStored } from "./records/check-record.js";
 import { correctRecord, withdrawCorrections } from "./records/correct-record.js";
 import { confirmRecord, excludeRecord } from "./records/edit-record.js";
-import { FoldCache } from "./records/fold.js";
 import { appendEntries } from "./records/journal-records.js";
-import { findRecord, readRecords } from "./records/read-records.js";
+import { queryRecords } from "./records/query-records.js";
+import { findRecord } from "./records/read-records.js";
 import { toStoreRecord } from "./records/record-view.js";
 import { planOutcomes } from "./records/save-outcome.js";
-import { takeSnapshot, transact } from "./snapshot.js";
-import type { OpenStoreOptions, Store, StoreRecord } from "./store.js";
+import { transact } from "./snapshot.js";
+import type { OpenStoreOptions, RecordQuery, Store } from "./store.js";
 import { currentPerson, logEntry } from "./versions/actor.js";
 import { namesOf } from "./versions/former-ids.js";
 import type { GateSettings } from "./versions/manifest.js";
@@ -34,18 +34,23 @@ import { allVersions, latestActivated, requireActive } from "./versions/versions
 
 /** Opens a folder, a `postgres://` URL or `:memory:`. Nothing is read or created until a method needs it. */
 export function openStore(location: string, options?: OpenStoreOptions): Store {
-  return storeOver(
-    restrictBackend(openBackend(location), checked(options, ["readOnly", "mustExist"], "openStore()")),
-  );
+  const restrictions = checked(options, ["readOnly", "mustExist", "schema"], "openStore()");
+  // A null `schema` is refused: it is a tenant that was not found, and must not get the default store.
+  return storeOver(restrictBackend(openBackend(location, options?.schema), restrictions));
 }
 
 export function storeOver(backend: Backend): Store {
+  const caches = new RecentCaches();
   const core: StoreCore = {
     backend,
     location: backend.location,
     folder: backend.folder,
-    loaded: new Map(),
-    folds: new FoldCache(),
+    get loaded() {
+      return caches.get().loaded;
+    },
+    get folds() {
+      return caches.get().folds;
+    },
   };
   const store: Store = {
     async author(name, schema, options) {
@@ -78,8 +83,12 @@ export function storeOver(backend: Backend): Store {
         await appendEntries(transaction, plan?.entries ?? []);
       });
     },
-    records: (name: string, options?: { readonly as?: unknown }) =>
-      publicRecords(core, name, checked(options, ["as"], "records()").as),
+    records: ((name: string, options?: RecordQuery & { readonly as?: unknown }) =>
+      queryRecords(
+        core,
+        name,
+        checked(options, ["as", "where", "source", "limit", "after"], "records()"),
+      )) as Store["records"],
     async record(id) {
       const view = await findRecord(core, recordId(id), { isTyped: true });
       return view === undefined || view.held ? undefined : toStoreRecord(view);
@@ -128,7 +137,7 @@ export function storeOver(backend: Backend): Store {
       return log.filter((entry) => names.includes(entry.name ?? name));
     },
     watch: (listener) => watchStore(core, listener),
-    close: () => backend.close(),
+    close: () => backend.close().finally(() => caches.release()),
   };
   return registerCore(store, core);
 }
@@ -143,8 +152,9 @@ function checked<Options extends object>(
   refuseUnknownOptions(options, known, owner);
   const given = Object.entries(options).filter(([, value]) => value !== undefined && value !== null);
   const [wrong] =
-    given.find(([key, value]) => ["reason", "source", "key"].includes(key) && typeof value !== "string") ??
-    [];
+    given.find(
+      ([key, value]) => ["reason", "source", "key", "after"].includes(key) && typeof value !== "string",
+    ) ?? [];
   if (wrong !== undefined) throw invalidOption(`Nothing was changed: give \`${wrong}\` as a string.`);
   return Object.fromEntries(given) as Partial<Options>;
 }
@@ -157,15 +167,6 @@ function recordId(id: unknown): string {
 function recordIds(ids: readonly unknown[]): string[] {
   if (isList(ids)) return ids.map(recordId);
   throw invalidOption("Give the records' ids as a list.");
-}
-
-async function* publicRecords(core: StoreCore, name: string, as: unknown): AsyncGenerator<StoreRecord> {
-  const version =
-    as === undefined || typeof as === "number"
-      ? as
-      : (await versionOfSchema(await takeSnapshot(core), name, as))?.version;
-  if (as !== undefined && version === undefined) throw unknownSchema(name);
-  for await (const view of readRecords(core, name, { as: version, isTyped: true })) yield toStoreRecord(view);
 }
 
 async function configure(

@@ -29,10 +29,13 @@ export interface Store {
   /** In the order last stored, with `data` corrected, and migrated to the active version or, up or down, to `as`. */
   records<Data>(
     name: string,
-    options: { readonly as: StandardSchemaV1<unknown, Data> },
+    options: RecordQuery & { readonly as: StandardSchemaV1<unknown, Data> },
   ): AsyncIterable<StoreRecord<Data>>;
   /** With a version's number as `as`. Give the schema that a module exports instead, and `data` is typed. */
-  records(name: string, options?: { readonly as?: number | OutputType }): AsyncIterable<StoreRecord>;
+  records(
+    name: string,
+    options?: RecordQuery & { readonly as?: number | OutputType },
+  ): AsyncIterable<StoreRecord>;
   /** The record as `records` would yield it, without reading the others. An excluded one is given too. */
   record(id: string): Promise<StoreRecord | undefined>;
   /**
@@ -79,6 +82,18 @@ export interface OpenStoreOptions {
   readonly readOnly?: boolean;
   /** Throw `store_unavailable` at first use if nothing was ever stored there, as after a typo in the path. */
   readonly mustExist?: boolean;
+  /** The Postgres schema that holds this store, such as one tenant's. Default `gedanken`. */
+  readonly schema?: string;
+}
+
+export interface RecordQuery {
+  /** Exact values by JSON Pointer, in which `*` stands for any item of a list. All must hold. `null` also matches absence. */
+  readonly where?: Readonly<Record<string, unknown>>;
+  /** A source, a file or a folder: whole names from any part of the path. */
+  readonly source?: string;
+  readonly limit?: number;
+  /** The `cursor` of the last record of the page before. */
+  readonly after?: string;
 }
 
 export interface RecordOptions {
@@ -172,6 +187,8 @@ export interface StoreRecord<Data = unknown> {
   readonly excluded?: { readonly author: string; readonly reason: string; readonly createdAt: string };
   /** Present when the record does not fit the active version; `data` is then as stored. */
   readonly issues?: readonly Issue[];
+  /** Present when `records` was given `limit` or `after`. */
+  readonly cursor?: string;
 }
 
 export type WatchEvent =

@@ -1,12 +1,14 @@
 import { expect, onTestFinished, test } from "vitest";
 import { postgresSessions } from "../../src/agent/sessions/postgres-sessions.js";
+import { Database } from "../../src/store/backends/index.js";
+import { unpooled } from "../support/store.js";
 import { describePostgres, useCluster } from "../support/postgres.js";
 import { sessionsContract } from "./sessions-contract.js";
 
 const { signal } = new AbortController();
 
 function open(url) {
-  const sessions = postgresSessions(url);
+  const sessions = postgresSessions(new Database(unpooled(url)));
   onTestFinished(() => sessions.close());
   return sessions;
 }

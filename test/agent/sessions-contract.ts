@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Agent, DynamicOutput, openSessions, tool } from "gedanken";
 import { scriptedModel } from "gedanken/testing";
 import { expect, onTestFinished, test } from "vitest";
+import { unpooled } from "../support/store.js";
 import { temporaryFolder } from "../support/temporary-folder.js";
 import { answer, call, decide, gate, refundTool } from "./script.js";
 
@@ -16,7 +17,7 @@ export function sessionsContract(makeLocation) {
   async function setUp() {
     const location = await makeLocation();
     const open = () => {
-      const sessions = openSessions(location);
+      const sessions = openSessions(location && unpooled(location));
       onTestFinished(() => sessions.close());
       return sessions;
     };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hasValue, parseFieldValue } from "../../src/dataset/field-values.js";
+import { parseFieldValue } from "../../src/dataset/field-values.js";
 
 const parse = (field, text) => parseFieldValue(text, { type: "object", properties: { x: field } }, "/x");
 
@@ -32,10 +32,4 @@ test("a date field reads a date as documents write it, unless that has two readi
     ["2026-03-04", "2026-03-25", "2026-04-04", "2026-02-30"],
   );
   expect(() => parse(date, "04/03/2026")).toThrow("2026-03-04 or 2026-04-03");
-});
-
-test("* finds a value in any item of a list", () => {
-  const data = { lines: [{ sku: "A1" }, { sku: "B2" }] };
-
-  expect(["b2", "b"].map((sku) => hasValue(data, "/lines/*/sku", sku))).toEqual([true, false]);
 });

@@ -3,6 +3,7 @@ import { correctionsContract } from "./contract/corrections.js";
 import { erasureContract } from "./contract/erasure.js";
 import { changesContract } from "./contract/changes.js";
 import { gateContract } from "./contract/gate.js";
+import { pagesContract } from "./contract/pages.js";
 import { racesContract } from "./contract/races.js";
 import { recordsContract } from "./contract/records.js";
 import { reviewContract } from "./contract/review.js";
@@ -16,6 +17,7 @@ export function storeContract(makeLocation, { isShared = true } = {}) {
   });
   describe("records", () => {
     recordsContract(makeLocation);
+    pagesContract(makeLocation);
   });
   describe("corrections", () => {
     correctionsContract(makeLocation);

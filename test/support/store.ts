@@ -15,9 +15,15 @@ const memories = new Map();
 export function storeAt(location) {
   // Several handles on one store in memory, which is named as in ":memory:1".
   if (/^:memory:./.test(location) && !memories.has(location)) memories.set(location, openBackend(":memory:"));
-  const store = memories.has(location) ? storeOver(memories.get(location)) : openStore(location);
+  const store = memories.has(location) ? storeOver(memories.get(location)) : openStore(unpooled(location));
   onTestFinished(() => store.close());
   return store;
+}
+
+/** A URL that shares its pool with no other handle, so that two handles meet at the server, as two processes do. */
+export function unpooled(location) {
+  if (!location.startsWith("postgres")) return location;
+  return `${location}${location.includes("?") ? "&" : "?"}application_name=${randomUUID()}`;
 }
 
 export function folderStore() {

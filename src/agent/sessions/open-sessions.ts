@@ -1,16 +1,18 @@
-import { GedankenError } from "../../base/index.js";
-import { isPostgresUrl } from "../../store/backends/index.js";
+import { GedankenError, refuseUnknownOptions } from "../../base/index.js";
+import { Database, isPostgresUrl, refuseSchema } from "../../store/backends/index.js";
 import { fileSessions } from "./file-sessions.js";
 import { memorySessions } from "./memory-sessions.js";
-import type { SessionBackend } from "./session-backend.js";
+import { postgresSessions } from "./postgres-sessions.js";
 import { SessionKeeper } from "./session-keeper.js";
 import type { Sessions } from "./sessions.js";
 
 /** Sessions in a folder, in Postgres or, with no location, in memory. Nothing is touched until one is used. */
-export function openSessions(location?: string): Sessions {
-  if (location === undefined) return new SessionKeeper(async () => memorySessions(), { durable: false });
+export function openSessions(location?: string, options: { readonly schema?: string } = {}): Sessions {
+  refuseUnknownOptions(options, ["schema"], "openSessions()");
   if (typeof location === "string" && isPostgresUrl(location))
-    return new SessionKeeper(() => openPostgres(location));
+    return new SessionKeeper(postgresSessions(new Database(location, undefined, options.schema)));
+  refuseSchema(options.schema);
+  if (location === undefined) return new SessionKeeper(memorySessions(), { durable: false });
   if (typeof location !== "string" || location === "" || /^[a-z][a-z0-9+]+:\/\//i.test(location)) {
     // The location stays out of the message, since a URL may hold a password.
     throw new GedankenError(
@@ -18,11 +20,5 @@ export function openSessions(location?: string): Sessions {
       "Sessions are kept in a folder or at a postgres:// URL. Give one of those.",
     );
   }
-  const files = fileSessions(location);
-  return new SessionKeeper(async () => files);
-}
-
-async function openPostgres(url: string): Promise<SessionBackend> {
-  const { postgresSessions } = await import("./postgres-sessions.js");
-  return postgresSessions(url);
+  return new SessionKeeper(fileSessions(location));
 }

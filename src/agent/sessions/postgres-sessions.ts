@@ -1,9 +1,8 @@
-import { Database, digest, NamedLocks, type Query, Tables } from "../../store/backends/index.js";
+import { type Database, digest, NamedLocks, type Query, Tables } from "../../store/backends/index.js";
 import type { HeldSession, SessionBackend } from "./session-backend.js";
 
 /** Sessions as rows of `gedanken.sessions`, beside a store's tables or on their own. */
-export function postgresSessions(url: string): SessionBackend {
-  const database = new Database(url);
+export function postgresSessions(database: Database): SessionBackend {
   const tables = new Tables(database);
   const locks = new NamedLocks(database);
   return {

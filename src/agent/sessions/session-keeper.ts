@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { GedankenError, Mutex } from "../../base/index.js";
+import { GedankenError, KeyedMutex } from "../../base/index.js";
 import { pendingIn } from "../pauses/pause.js";
 import { untilAborted } from "../until-aborted.js";
 import type { HeldSession, SessionBackend } from "./session-backend.js";
@@ -22,19 +22,18 @@ const enclosing = new AsyncLocalStorage<readonly Hold[]>();
 /** The rules of sessions, once, over any back end. */
 export class SessionKeeper implements Sessions {
   readonly durable: boolean;
-  readonly #open: () => Promise<SessionBackend>;
-  #backend: Promise<SessionBackend> | undefined;
+  readonly #backend: SessionBackend;
   /** One for each session in use, so that runs in one process get a session in the order in which they asked. */
-  readonly #mutexes = new Map<string, Mutex>();
+  readonly #mutexes = new KeyedMutex();
 
-  constructor(open: () => Promise<SessionBackend>, { durable = true } = {}) {
+  constructor(backend: SessionBackend, { durable = true } = {}) {
     this.durable = durable;
-    this.#open = open;
+    this.#backend = backend;
   }
 
   async read(id: string): Promise<Session | undefined> {
     checkId(id);
-    const text = await (await (this.#backend ??= this.#open())).read(id);
+    const text = await this.#backend.read(id);
     if (text === undefined) return undefined;
     const { messages, context, pause } = parseSession(text, id);
     return { messages, context, ...(pause && { paused: { agent: pause.agent, pending: pendingIn(pause) } }) };
@@ -44,8 +43,8 @@ export class SessionKeeper implements Sessions {
     return this.#exclusively(id, new AbortController().signal, (held) => held.remove());
   }
 
-  async close(): Promise<void> {
-    await (await this.#backend)?.close();
+  close(): Promise<void> {
+    return this.#backend.close();
   }
 
   /** Runs `work` on the session, which nobody else can change until it settles. */
@@ -75,17 +74,13 @@ export class SessionKeeper implements Sessions {
       );
     }
     const hold: Hold = { keeper: this, id, released: false };
-    const mutex = this.#mutexes.get(id) ?? new Mutex();
-    this.#mutexes.set(id, mutex);
-    const { granted, release } = mutex.claim();
+    const { granted, release } = this.#mutexes.claim(id);
     try {
       await untilAborted(granted, signal);
-      const backend = await (this.#backend ??= this.#open());
-      return await backend.hold(id, signal, (held) => enclosing.run([...outer, hold], work, held));
+      return await this.#backend.hold(id, signal, (held) => enclosing.run([...outer, hold], work, held));
     } finally {
       hold.released = true;
       release();
-      if (mutex.isIdle) this.#mutexes.delete(id);
     }
   }
 }

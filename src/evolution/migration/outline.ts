@@ -1,4 +1,4 @@
-import { type DataPath, EVERY_ITEM, getField, isList, isObject } from "../../base/index.js";
+import { type DataPath, EVERY_ITEM, getField, isList, isObject, parsePointer } from "../../base/index.js";
 import { type FullSchema, type SchemaObject, walkSchema } from "../../schema/model/index.js";
 
 /** `if` and `not` only test a value, and declare nothing. */
@@ -62,6 +62,13 @@ export class Outline {
   #all<T>(read: (part: FullSchema) => readonly T[]): T[] {
     return [...this.#parts].flatMap(read);
   }
+}
+
+export function fieldAt(schema: SchemaObject, pointer: string): Outline | undefined {
+  return parsePointer(pointer).reduce<Outline | undefined>(
+    (outline, key) => outline?.child(key === "-" && outline.types.includes("array") ? EVERY_ITEM : key),
+    new Outline(schema),
+  );
 }
 
 function childrenOf(part: FullSchema, key: string): unknown[] {

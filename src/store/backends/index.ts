@@ -5,7 +5,7 @@ export { OWNER_ONLY, replaceFile, syncFolder } from "./files/durable.js";
 export { acquireLock } from "./files/lock.js";
 export { readIfPresent } from "./files/read-file.js";
 export { format1Position } from "./format-1.js";
-export { DEFAULT_LOCATION, isPostgresUrl } from "./location.js";
+export { DEFAULT_LOCATION, isPostgresUrl, refuseSchema } from "./location.js";
 export { openBackend } from "./open-backend.js";
 export { Database, type Query, type Retry } from "./postgres/database.js";
 export { NamedLocks } from "./postgres/named-locks.js";

@@ -1,16 +1,17 @@
 import { GedankenError } from "../../base/index.js";
 import type { Backend } from "./backend.js";
 import { FilesBackend } from "./files/files-backend.js";
-import { isPostgresUrl, MEMORY_LOCATION } from "./location.js";
+import { isPostgresUrl, MEMORY_LOCATION, refuseSchema } from "./location.js";
 import { MemoryBackend } from "./memory/memory-backend.js";
 import { Database } from "./postgres/database.js";
 import { PostgresBackend } from "./postgres/postgres-backend.js";
 
 /** Touches nothing until the first read or write. */
-export function openBackend(location: string): Backend {
-  if (location === MEMORY_LOCATION) return new MemoryBackend();
+export function openBackend(location: string, schema?: string): Backend {
   if (typeof location === "string" && isPostgresUrl(location))
-    return new PostgresBackend(new Database(location));
+    return new PostgresBackend(new Database(location, undefined, schema));
+  refuseSchema(schema);
+  if (location === MEMORY_LOCATION) return new MemoryBackend();
   if (typeof location !== "string" || location === "" || /^[a-z][a-z0-9+]+:\/\//i.test(location)) {
     // The location stays out of the message, since a URL may hold a password.
     throw new GedankenError(

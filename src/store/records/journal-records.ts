@@ -35,13 +35,16 @@ export async function* journalRecords(
   try {
     // Its own fold, which ends where this journal does, however long the caller takes.
     const fold = await foldJournal(journal, "amendments");
-    // A type that has had other names has its records under several keys.
-    const typeKey = namesOf(manifest, name).length > 1 ? undefined : KEYS.type(name);
-    for await (const batch of journal.read(states.join() === "held" ? KEYS.held : typeKey))
+    for await (const batch of journal.read(states.join() === "held" ? KEYS.held : typeKeyOf(manifest, name)))
       yield recordsIn(manifest, fold, batch, name).filter(({ state }) => states.includes(state));
   } finally {
     journal.close();
   }
+}
+
+/** None for a type that has had other names, whose records are under several keys. */
+export function typeKeyOf(manifest: Manifest, name: string): string | undefined {
+  return namesOf(manifest, name).length > 1 ? undefined : KEYS.type(name);
 }
 
 /** Every state of every record that these documents or records have had, oldest first. It reads no others. */

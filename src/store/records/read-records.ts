@@ -23,8 +23,6 @@ interface ReadRecordsOptions {
   readonly tolerateBroken?: boolean;
   /** `data` is what the model gave: migrated, but with no correction applied. */
   readonly uncorrected?: boolean;
-  /** `data` is as the module gives it back, which may be no JSON. */
-  readonly isTyped?: boolean;
   /** Also the records that a person has excluded. */
   readonly withExcluded?: boolean;
   /** Told of each record that is left out because the manifest lacks its version. */
@@ -35,14 +33,14 @@ interface ReadRecordsOptions {
 export async function* readRecords(
   core: StoreCore,
   name: string,
-  { as, tolerateBroken, uncorrected, withExcluded, onForeign, isTyped }: ReadRecordsOptions = {},
+  { as, tolerateBroken, uncorrected, withExcluded, onForeign }: ReadRecordsOptions = {},
 ): AsyncGenerator<RecordView> {
   const snapshot = await takeSnapshot(core);
   const { manifest } = snapshot;
   const target = as === undefined ? latestActivated(manifest, name) : requireVersion(manifest, name, as);
   if (target === undefined) return;
   if (!tolerateBroken) await loadOutputType(core, snapshot, target);
-  const reader = await RecordReader.tolerant(snapshot, target, { isTyped });
+  const reader = await RecordReader.tolerant(snapshot, target);
   for await (const batch of journalRecords(snapshot, name, "live", "foreign")) {
     for (const record of batch) {
       if (record.state === "foreign") onForeign?.(record.written);
@@ -66,7 +64,7 @@ export async function* readHeldRecords(core: StoreCore, name: string): AsyncGene
 export async function findRecord(
   core: StoreCore,
   id: string,
-  options?: Pick<ReadRecordsOptions, "isTyped">,
+  options?: { readonly isTyped?: boolean },
 ): Promise<RecordView | undefined> {
   const snapshot = await takeSnapshot(core);
   const record = await findJournalRecord(snapshot, id);

@@ -8,6 +8,7 @@ import { coreOf } from "../../../src/store/core.js";
 import { openFailures } from "../../../src/store/records/failures.js";
 import { anthropicServer } from "../../support/anthropic-server.js";
 import { PASSWORD, sql, useCluster } from "../../support/postgres.js";
+import { dataOf, publish, storeAt } from "../../support/store.js";
 import { describeQueue, hasNewNode, setUp } from "./queue-support.js";
 
 const NOTE = { type: "object", properties: { number: { type: "integer" }, title: { type: "string" } } };
@@ -34,6 +35,19 @@ describeQueue("the queue", () => {
     await enqueue();
     return { ...setting, enqueue };
   }
+
+  test("a worker takes only the jobs of its own schema", async () => {
+    const { url, file, jobs, records } = await queued(2);
+    const tenant = `${url}?gedanken_schema=Acme%20Ltd`;
+    await publish(storeAt(tenant), "note", NOTE);
+    writeFileSync(file, '{ "number": 7 }\n');
+    await enqueueDocuments(tenant, [file], {});
+
+    expect(await drain(tenant)).toMatchObject({ recorded: 1 });
+
+    expect(await dataOf(storeAt(tenant), "note")).toEqual([{ number: 7 }]);
+    expect([await jobs(), await records()]).toEqual([["created", "created"], []]);
+  });
 
   test("a long document's parts outlast their worker, and its job ends with its records", async () => {
     const { url, file, jobs, records, store } = await setUp(cluster, 0);

@@ -8,6 +8,7 @@ import { scriptedModel } from "gedanken/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { describeWith } from "../../support/describe-with.js";
 import { describePostgres, sql, useCluster } from "../../support/postgres.js";
+import { unpooled } from "../../support/store.js";
 import { temporaryFolder } from "../../support/temporary-folder.js";
 
 const PGBOUNCER = ["pgbouncer", "/usr/sbin/pgbouncer"].find(
@@ -42,7 +43,7 @@ describePostgres("a pooler", () => {
     test("runs that share a session lose no turn, and leave no lock behind", async () => {
       const direct = await cluster.createDatabase();
       const url = await poolerFor(direct);
-      const handles = Array.from({ length: 4 }, () => openSessions(url));
+      const handles = Array.from({ length: 4 }, () => openSessions(unpooled(url)));
       onTestFinished(() => Promise.all(handles.map((sessions) => sessions.close())));
       const model = scriptedModel(() => ({ text: "Noted." }));
 

@@ -5,9 +5,10 @@ import { EMPTY_MANIFEST } from "../../../src/store/versions/manifest.js";
 import { MIGRATIONS } from "../../../src/store/backends/postgres/migrations.js";
 import { Database, openBackend } from "../../../src/store/backends/index.js";
 import { describePostgres, PASSWORD, sql, useCluster } from "../../support/postgres.js";
+import { unpooled } from "../../support/store.js";
 
 function open(url) {
-  const backend = openBackend(url);
+  const backend = openBackend(unpooled(url));
   onTestFinished(() => backend.close());
   return backend;
 }

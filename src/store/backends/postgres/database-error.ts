@@ -53,7 +53,7 @@ function advice(state: string | undefined): string {
     case "3D000":
       return "Create the database first, as with `createdb`.";
     case "42501":
-      return "Grant the role its rights on the schema gedanken and, for the queue, on gedanken_queue, or connect as another.";
+      return "Grant the role its rights on the store's schema (by default gedanken) and, for the queue, on gedanken_queue, or connect as another.";
     case "25006":
       return "Write to the primary server, as a role that may write.";
     case "22P05":

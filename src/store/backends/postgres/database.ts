@@ -1,16 +1,14 @@
-import type { Pool, PoolClient, QueryResult } from "pg";
-import { Mutex, missingPeer } from "../../../base/index.js";
+import type { PoolClient, QueryResult } from "pg";
+import { Mutex } from "../../../base/index.js";
 import { databaseError } from "./database-error.js";
 import { safeLocation } from "./safe-location.js";
-
-const CONNECT_TIMEOUT_MS = 10_000;
+import { SharedPool } from "./shared-pool.js";
+import { DEFAULT_SCHEMA, inSchema, SCHEMA_PARAMETER, splitSchema } from "./store-schema.js";
 
 // A machine that freezes or loses its network inside a transaction would otherwise keep its locks for hours.
 const BEGIN = "begin isolation level read committed; set local idle_in_transaction_session_timeout = '60s'";
 
 const TIMEOUTS = ["statement_timeout", "lock_timeout", "transaction_timeout"];
-
-const lostClients = new WeakSet<PoolClient>();
 
 /** Runs SQL and gives its rows. Without `values` it may be several statements, whose rows are joined. */
 export type Query = <Row extends object>(sql: string, values?: readonly unknown[]) => Promise<Row[]>;
@@ -19,56 +17,85 @@ export type Query = <Row extends object>(sql: string, values?: readonly unknown[
 export type Retry = <T>(attempt: () => Promise<T>) => Promise<T>;
 
 export interface Connection {
-  /** Queries that are made together run in turn. */
+  /** Queries that are made together run in turn. They go to the server as they are: see `Database.through`. */
   readonly query: Query;
   isLost(): boolean;
   /** Back to the pool or, with `discard`, closed, which frees all that it holds on the server. */
   release(discard?: boolean): void;
 }
 
-/** Connections to one database, made when they are first needed. Every failure is a GedankenError. */
+/** One store's way into a database. It connects when first needed. Every failure is a GedankenError. */
 export class Database {
   readonly location: string;
+  readonly schema: string;
   readonly #url: string;
   readonly #retry: Retry;
-  #pool: Promise<Pool> | undefined;
+  #pool: SharedPool | undefined;
 
-  constructor(url: string, retry: Retry = (attempt) => attempt()) {
-    this.#retry = retry;
-    this.location = safeLocation(url);
+  constructor(given: string, retry: Retry = (attempt) => attempt(), schemaOption?: string) {
+    const { url, schema } = splitSchema(given, schemaOption);
+    const parameter = schema === DEFAULT_SCHEMA ? "" : `?${SCHEMA_PARAMETER}=${encodeURIComponent(schema)}`;
+    this.location = safeLocation(given) + parameter;
+    this.schema = schema;
     this.#url = url;
+    this.#retry = retry;
   }
 
-  readonly query: Query = (sql, values) => this.#retry(() => this.#queryOnce(sql, values));
+  get pool(): SharedPool {
+    return (this.#pool ??= SharedPool.join(this.#url));
+  }
+
+  readonly query: Query = (sql, values) =>
+    this.#retry(() => {
+      const connect = this.#connector();
+      return this.pool.forQuery(async () => this.#queryOnce(await connect(), sql, values));
+    });
 
   /** The first query of `work` may wait for a lock for any time. The server's time-outs apply from the second. */
   transaction<T>(work: (query: Query) => Promise<T>): Promise<T> {
-    return this.#retry(() => this.#transactOnce(work));
+    return this.#retry(() => {
+      const connect = this.#connector();
+      return this.pool.forTransaction(this.schema, async () => this.#transactOnce(await connect(), work));
+    });
   }
 
-  async connect(): Promise<Connection> {
-    const pool = await (this.#pool ??= openPool(this.#url));
-    const client = await this.#explained(() => pool.connect());
-    const queries = new Mutex();
-    return {
-      query: <Row extends object>(sql: string, values?: readonly unknown[]) =>
-        queries.run(() => this.#explained(() => rowsOf<Row>(client, sql, values))),
-      isLost: () => lostClients.has(client),
-      release: (discard) => client.release(discard),
-    };
+  /** A connection apart from those of queries and transactions. */
+  connect(): Promise<Connection> {
+    return this.#connector()();
+  }
+
+  /** Runs this store's SQL on a connection, which other stores may share. */
+  through({ query }: Pick<Connection, "query">): Query {
+    return (sql, values) => this.#explained(() => query(inSchema(sql, this.schema), values));
   }
 
   /** A later query connects again. */
   async close(): Promise<void> {
-    const opening = this.#pool;
+    const pool = this.#pool;
     this.#pool = undefined;
-    await (await opening?.catch(() => undefined))?.end();
+    await pool?.leave();
   }
 
-  async #queryOnce<Row extends object>(sql: string, values?: readonly unknown[]): Promise<Row[]> {
-    const connection = await this.connect();
+  #connector(): () => Promise<Connection> {
+    const [pool, since] = [this.pool, performance.now()];
+    return async () => {
+      const client = await this.#explained(() => pool.connect(since));
+      const queries = new Mutex();
+      return {
+        query: (sql, values) => queries.run(() => rowsOf(client, sql, values)),
+        isLost: () => pool.lostClients.has(client),
+        release: (discard) => client.release(discard),
+      };
+    };
+  }
+
+  async #queryOnce<Row extends object>(
+    connection: Connection,
+    sql: string,
+    values?: readonly unknown[],
+  ): Promise<Row[]> {
     try {
-      const rows = await connection.query<Row>(sql, values);
+      const rows = await this.through(connection)<Row>(sql, values);
       connection.release();
       return rows;
     } catch (error) {
@@ -77,23 +104,21 @@ export class Database {
     }
   }
 
-  async #transactOnce<T>(work: (query: Query) => Promise<T>): Promise<T> {
-    const connection = await this.connect();
+  async #transactOnce<T>(connection: Connection, work: (query: Query) => Promise<T>): Promise<T> {
+    const query = this.through(connection);
     let isBroken = false;
     try {
-      const lifted = await connection.query<{ name: string; value: string }>(
-        `${BEGIN}; ${liftTimeouts(TIMEOUTS)}`,
-      );
+      const lifted = await query<{ name: string; value: string }>(`${BEGIN}; ${liftTimeouts(TIMEOUTS)}`);
       const result = await work(async <Row extends object>(sql: string, values?: readonly unknown[]) => {
-        const rows = await connection.query<Row>(sql, values);
+        const rows = await query<Row>(sql, values);
         for (const { name, value } of lifted.splice(0))
-          await connection.query("select set_config($1, $2, true)", [name, value]);
+          await query("select set_config($1, $2, true)", [name, value]);
         return rows;
       });
-      await connection.query("commit");
+      await query("commit");
       return result;
     } catch (error) {
-      await connection.query("rollback").catch(() => (isBroken = true));
+      await query("rollback").catch(() => (isBroken = true));
       throw error;
     } finally {
       connection.release(isBroken);
@@ -116,22 +141,6 @@ export function liftTimeouts(names: readonly string[]): string {
     from unnest('{${names.join()}}'::text[]) name, current_setting(name, true) value where value <> '0'`;
 }
 
-async function openPool(url: string): Promise<Pool> {
-  const { default: pg } = await importPg();
-  const pool = new pg.Pool({
-    connectionString: url,
-    fallback_application_name: "gedanken",
-    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    keepAlive: true,
-    keepAliveInitialDelayMillis: CONNECT_TIMEOUT_MS,
-    allowExitOnIdle: true,
-  });
-  // A dropped connection fails its query, if it has one. It also emits an event which, unheard, ends the process.
-  return pool
-    .on("error", () => {})
-    .on("connect", (client) => client.on("error", () => lostClients.add(client)));
-}
-
 async function rowsOf<Row extends object>(
   client: PoolClient,
   sql: string,
@@ -139,12 +148,4 @@ async function rowsOf<Row extends object>(
 ): Promise<Row[]> {
   const results: QueryResult<Row> | QueryResult<Row>[] = await client.query<Row>(sql, [...values]);
   return [results].flat().flatMap(({ rows }) => rows);
-}
-
-async function importPg(): Promise<typeof import("pg")> {
-  try {
-    return await import("pg");
-  } catch (error) {
-    throw missingPeer(error, "Postgres", "pg@8");
-  }
 }

@@ -2,6 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Mutex } from "../../../base/index.js";
 import { digest } from "../digest.js";
 import { type Connection, type Database, liftTimeouts, type Query } from "./database.js";
+import type { SharedPool } from "./shared-pool.js";
+import { DEFAULT_SCHEMA } from "./store-schema.js";
 
 const MAX_POLL_MS = 100;
 const KEY = "('x' || left($1, 16))::bit(64)::bigint";
@@ -22,6 +24,8 @@ interface LockConnection {
   isSpoilt: boolean;
 }
 
+const connections = new WeakMap<SharedPool, LockConnection>();
+
 interface HeldLock {
   /** Runs on the connection that holds the lock: once the lock is lost, so is the means to write under it. */
   readonly query: Query;
@@ -29,13 +33,12 @@ interface HeldLock {
 }
 
 /**
- * Advisory locks, which the server frees when their holder's connection ends. All share one connection, so that any
+ * Advisory locks, which the server frees when their holder's connection ends. All of a pool share one connection, so that any
  * number can be held. That connection is always inside a transaction, and commits each statement with `and chain`,
  * so that a pooler in transaction mode, such as PgBouncer, never hands its locks to another client.
  */
 export class NamedLocks {
   readonly #database: Database;
-  #shared: LockConnection | undefined;
 
   constructor(database: Database) {
     this.#database = database;
@@ -52,42 +55,48 @@ export class NamedLocks {
   }
 
   async tryLock(name: string): Promise<HeldLock | undefined> {
-    const shared = this.#join();
-    const query: Query = (sql, values) => shared.statements.run(() => runChained(shared, sql, values));
-    const key = [digest(name)];
-    const isOurs = !shared.held.has(name);
+    const { pool, schema } = this.#database;
+    const shared = this.#join(pool);
+    const query = this.#database.through({
+      query: (sql, values) => shared.statements.run(() => runChained(shared, sql, values)),
+    });
+    // The default schema keeps the keys that earlier releases take.
+    const key = digest(schema === DEFAULT_SCHEMA ? name : JSON.stringify([schema, name]));
+    const isOurs = !shared.held.has(key);
     let isGranted = false;
     const release = async (): Promise<void> => {
       if (isGranted)
-        await query(`select pg_advisory_unlock(${KEY})`, key).catch(() => (shared.isSpoilt = true));
-      if (isOurs) shared.held.delete(name);
-      await this.#leave(shared);
+        await query(`select pg_advisory_unlock(${KEY})`, [key]).catch(() => (shared.isSpoilt = true));
+      if (isOurs) shared.held.delete(key);
+      await this.#leave(pool, shared);
     };
-    shared.held.add(name);
+    shared.held.add(key);
     try {
-      isGranted = isOurs && (await query(`select where pg_try_advisory_lock(${KEY})`, key)).length > 0;
+      isGranted = isOurs && (await query(`select where pg_try_advisory_lock(${KEY})`, [key])).length > 0;
     } finally {
       if (!isGranted) await release();
     }
     return isGranted ? { query, release } : undefined;
   }
 
-  #join(): LockConnection {
-    if (this.#shared === undefined || this.#shared.isSpoilt || this.#shared.connection?.isLost())
-      this.#shared = {
+  #join(pool: SharedPool): LockConnection {
+    let shared = connections.get(pool);
+    if (shared === undefined || shared.isSpoilt || shared.connection?.isLost())
+      shared = {
         connecting: this.#connect(),
         statements: new Mutex(),
         held: new Set(),
         users: 0,
         isSpoilt: false,
       };
-    this.#shared.users++;
-    return this.#shared;
+    connections.set(pool, shared);
+    shared.users++;
+    return shared;
   }
 
-  async #leave(shared: LockConnection): Promise<void> {
+  async #leave(pool: SharedPool, shared: LockConnection): Promise<void> {
     if (--shared.users > 0) return;
-    if (this.#shared === shared) this.#shared = undefined;
+    if (connections.get(pool) === shared) connections.delete(pool);
     // A spoilt connection is closed inside its transaction, which makes a pooler close the server's end too.
     if (!shared.isSpoilt) await shared.connection?.query("commit").catch(() => (shared.isSpoilt = true));
     shared.connection?.release(shared.isSpoilt);

@@ -45,7 +45,6 @@ export class PostgresBackend extends PostgresReader implements Backend {
   }
 
   write<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
-    // Writers that waited at the server would each hold a connection, and leave none for reading.
     return this.#writes.run(() =>
       this.#tables.write(async (query) => {
         const writer = new PostgresWriter(query, this.shared, this.#tables.format);

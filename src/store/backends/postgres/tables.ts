@@ -1,18 +1,23 @@
 import { GedankenError } from "../../../base/index.js";
+import { digest } from "../digest.js";
 import type { Database, Query } from "./database.js";
 import { MIGRATIONS } from "./migrations.js";
+import { DEFAULT_SCHEMA, identifier } from "./store-schema.js";
 
-/** "gedanken" in ASCII, as a 64-bit number. */
-const WRITE_LOCK = "select pg_advisory_xact_lock(x'676564616e6b656e'::bigint)";
+/** "gedanken" in ASCII, as a 64-bit number. Earlier releases take this lock too. */
+const DEFAULT_LOCK_KEY = "676564616e6b656e";
 const FORMAT = "select coalesce(max(version), 0) as version from gedanken.migrations";
 
-/** Keeps gedanken's tables in a database at the format that this code reads. */
+/** Keeps gedanken's tables in a schema at the format that this code reads. */
 export class Tables {
   readonly #database: Database;
+  readonly #writeLock: string;
   #areCurrent = false;
 
   constructor(database: Database) {
+    const key = database.schema === DEFAULT_SCHEMA ? DEFAULT_LOCK_KEY : digest(database.schema).slice(0, 16);
     this.#database = database;
+    this.#writeLock = `select pg_advisory_xact_lock(x'${key}'::bigint)`;
   }
 
   /** The tables' format version, or 0 for a database that was never written to. */
@@ -31,7 +36,7 @@ export class Tables {
     await this.prepare();
     return this.#database.transaction(async (query) => {
       // A newer gedanken may have migrated the tables since this process started.
-      this.#readable(await query(`${WRITE_LOCK}; ${FORMAT}`));
+      this.#readable(await query(`${this.#writeLock}; ${FORMAT}`));
       return work(query);
     });
   }
@@ -40,9 +45,9 @@ export class Tables {
   async prepare(): Promise<void> {
     if (this.#areCurrent) return;
     await this.#database.transaction(async (query) => {
-      await query(WRITE_LOCK);
+      await query(this.#writeLock);
       const format = await this.#formatOf(query);
-      if (format === 0) await createMigrationsTable(query);
+      if (format === 0) await createMigrationsTable(query, this.#database.schema);
       for (const [index, migration] of MIGRATIONS.entries()) {
         if (index < format) continue;
         await migration(query, this.#database.location);
@@ -53,9 +58,9 @@ export class Tables {
   }
 
   async #formatOf(query: Query): Promise<number> {
-    const tables = await query(
-      "select from pg_tables where schemaname = 'gedanken' and tablename = 'migrations'",
-    );
+    const tables = await query("select from pg_tables where schemaname = $1 and tablename = 'migrations'", [
+      this.#database.schema,
+    ]);
     return tables.length === 0 ? 0 : this.#readable(await query(FORMAT));
   }
 
@@ -70,10 +75,10 @@ export class Tables {
   }
 }
 
-async function createMigrationsTable(query: Query): Promise<void> {
+async function createMigrationsTable(query: Query, schema: string): Promise<void> {
   // `if not exists` would ask for the right to create a schema even where an administrator has made it.
-  const schemas = await query("select from pg_namespace where nspname = 'gedanken'");
-  if (schemas.length === 0) await query("create schema gedanken");
+  const schemas = await query("select from pg_namespace where nspname = $1", [schema]);
+  if (schemas.length === 0) await query(`create schema ${identifier(schema)}`);
   await query(
     "create table gedanken.migrations (version integer primary key, applied_at timestamptz not null default now())",
   );
