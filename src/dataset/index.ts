@@ -1,6 +1,6 @@
 // What is done with records: export, doubts and scoring. `views/` has a door of its own.
 export type { Doubt } from "./doubts/doubt.js";
-export { rankByDoubts } from "./doubts/survey-doubts.js";
+export { rankByDoubts, withDoubts } from "./doubts/survey-doubts.js";
 export { EXPORT_FORMATS, type ExportFormat } from "./export/export-formats.js";
 export { exportRecords } from "./export/export-records.js";
 export { readOriginal } from "./read-original.js";

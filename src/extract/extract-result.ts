@@ -21,6 +21,8 @@ export interface ExtractResult {
   readonly lostCorrections?: number;
   /** If any: how many records a tombstone stopped, because a person had erased them. */
   readonly erased?: number;
+  /** If any, after a run that recorded something: how many records of its types are now doubted as duplicates. */
+  readonly duplicates?: number;
   /** Records that stay although their file is no longer in the folders given. `prune` retires them. */
   readonly withoutFile: number;
   /** Of `skipped`, if any: records that an earlier release read from their file less faithfully. `redo` reads them again. */

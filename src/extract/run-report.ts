@@ -1,5 +1,11 @@
 import type { Document, DocumentFailure, FoundDocument, ReadFailure } from "../documents/index.js";
-import { lostCorrections, type OutcomeSummary, type StoreCore, takeSnapshot } from "../store/index.js";
+import {
+  countDuplicates,
+  lostCorrections,
+  type OutcomeSummary,
+  type StoreCore,
+  takeSnapshot,
+} from "../store/index.js";
 import { label, requireVersion, type VersionId } from "../store/versions/index.js";
 import type { DocumentOutcome } from "./document-work.js";
 import type { ExtractEvent, ExtractResult } from "./extract-result.js";
@@ -96,8 +102,13 @@ export class RunReport {
         ? await lostCorrections(snapshot)
         : [];
     const corrected = lost.filter(({ since }) => since >= this.#startedAt).length;
+    const types = await this.#types.summarize(snapshot);
+    let duplicates = 0;
+    for (const { name } of this.#counts.recorded > 0 ? types : [])
+      duplicates += await countDuplicates(snapshot, name);
     return {
       ...this.#counts,
+      ...(duplicates > 0 && { duplicates }),
       ...(this.#erased > 0 && { erased: this.#erased }),
       ...(corrected > 0 && { lostCorrections: corrected }),
       failed: bySource(failures.failures),
@@ -107,7 +118,7 @@ export class RunReport {
       retired,
       ...(this.#fromOlderReader > 0 && { fromOlderReader: this.#fromOlderReader }),
       withoutFile,
-      types: await this.#types.summarize(snapshot),
+      types,
       usage: budget.usage,
     };
   }

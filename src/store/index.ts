@@ -87,3 +87,4 @@ export { Fold } from "./records/fold.js";
 export { countHeldAnswers, rejectDraft } from "./gate/held-answers.js";
 export { eraseRecords } from "./erasure/erase-records.js";
 export { saveOutcomes } from "./records/save-outcome.js";
+export { countDuplicates } from "./records/count-duplicates.js";

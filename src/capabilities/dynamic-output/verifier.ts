@@ -26,6 +26,8 @@ export interface VerifierResult {
   readonly passed: boolean;
   /** What the model should change. */
   readonly message?: string;
+  /** Values for a person to look at, each by its JSON Pointer. They fail no answer, and are never stored. */
+  readonly doubts?: readonly { readonly path: string; readonly message: string }[];
 }
 
 export interface VerifiedRun {
@@ -95,6 +97,15 @@ function traceOne(verifier: Verifier, input: VerifierInput): Promise<VerifierFai
 }
 
 async function runOne(verifier: Verifier, input: VerifierInput): Promise<VerifierFailure[]> {
+  const { passed, message } = await askVerifier(verifier, input);
+  return passed ? [] : [{ verifier: verifier.name, message }];
+}
+
+/** One verifier's result, with its defaults filled in. Throws `verifier_threw` if it throws or gives anything else. */
+export async function askVerifier(
+  verifier: Verifier,
+  input: VerifierInput,
+): Promise<Required<VerifierResult>> {
   const broken = (fault: string, cause: unknown): GedankenError =>
     new GedankenError(
       "verifier_threw",
@@ -108,11 +119,13 @@ async function runOne(verifier: Verifier, input: VerifierInput): Promise<Verifie
     throw broken(`threw: ${messageOf(error)}`, error);
   }
   if (!isObject(result) || typeof result.passed !== "boolean") throw broken("gave no { passed }", result);
-  if (result.passed) return [];
-  return [
-    {
-      verifier: verifier.name,
-      message: typeof result.message === "string" ? result.message : "failed, and gave no reason",
-    },
-  ];
+  const { passed, message, doubts = [] } = result;
+  if (!isList(doubts) || !doubts.every(isDoubt))
+    throw broken("gave doubts that are no list of { path, message }, with a JSON Pointer as path", result);
+  return { passed, message: typeof message === "string" ? message : "failed, and gave no reason", doubts };
+}
+
+function isDoubt(value: unknown): value is { path: string; message: string } {
+  const { path, message } = isObject(value) ? value : {};
+  return typeof path === "string" && /^(?:\/|$)/.test(path) && typeof message === "string";
 }

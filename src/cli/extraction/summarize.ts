@@ -111,13 +111,18 @@ function countLines({
   ];
 }
 
-function nextSteps({ types, withoutFile, fromOlderReader }: Outcome, store: string): string[] {
+function nextSteps({ types, withoutFile, fromOlderReader, duplicates }: Outcome, store: string): string[] {
   const outdated = types.reduce((sum, type) => sum + type.outdated, 0);
   const [largest] = types
     .filter((type) => type.version !== undefined)
     .sort((a, b) => b.documents - a.documents);
   return [
     ...types.filter((type) => type.awaitingReview > 0).map((type) => reviewStep(type, store)),
+    ...(duplicates
+      ? [
+          `Duplicates, with the key or the values of another record: ${count(duplicates, "record")}. To see them: ${commandLine(`records list ${types.length === 1 ? types[0]?.name : "NAME"} --doubts`, store)}`,
+        ]
+      : []),
     ...(outdated > 0
       ? [`Never asked for a field that was added later: ${count(outdated, "record")}. To ask, add --refresh.`]
       : []),

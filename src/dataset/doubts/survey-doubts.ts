@@ -13,23 +13,27 @@ export interface RankedRecord {
   readonly doubts: readonly Doubt[];
 }
 
-/**
- * Those of `records` that have doubts, the most doubtful first. What is usual is learned from all of the type's
- * records, in a pass of its own, so only the doubted ones are held in memory.
- */
+/** Each of `records`, by default the type's, with its doubts. What is usual is first learned from all, in a pass of its own. */
+export async function* withDoubts(
+  core: StoreCore,
+  name: string,
+  records: AsyncIterable<RecordView> = readRecords(core, name),
+): AsyncGenerator<RankedRecord> {
+  const finder = await finderFor(core, name);
+  for await (const { record, text } of withTexts(core, everyRecord(core, name)))
+    if (record.issues === undefined) finder.add(record, text);
+  for await (const record of records) yield { record, doubts: finder.doubtsOf(record.id) };
+}
+
+/** Those of `records` that have doubts, the most doubtful first. Only those are held in memory. */
 export async function rankByDoubts(
   core: StoreCore,
   name: string,
   records: AsyncIterable<RecordView>,
 ): Promise<RankedRecord[]> {
-  const finder = await finderFor(core, name);
-  for await (const { record, text } of withTexts(core, everyRecord(core, name)))
-    if (record.issues === undefined) finder.add(record, text);
   const ranked: (RankedRecord & { score: number })[] = [];
-  for await (const record of records) {
-    const doubts = finder.doubtsOf(record.id);
-    if (doubts.length > 0) ranked.push({ record, doubts, score: scoreOf(doubts) });
-  }
+  for await (const each of withDoubts(core, name, records))
+    if (each.doubts.length > 0) ranked.push({ ...each, score: scoreOf(each.doubts) });
   return ranked.sort((a, b) => b.score - a.score);
 }
 

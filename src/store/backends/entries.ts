@@ -35,6 +35,8 @@ export interface DocumentStamp extends Position {
   readonly reader: number;
   /** A later reader made `hash`, of content that was found unchanged. */
   readonly isRehashed?: true;
+  /** The model was shown a picture or a page, so a value need not stand in the text. */
+  readonly sawPictures?: true;
 }
 
 /** What a document or a run gave: records, or a skip. It is held while any of its versions is a draft. */
