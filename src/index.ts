@@ -10,8 +10,11 @@ export {
   type DelegateOptions,
   type Limits,
   openSessions,
+  type PartialOutput,
   type PausedRun,
   type PendingCall,
+  type Prompt,
+  type PromptMessage,
   type ResumeOptions,
   type RunEvent,
   type RunOptions,
@@ -42,6 +45,8 @@ export {
   type DynamicOutputOptions,
   type GivenTools,
   InputRequired,
+  type InterceptedRun,
+  type Interceptor,
   type LastAttempt,
   type McpClient,
   type McpListedTool,
@@ -109,6 +114,7 @@ export {
   type HostedRun,
   type HostedRunOptions,
   type HostOptions,
+  type PromptHostOptions,
   startHostedRun,
 } from "./hosts/index.js";
 export type {

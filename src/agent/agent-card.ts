@@ -27,11 +27,13 @@ export interface CardOptions {
   readonly version?: string;
   /** How your server is reached. Default `"JSONRPC"`. */
   readonly protocolBinding?: string;
+  /** Whether your server streams. Default false. */
+  readonly streaming?: boolean;
 }
 
 export function agentCard(agent: AgentSetup, url: string, options: CardOptions): AgentCard {
   const { name, description, tools = [], capabilities } = agent;
-  refuseUnknownOptions(options, ["version", "protocolBinding"], "A card");
+  refuseUnknownOptions(options, ["version", "protocolBinding", "streaming"], "A card");
   if (!name) throw new GedankenError("invalid_option", "An agent needs a name to have a card. Give it one.");
   if (!URL.canParse(url) || new URL(url).host === "") {
     throw new GedankenError(
@@ -39,14 +41,14 @@ export function agentCard(agent: AgentSetup, url: string, options: CardOptions):
       `Give the whole URL at which you serve ${name}, such as https://example.com/a2a.`,
     );
   }
-  const { version = "1.0.0", protocolBinding = "JSONRPC" } = options;
+  const { version = "1.0.0", protocolBinding = "JSONRPC", streaming = false } = options;
   const skills = tools.length > 0 ? tools : [{ name, description }];
   return {
     name,
     description,
     version,
     supportedInterfaces: [{ url, protocolBinding, protocolVersion: "1.0" }],
-    capabilities: { streaming: true, pushNotifications: false },
+    capabilities: { streaming, pushNotifications: false },
     defaultInputModes: ["text/plain"],
     // Any capability may give a structured answer, and `outputType` is one of them.
     defaultOutputModes: capabilities.length > 0 ? ["text/plain", "application/json"] : ["text/plain"],

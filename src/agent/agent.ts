@@ -1,3 +1,4 @@
+import { isList } from "../base/index.js";
 import {
   checkCapabilities,
   fixedOutput,
@@ -11,6 +12,7 @@ import { checkAgentOptions, checkResumeOptions, checkRunOptions } from "./check-
 import { conductRun, type Task } from "./conduct-run.js";
 import { type DelegateOptions, delegateTo } from "./delegate.js";
 import type { AgentOptions, ResumeOptions, RunOptions } from "./options.js";
+import type { Prompt } from "./prompt.js";
 import type { AgentSetup } from "./run.js";
 import type { RunEvent } from "./run-event.js";
 import type { RunResult } from "./run-result.js";
@@ -35,11 +37,13 @@ export class Agent<Output = unknown> {
       model = "offline",
       capabilities = [],
       outputType,
+      verifiers,
+      maxRetries,
       ...shared
     } = options;
     checkCapabilities(capabilities);
     this.name = name;
-    this.description = description ?? instructions;
+    this.description = description ?? (typeof instructions === "string" ? instructions : "");
     this.sessions = shared.sessions ?? openSessions();
     this.#setup = {
       ...shared,
@@ -47,13 +51,16 @@ export class Agent<Output = unknown> {
       description: this.description,
       instructions,
       models: openModels(model),
-      capabilities: outputType === undefined ? capabilities : [...capabilities, fixedOutput(outputType)],
+      capabilities:
+        outputType === undefined
+          ? capabilities
+          : [...capabilities, fixedOutput(outputType, { verifiers, maxRetries })],
       sessions: this.sessions,
     };
   }
 
   /** Completes or pauses. A run that cannot finish throws a `GedankenError`, and leaves its session as it was. */
-  async run(prompt: string, options: RunOptions<Output, GivenTools> = {}): Promise<RunResult<Output>> {
+  async run(prompt: Prompt, options: RunOptions<Output, GivenTools> = {}): Promise<RunResult<Output>> {
     return (await conductRun(this.#setup, runTask(prompt, options as RunOptions))) as RunResult<Output>;
   }
 
@@ -66,14 +73,16 @@ export class Agent<Output = unknown> {
   }
 
   /** A run or a resume as events, the last of which is its result. Leaving the loop early aborts it. */
-  stream(prompt: string, options?: RunOptions<Output, GivenTools>): AsyncGenerator<RunEvent<Output>, void>;
+  stream(prompt: Prompt, options?: RunOptions<Output, GivenTools>): AsyncGenerator<RunEvent<Output>, void>;
   stream(resume: ResumeOptions<Output, GivenTools>): AsyncGenerator<RunEvent<Output>, void>;
   stream(
-    first: string | ResumeOptions<Output, GivenTools>,
+    first: Prompt | ResumeOptions<Output, GivenTools>,
     options: RunOptions<Output, GivenTools> = {},
   ): AsyncGenerator<RunEvent, void> {
     const task =
-      typeof first === "object" ? resumeTask(first as ResumeOptions) : runTask(first, options as RunOptions);
+      typeof first === "object" && !isList(first)
+        ? resumeTask(first as ResumeOptions)
+        : runTask(first, options as RunOptions);
     return streamRun(this.#setup, task);
   }
 
@@ -88,7 +97,7 @@ export class Agent<Output = unknown> {
   }
 }
 
-function runTask(prompt: string, given: RunOptions): Task {
+function runTask(prompt: Prompt, given: RunOptions): Task {
   const options = withToolsRead(given);
   checkRunOptions(prompt, options);
   return { kind: "run", prompt, options };

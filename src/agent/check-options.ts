@@ -1,11 +1,22 @@
-import { GedankenError, isObject, refuseUnknownOptions } from "../base/index.js";
-import { toolTable } from "../capabilities/index.js";
+import { GedankenError, isList, isObject, refuseUnknownOptions } from "../base/index.js";
+import { isVerifier, toolTable } from "../capabilities/index.js";
 import { checkModelSettings, checkPromptFiles } from "../models/index.js";
 import type { AgentOptions, ResumeOptions, RunOptions, SharedRunOptions } from "./options.js";
+import { checkPrompt, type Prompt } from "./prompt.js";
 import { SessionKeeper } from "./sessions/session-keeper.js";
 
 const SHARED = ["tools", "limits", "settings", "historyTokens", "metadata", "retries", "onEvent", "sessions"];
-const AGENT = ["name", "description", "model", "instructions", "capabilities", "outputType", ...SHARED];
+const AGENT = [
+  "name",
+  "description",
+  "model",
+  "instructions",
+  "capabilities",
+  "outputType",
+  "verifiers",
+  "maxRetries",
+  ...SHARED,
+];
 const RUN = ["session", "context", "signal", ...SHARED];
 const RESUME = ["decisions", "prompt", ...RUN];
 const LIMITS = ["requests", "tokens", "toolCalls"];
@@ -31,14 +42,31 @@ export function checkAgentOptions(options: AgentOptions): void {
     );
   }
   refuseUnknownOptions(options, AGENT, "An agent");
-  for (const key of ["name", "description", "instructions"] as const) {
+  for (const key of ["name", "description"] as const) {
     expect(key, options[key], "a string", (value) => typeof value === "string");
+  }
+  const { instructions, outputType, verifiers, maxRetries } = options;
+  expect("instructions", instructions, "a string or a function", (value) =>
+    /string|function/.test(typeof value),
+  );
+  expect(
+    "verifiers",
+    verifiers,
+    "a list of { name, check }",
+    (value) => isList(value) && value.every(isVerifier),
+  );
+  expect("maxRetries", maxRetries, "a whole number, 0 or more", isCount);
+  if (outputType === undefined && (verifiers ?? maxRetries) !== undefined) {
+    throw new GedankenError(
+      "invalid_option",
+      "An agent's `verifiers` and `maxRetries` need its `outputType`. With DynamicOutput, give them to that.",
+    );
   }
   checkShared(options);
 }
 
-export function checkRunOptions(prompt: string, options: RunOptions): void {
-  expect("prompt", prompt ?? "", "a string that is not empty", isText);
+export function checkRunOptions(prompt: Prompt, options: RunOptions): void {
+  checkPrompt(prompt);
   refuseUnknownOptions(options, ["files", "source", "key", ...RUN], "A run");
   for (const name of ["source", "key"] as const)
     expect(name, options[name], "a string that is not empty", isText);

@@ -1,9 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { withUsage } from "../base/index.js";
 import { joinListeners } from "./listeners.js";
-import type { Meter } from "./meter.js";
+import { intercepted } from "./loop.js";
 import type { ResumeOptions, RunOptions } from "./options.js";
-import type { AgentSetup } from "./run.js";
+import type { Prompt } from "./prompt.js";
+import type { AgentSetup, Run } from "./run.js";
 import type { RunEvent } from "./run-event.js";
 import type { RunResult } from "./run-result.js";
 import type { SessionKeeper } from "./sessions/session-keeper.js";
@@ -12,7 +13,7 @@ import { traceRun } from "./trace-run.js";
 import { abortError, untilAborted } from "./until-aborted.js";
 
 export type Task =
-  | { readonly kind: "run"; readonly prompt: string; readonly options: RunOptions }
+  | { readonly kind: "run"; readonly prompt: Prompt; readonly options: RunOptions }
   | { readonly kind: "resume"; readonly options: ResumeOptions };
 
 /** The reader of a streamed run. Its signal aborts when it stops reading. */
@@ -22,25 +23,8 @@ export interface EventReader {
   readonly signal: AbortSignal;
 }
 
-/** It has its meter once the run has started. */
-interface Spent {
-  meter?: Meter;
-}
-
 /** Sees a run through from outside: its span, its signal, its listeners and its session. */
-export function conductRun(agent: AgentSetup, task: Task, reader?: EventReader): Promise<RunResult> {
-  const spent: Spent = {};
-  const prompt = task.kind === "run" ? task.prompt : task.options.prompt;
-  const subject = { agent, session: task.options.session, prompt, usage: () => spent.meter?.usage };
-  return traceRun(subject, () => conduct(agent, task, spent, reader));
-}
-
-async function conduct(
-  agent: AgentSetup,
-  task: Task,
-  spent: Spent,
-  reader?: EventReader,
-): Promise<RunResult> {
+export async function conductRun(agent: AgentSetup, task: Task, reader?: EventReader): Promise<RunResult> {
   const { options } = task;
   const own = new AbortController();
   const signal = AbortSignal.any(
@@ -55,23 +39,29 @@ async function conduct(
     handling,
   });
   const sessions = (options.sessions ?? agent.sessions) as SessionKeeper;
-  const onMeter = (started: Meter) => void (spent.meter = started);
-  const invocation = { agent, sessions, options, signal, emit, onMeter, caughtUp: reader?.caughtUp };
-  try {
+  let run: Run | undefined;
+  const onStart = (started: Run) => void (run = started);
+  const invocation = { agent, sessions, options, signal, emit, onStart, caughtUp: reader?.caughtUp };
+  async function takeTurn(): Promise<RunResult> {
     signal.throwIfAborted();
-    const result = await (task.kind === "resume"
-      ? resumeSession(invocation, task.options)
-      : options.session === undefined
-        ? runAlone(invocation, task.prompt)
-        : runInSession(invocation, options.session, task.prompt));
+    if (task.kind === "resume") return resumeSession(invocation, task.options);
+    return options.session === undefined
+      ? runAlone(invocation, task.prompt)
+      : runInSession(invocation, options.session, task.prompt);
+  }
+  try {
+    const ending = await traceRun({ agent, session: options.session, run: () => run }, () =>
+      takeTurn().catch((error: unknown) => Promise.reject(signal.aborted ? abortError(signal) : error)),
+    );
+    const result = ending.status === "completed" ? await intercepted(run!, ending) : ending;
     emit?.({ kind: "result", result });
     if (handling.length > 0) await untilAborted(Promise.all(handling), signal);
     own.signal.throwIfAborted();
     return result;
   } catch (error) {
-    if (signal.aborted) throw withUsage(abortError(signal), spent.meter?.usage);
+    if (signal.aborted) throw withUsage(abortError(signal), run?.meter.usage);
     // Calls and specialists that ran beside the one that failed must stop too.
     own.abort(error);
-    throw withUsage(error, spent.meter?.usage);
+    throw withUsage(error, run?.meter.usage);
   }
 }

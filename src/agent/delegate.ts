@@ -2,7 +2,7 @@ import { GedankenError, isObject, type JsonValue, refuseUnknownOptions } from ".
 import { type CallOutcome, Suspension, type Tool, type ToolCallContext } from "../capabilities/index.js";
 import type { Conversation } from "./conversation.js";
 import { joinListeners } from "./listeners.js";
-import { type Ending, loop } from "./loop.js";
+import { type Ending, intercepted, loop } from "./loop.js";
 import type { Pause, SpecialistPause } from "./pauses/pause.js";
 import { type AgentSetup, type Run, runOf, openRun } from "./run.js";
 import type { RunEvent } from "./run-event.js";
@@ -90,15 +90,17 @@ export function startSpecialist(
 
 /** Takes a specialist's run to its end, and gives what that is to the call that it serves. */
 export async function serve(
-  { agent, session, prompt, meter, conversation, signal }: Run,
+  run: Run,
   work: () => Promise<Ending>,
 ): Promise<CallOutcome & { kind: "result" | "suspended" }> {
-  const ending = await traceRun({ agent, session, prompt, usage: () => meter.usage }, work);
+  const { agent, session, conversation, signal } = run;
+  const ending = await traceRun({ agent, session, run: () => run }, work);
   signal.throwIfAborted();
   if (ending.status === "paused") {
     const state: SpecialistPause = { conversation, pause: ending.pause };
     return { kind: "suspended", state: state as unknown as JsonValue };
   }
-  const value = ending.output === undefined ? ending.text : (JSON.parse(ending.text) as JsonValue);
+  const { output, text } = await intercepted(run, ending);
+  const value = output === undefined ? text : (JSON.parse(text) as JsonValue);
   return { kind: "result", value, isError: false };
 }

@@ -14,6 +14,8 @@ export type {
   RunOptions,
   SharedRunOptions,
 } from "./options.js";
+export { type PartialOutput, partialReader } from "./partial-output.js";
+export type { Prompt, PromptMessage } from "./prompt.js";
 export type { RunEvent } from "./run-event.js";
 export type { CompletedRun, PausedRun, PendingCall, RunResult, Usage } from "./run-result.js";
 export { openSessions } from "./sessions/open-sessions.js";

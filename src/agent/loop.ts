@@ -2,7 +2,6 @@ import { spellOut } from "../base/index.js";
 import type { Answer, Call, CallOutcome, CallResult } from "../capabilities/index.js";
 import { type Message, textOf } from "../models/index.js";
 import { type Pause, type Step, storableLimits } from "./pauses/pause.js";
-import { RepeatGuard } from "./repeat-guard.js";
 import { requestReply } from "./request-reply.js";
 import type { CompletedRun } from "./run-result.js";
 import type { Run } from "./run.js";
@@ -12,7 +11,6 @@ export type Ending = CompletedRun | { readonly status: "paused"; readonly pause:
 /** Asks the model and runs its calls, until there is an answer, a last word in text, or a call that needs a person. */
 export async function loop(run: Run): Promise<Ending> {
   const { engine, meter, conversation } = run;
-  const repeats = new RepeatGuard();
   let text = "";
   for (;;) {
     const answer = engine.answer();
@@ -30,13 +28,11 @@ export async function loop(run: Run): Promise<Ending> {
       const steps = await engine.runAll(calls, scope, (call, outcome) => reportOutcome(run, call, outcome));
       const paused = closeReply(run, steps);
       if (paused !== undefined) return paused;
-      if (engine.answer() === undefined) repeats.noteCalls(calls, engine.refusal);
     } else if (unfinished) {
       continue;
     } else {
       const objection = await engine.finish(text);
       if (objection === undefined) return complete(run, text, engine.answer());
-      if (engine.task()?.allowText === false) repeats.noteText();
       conversation.messages.push({ role: "user", texts: [objection] });
     }
     text = "";
@@ -93,7 +89,20 @@ function complete({ meter }: Run, text: string, answer: Answer | undefined): Com
     outputType: undefined,
     awaitingReview: false,
     ...answer,
-    text: answer?.output === undefined ? text : JSON.stringify(answer.output, spellOut),
+    text: resultTextOf(answer, text),
     usage: meter.usage,
   };
+}
+
+/** The result as the run's caller gets it. */
+export async function intercepted({ interceptors }: Run, result: CompletedRun): Promise<CompletedRun> {
+  const { status, text, usage, ...given } = result;
+  const answer = await interceptors.answer(given);
+  // The JSON of an output that an interceptor has taken away must not stay behind as the text.
+  const reply = given.output === undefined ? await interceptors.text(text) : "";
+  return { status, ...answer, text: resultTextOf(answer, reply), usage };
+}
+
+function resultTextOf(answer: Answer | undefined, reply: string): string {
+  return answer?.output === undefined ? reply : JSON.stringify(answer.output, spellOut);
 }

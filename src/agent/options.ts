@@ -1,4 +1,4 @@
-import type { Capability, Context, GivenTools, OutputSchema, Tool } from "../capabilities/index.js";
+import type { Capability, Context, GivenTools, OutputSchema, Tool, Verifier } from "../capabilities/index.js";
 import type { Model, ModelSettings, PromptFile } from "../models/index.js";
 import type { RunEvent } from "./run-event.js";
 import type { Sessions } from "./sessions/sessions.js";
@@ -41,13 +41,18 @@ export interface AgentOptions<
 > extends SharedRunOptions<NoInfer<Output>, Tools> {
   /** Needed to register the agent, or to make it another's tool. */
   readonly name?: string;
-  /** By default the instructions, or else empty. */
+  /** By default the instructions, if they are a string, or else empty. */
   readonly description?: string;
   /** A list is in fallback order. Default `"offline"`. */
   readonly model?: Model | readonly Model[];
-  readonly instructions?: string;
+  /** A function is called at the start of each run, and of each resume. */
+  readonly instructions?: string | ((context: Context) => string | Promise<string>);
   readonly capabilities?: readonly Capability[];
   readonly outputType?: OutputSchema<Output>;
+  /** Checks of each answer that fits `outputType`. */
+  readonly verifiers?: readonly Verifier<NoInfer<Output>>[];
+  /** How often an answer that `verifiers` refused may be tried again. Default 3. */
+  readonly maxRetries?: number;
 }
 
 export interface RunOptions<
@@ -58,7 +63,7 @@ export interface RunOptions<
   readonly files?: readonly PromptFile[];
   /** Where the input came from. It is stored with the run's record, and logged with any version that the run authors. */
   readonly source?: string;
-  /** An idempotency key: if a record was stored with it before, none is stored, and `recordId` is that record's. */
+  /** An idempotency key: if a record was stored with it before, the result is that answer, with `repeat`, and no model is asked. */
   readonly key?: string;
   /** Continues the session of this id, or starts it. */
   readonly session?: string;

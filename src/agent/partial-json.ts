@@ -15,6 +15,10 @@ export class PartialJson {
   #ending = "";
   #lastRead = 0;
 
+  get isInString(): boolean {
+    return this.#string === "value";
+  }
+
   /** The value so far, or undefined if there is nothing new to show. */
   add(piece: string): unknown {
     const offset = this.#text.length;

@@ -1,5 +1,4 @@
-import { isObject } from "../base/index.js";
-import type { Tool, ToolDefinition } from "../capabilities/index.js";
+import type { Engine, Tool, ToolDefinition } from "../capabilities/index.js";
 import {
   estimateTokens,
   type MendEvent,
@@ -9,7 +8,7 @@ import {
 } from "../models/index.js";
 import { historyUnder } from "./conversation.js";
 import { fitHistory, type HistoryWindow, messagesIn, WHOLE_HISTORY } from "./fit-history.js";
-import { PartialJson } from "./partial-json.js";
+import { partialReader } from "./partial-output.js";
 import type { Run } from "./run.js";
 import type { RunEvent } from "./run-event.js";
 
@@ -38,7 +37,7 @@ export async function requestReply(run: Run, tools: Tools): Promise<ModelReply> 
     signal,
     stream: caughtUp !== undefined,
     onUsage: (_, tokens) => meter.addTokens(tokens),
-    onEvent: emit ? relayTo(emit, tools) : () => {},
+    onEvent: emit ? relayTo(emit, run.engine, tools) : () => {},
   });
   const { message } = reply;
   for (const part of message.parts) {
@@ -64,18 +63,18 @@ async function windowFor(run: Run, tools: readonly ToolDefinition[]): Promise<Hi
 }
 
 /** Passes the model's events on under the tools' own names, and reads an answer while it is written. */
-function relayTo(emit: (event: RunEvent) => void, tools: Tools): (event: ModelEvent | MendEvent) => void {
-  const answers = new Map<string, PartialJson>();
+function relayTo(
+  emit: (event: RunEvent) => void,
+  engine: Engine,
+  tools: Tools,
+): (event: ModelEvent | MendEvent) => void {
+  const readers = new Map<string, ReturnType<typeof partialReader>>();
   return (event) => {
     if (event.kind === "tool_call_start") {
-      const tool = tools.get(event.tool);
-      if (tool?.final) answers.set(event.id, new PartialJson());
-      return emit({ ...event, tool: tool?.name ?? event.tool });
+      readers.set(event.id, partialReader(engine, event, emit));
+      return emit({ ...event, tool: tools.get(event.tool)?.name ?? event.tool });
     }
     emit(event);
-    if (event.kind !== "tool_call_arguments") return;
-    const input = answers.get(event.id)?.add(event.text);
-    if (isObject(input) && input.data !== undefined)
-      emit({ kind: "partial_output", id: event.id, output: input.data });
+    if (event.kind === "tool_call_arguments") readers.get(event.id)?.(event.text);
   };
 }

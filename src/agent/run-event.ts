@@ -1,6 +1,7 @@
 import type { JsonValue } from "../base/index.js";
 import type { CapabilityEvent } from "../capabilities/index.js";
 import type { ModelEvent, TokenUsage } from "../models/index.js";
+import type { PartialOutput } from "./partial-output.js";
 import type { RunResult } from "./run-result.js";
 
 export type RunEvent<Output = unknown> =
@@ -15,8 +16,7 @@ export type RunEvent<Output = unknown> =
       readonly value: JsonValue;
       readonly isError: boolean;
     }
-  /** The answer as far as the model has written it. Nothing has checked it, and it may yet be refused. */
-  | { readonly kind: "partial_output"; readonly id: string; readonly output: unknown }
+  | PartialOutput
   /** One for each request, a specialist's too. */
   | ({ readonly kind: "usage"; readonly model: string } & TokenUsage)
   /** What a specialist does while it serves the call `id`. */

@@ -1,24 +1,27 @@
-import type { JsonObject } from "../base/index.js";
+import { GedankenError, type JsonObject, messageOf } from "../base/index.js";
 import {
   type CallScope,
   type Capability,
   type Context,
   type Engine,
+  intercept,
+  type Interceptors,
   messagesBefore,
   startCapabilities,
 } from "../capabilities/index.js";
 import { type ModelClient, renderPrompt, toMessageFile } from "../models/index.js";
 import type { Conversation } from "./conversation.js";
 import { Meter } from "./meter.js";
-import type { Limits, RunOptions, SharedRunOptions } from "./options.js";
+import type { AgentOptions, Limits, RunOptions, SharedRunOptions } from "./options.js";
 import type { Pause } from "./pauses/pause.js";
+import { type Prompt, readPrompt } from "./prompt.js";
 import type { RunEvent } from "./run-event.js";
 
 /** An agent's options, checked and ready for any number of runs. */
 export interface AgentSetup extends SharedRunOptions {
   readonly name: string | undefined;
   readonly description: string;
-  readonly instructions: string;
+  readonly instructions: NonNullable<AgentOptions["instructions"]>;
   readonly models: ModelClient;
   readonly capabilities: readonly Capability[];
 }
@@ -34,14 +37,16 @@ export interface Surroundings {
   /** Absent when nobody listens. */
   readonly emit: ((event: RunEvent) => void) | undefined;
   readonly parent?: Meter;
-  /** Given the run's meter once there is one, so that an error can tell the usage so far. */
-  readonly onMeter?: (meter: Meter) => void;
+  /** Given the run once it has started, so that an error can tell the usage so far. */
+  readonly onStart?: (run: Run) => void;
 }
 
 interface Beginning {
   readonly conversation: Conversation;
   /** A new prompt, or the pause to go on from. */
-  readonly from: string | Pause;
+  readonly from: Prompt | Pause;
+  /** The prompt that comes with a resume. */
+  readonly followUp?: string;
   readonly sessionState?: JsonObject;
 }
 
@@ -49,6 +54,9 @@ interface Beginning {
 export interface Run extends Surroundings {
   readonly agent: AgentSetup;
   readonly prompt: string;
+  /** The prompt that this invocation brought, which for a resume is the follow-up. */
+  readonly newPrompt: string | undefined;
+  readonly interceptors: Interceptors;
   readonly system: string;
   readonly conversation: Conversation;
   readonly engine: Engine;
@@ -69,10 +77,14 @@ export function runOf({ agent }: CallScope): Run | undefined {
 export async function openRun(
   agent: AgentSetup,
   surroundings: Surroundings,
-  { conversation, from, sessionState }: Beginning,
+  { conversation, from, followUp, sessionState }: Beginning,
 ): Promise<Run> {
   const { session, context, signal, emit, parent } = surroundings;
-  const [prompt, pause] = typeof from === "string" ? [from] : [from.prompt, from];
+  const interceptors = await intercept(agent.capabilities, { context, signal, session });
+  const pause = isPause(from) ? from : undefined;
+  const { text: prompt, earlier } = isPause(from)
+    ? { text: from.prompt, earlier: [] }
+    : await readPrompt(from, interceptors.prompt);
   const ownLimits = overlay(pause?.limits, surroundings.options.limits);
   const options = mergeOptions(agent, { ...surroundings.options, limits: ownLimits });
   const engine = await startCapabilities(agent.capabilities, {
@@ -91,20 +103,21 @@ export async function openRun(
   if (pause === undefined && engine.answer() === undefined) {
     const files = surroundings.options.files?.map(toMessageFile) ?? [];
     const texts = [...engine.briefings, prompt];
-    conversation.messages.push({ role: "user", texts, ...(files.length > 0 && { files }) });
+    conversation.messages.push(...earlier, { role: "user", texts, ...(files.length > 0 && { files }) });
   }
   const meter = new Meter(options.limits ?? {}, { used: pause?.usage, parent });
-  surroundings.onMeter?.(meter);
   const caller = { name: agent.name, description: agent.description };
   const run: Run = {
     ...surroundings,
     options,
     agent,
     prompt,
-    system: [agent.instructions, engine.instructions].filter(Boolean).join("\n\n"),
+    newPrompt: pause ? followUp && (await interceptors.prompt(followUp)) : prompt,
+    interceptors,
+    system: [await instructionsOf(agent, context), engine.instructions].filter(Boolean).join("\n\n"),
     conversation,
     engine,
-    meter: meter,
+    meter,
     ownLimits,
     scope: { agent: caller, session, context, signal, metadata: options.metadata },
   };
@@ -112,7 +125,24 @@ export async function openRun(
   messagesBefore.set(caller, () =>
     renderPrompt({ system: "", messages: conversation.messages.slice(0, -1) }, ""),
   );
+  surroundings.onStart?.(run);
   return run;
+}
+
+function isPause(from: Prompt | Pause): from is Pause {
+  return typeof from === "object" && "steps" in from;
+}
+
+async function instructionsOf({ instructions }: AgentSetup, context: Context): Promise<string> {
+  if (typeof instructions === "string") return instructions;
+  try {
+    const text: unknown = await instructions(context);
+    if (typeof text === "string") return text;
+    throw new TypeError("it gave no string");
+  } catch (cause) {
+    const message = `The \`instructions\` function failed: ${messageOf(cause)}\nMend it.`;
+    throw new GedankenError("handler_failed", message, { cause });
+  }
 }
 
 function mergeOptions(agent: SharedRunOptions, run: SharedRunOptions): SharedRunOptions {

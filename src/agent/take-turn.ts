@@ -6,6 +6,7 @@ import type { ResumeOptions, RunOptions } from "./options.js";
 import { checkDecisions } from "./pauses/check-decisions.js";
 import { type Pause, pendingIn } from "./pauses/pause.js";
 import { planResume } from "./pauses/plan-resume.js";
+import type { Prompt } from "./prompt.js";
 import { type AgentSetup, type Run, openRun, type Surroundings } from "./run.js";
 import type { RunResult } from "./run-result.js";
 import type { SaveSession, SessionKeeper } from "./sessions/session-keeper.js";
@@ -20,7 +21,7 @@ interface Invocation extends Omit<Surroundings, "session" | "context"> {
 }
 
 /** Nothing is saved unless the run pauses, and then it is given a session to be resumed in. */
-export async function runAlone(invocation: Invocation, prompt: string): Promise<RunResult> {
+export async function runAlone(invocation: Invocation, prompt: Prompt): Promise<RunResult> {
   const { agent, sessions, options, signal } = invocation;
   const surroundings = { ...invocation, session: undefined, context: options.context ?? {} };
   const run = await untilAborted(
@@ -33,7 +34,7 @@ export async function runAlone(invocation: Invocation, prompt: string): Promise<
   return sessions.hold(id, signal, (_, save) => saveEnding(run, ending, newSession(id), save));
 }
 
-export function runInSession(invocation: Invocation, id: string, prompt: string): Promise<RunResult> {
+export function runInSession(invocation: Invocation, id: string, prompt: Prompt): Promise<RunResult> {
   return invocation.sessions.hold(id, invocation.signal, async (session, save) => {
     if (session.pause !== undefined) {
       const ids = pendingIn(session.pause).map((call) => call.id);
@@ -66,8 +67,8 @@ export function resumeSession(
       );
     }
     const rulings = checkDecisions(pendingIn(pause), decisions);
-    const run = await startFrom(invocation, session, pause.context, pause);
-    const resume = await untilAborted(planResume(run, pause, { rulings, prompt }), signal);
+    const run = await startFrom(invocation, session, pause.context, pause, prompt);
+    const resume = await untilAborted(planResume(run, pause, { rulings, prompt: run.newPrompt }), signal);
 
     // The pause is spent before anything runs. Whatever happens next, no approved call can run a second time.
     const saveResults = () => save({ ...session, messages: [...session.messages, ...resume.closing()] });
@@ -82,11 +83,12 @@ function startFrom(
   invocation: Invocation,
   session: StoredSession,
   saved: Context,
-  from: string | Pause,
+  from: Prompt | Pause,
+  followUp?: string,
 ): Promise<Run> {
   const context = { ...copyContext(saved), ...copyContext(invocation.options.context ?? {}) };
   const conversation = { messages: [...session.messages], prefix: session.prefix };
-  const beginning = { conversation, from, sessionState: session.capabilities };
+  const beginning = { conversation, from, followUp, sessionState: session.capabilities };
   return untilAborted(
     openRun(invocation.agent, { ...invocation, session: session.id, context }, beginning),
     invocation.signal,

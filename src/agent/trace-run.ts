@@ -1,20 +1,19 @@
 import { traced } from "../base/index.js";
 import { modelAttributes, usageAttributes } from "../models/index.js";
 import type { Ending } from "./loop.js";
-import type { AgentSetup } from "./run.js";
-import type { RunResult, Usage } from "./run-result.js";
+import type { AgentSetup, Run } from "./run.js";
+import type { RunResult } from "./run-result.js";
 
 interface Subject {
   readonly agent: AgentSetup;
   readonly session: string | undefined;
-  readonly prompt: string | undefined;
-  /** Undefined if the run could not start. */
-  readonly usage: () => Usage | undefined;
+  /** Undefined if it could not start. Its prompt is known only then, since an interceptor may redact it. */
+  readonly run: () => Run | undefined;
 }
 
 /** The GenAI conventions' span for a run, a resume or a specialist's run. */
 export function traceRun<Result extends RunResult | Ending>(
-  { agent, session, prompt, usage }: Subject,
+  { agent, session, run }: Subject,
   work: () => Promise<Result>,
 ): Promise<Result> {
   return traced(work, () => ({
@@ -28,7 +27,6 @@ export function traceRun<Result extends RunResult | Ending>(
     content: () => ({
       // By default it is the agent's instructions.
       "gen_ai.agent.description": agent.description || undefined,
-      "gen_ai.input.messages": prompt && [textMessage("user", prompt)],
     }),
     onResult(result: RunResult | Ending) {
       if (result.status === "paused") return { attributes: { "gedanken.paused": true } };
@@ -45,8 +43,11 @@ export function traceRun<Result extends RunResult | Ending>(
       };
     },
     onEnd() {
-      const used = usage();
-      return { attributes: used && usageAttributes(used) };
+      const { meter, newPrompt } = run() ?? {};
+      return {
+        attributes: meter && usageAttributes(meter.usage),
+        content: () => ({ "gen_ai.input.messages": newPrompt && [textMessage("user", newPrompt)] }),
+      };
     },
   }));
 }

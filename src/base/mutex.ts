@@ -1,8 +1,10 @@
 import { memoized } from "./memoized.js";
 
+const FREE = Promise.resolve();
+
 /** Runs work one piece at a time, in the order in which it was asked for. */
 export class Mutex {
-  #tail: Promise<void> = Promise.resolve();
+  #tail: Promise<void> = FREE;
   #claims = 0;
 
   /** Whether nobody holds the mutex or waits for it. */
@@ -22,6 +24,8 @@ export class Mutex {
       granted,
       release: () => {
         if (!isReleased) this.#claims--;
+        // Before Node 24 a promise keeps its async context alive, and with that the whole run that last claimed.
+        if (this.isIdle) this.#tail = FREE;
         isReleased = true;
         pass();
       },

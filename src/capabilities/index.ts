@@ -25,9 +25,12 @@ export type {
   Capability,
   CapabilityEvent,
   CapabilityRun,
+  InterceptedRun,
+  Interceptor,
   RunInfo,
   VerifierFailure,
 } from "./engine/capability.js";
+export { intercept, type Interceptors } from "./engine/intercept.js";
 export { depthFault, prepareCall, type ReadyCall, runCall } from "./engine/run-call.js";
 export {
   type CallScope,

@@ -1,4 +1,4 @@
-interface HostMessage {
+export interface HostMessage {
   readonly role: string;
   readonly content?: string | readonly HostBlock[];
 }
@@ -19,11 +19,28 @@ export function latestPrompt(messages: readonly HostMessage[]): string | undefin
   );
 }
 
+/** A copy of the messages in which the user's and the assistant's texts have gone through `rewrite`, in order. */
+export async function rewritten(
+  messages: readonly HostMessage[],
+  rewrite: (text: string) => Promise<string>,
+): Promise<HostMessage[]> {
+  const copies: HostMessage[] = [];
+  for (const message of messages) {
+    const blocks: HostBlock[] = [];
+    for (const block of blocksOf(message)) {
+      const isText = block.type === "text" && message.role !== "system";
+      blocks.push(isText ? { ...block, text: await rewrite(String(block.text)) } : block);
+    }
+    copies.push({
+      ...message,
+      content: typeof message.content === "string" ? String(blocks[0]?.text) : blocks,
+    });
+  }
+  return copies;
+}
+
 /** A copy of the messages, with the briefings ahead of the latest prompt. */
-export function briefed<Message extends HostMessage>(
-  messages: readonly Message[],
-  briefings: readonly string[],
-): Message[] {
+export function briefed(messages: readonly HostMessage[], briefings: readonly string[]): HostMessage[] {
   const at = messages.findLastIndex(isPrompt);
   return messages.map((message, index) => {
     if (index !== at || briefings.length === 0) return message;

@@ -9,7 +9,15 @@ export interface HostOptions {
   readonly onEvent?: (event: CapabilityEvent) => unknown;
 }
 
-export interface HostedRunOptions extends HostOptions {
+/** What a host takes if its run has a prompt. */
+export interface PromptHostOptions extends HostOptions {
+  /** Where the input came from. It is stored with the run's record. */
+  readonly source?: string;
+  /** An idempotency key: if a record was stored with it before, the run starts `done`, with that answer. */
+  readonly key?: string;
+}
+
+export interface HostedRunOptions extends PromptHostOptions {
   /** The user's message. Verifiers see it, and it chooses the types to offer from a large store. */
   readonly prompt?: string;
   /** As `provider:id`. It is stored with records, and tool schemas are put in a form that this provider takes. */
@@ -18,10 +26,6 @@ export interface HostedRunOptions extends HostOptions {
   readonly fixedTools?: boolean;
   /** After this many steps with no answer, the run fails. A step is a `finish`, or calls that run together. Default 50. */
   readonly maxSteps?: number;
-  /** Where the input came from. It is stored with the run's record. */
-  readonly source?: string;
-  /** An idempotency key for the run's record. */
-  readonly key?: string;
   readonly signal?: AbortSignal;
 }
 
@@ -31,7 +35,7 @@ export interface HostedRun {
   readonly instructions: string;
   /** What the model must read once, ahead of the user's message, such as the types that exist. */
   readonly briefings: readonly string[];
-  /** The briefings and the user's message as one text, to send in the place of that message. */
+  /** The briefings and the user's message as one text. Send it in the place of that message, which a capability may have redacted. */
   readonly prompt: string;
   /** The tools to offer the model. */
   readonly tools: () => ToolDefinition[];
@@ -42,7 +46,7 @@ export interface HostedRun {
   readonly call: (call: HostedCall) => Promise<HostedResult>;
   /** The model replied in text alone. Gives the message that sends it back to work, or else ends the run. */
   readonly finish: (text: string) => Promise<string | undefined>;
-  /** The run has its answer, was allowed to end in text, or has failed. Stop asking the model. */
+  /** The run has its answer, was allowed to end in text, or has failed. Ask before each request, the first included. */
   readonly done: boolean;
   /** Throws what failed the run, even if your loop caught it first, or `no_answer` if the run is not done. */
   readonly answer: () => Answer;
@@ -53,6 +57,8 @@ export interface HostedCall {
   /** The arguments, or their JSON text. Only the text keeps every digit of a very long number. */
   readonly input: unknown;
   readonly id?: string;
+  /** Why your loop has refused the call itself. Nothing runs, and a model that keeps repeating it is stopped. */
+  readonly fault?: string;
   /** For a loop that gives its signal only to calls. It aborts the whole run. */
   readonly signal?: AbortSignal | null;
 }

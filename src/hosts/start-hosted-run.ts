@@ -6,8 +6,8 @@ import { RunDriver } from "./run-driver.js";
 /** Where a loop has no limit of its own. Reminders would otherwise keep a model that only talks going for ever. */
 export const MAX_STEPS = 50;
 
-const TEXTS = ["prompt", "model", "source", "key"] as const;
-const OPTIONS = [...TEXTS, "context", "onEvent", "signal", "fixedTools", "maxSteps"];
+export const PROMPT_HOST_OPTIONS = ["context", "onEvent", "source", "key"];
+const OPTIONS = [...PROMPT_HOST_OPTIONS, "prompt", "model", "signal", "fixedTools", "maxSteps"];
 
 /** Starts one run of the capabilities for any loop: you ask the model, and hand its calls to the run. */
 export async function startHostedRun(
@@ -16,8 +16,6 @@ export async function startHostedRun(
 ): Promise<HostedRun> {
   refuseUnknownOptions(options, OPTIONS, "startHostedRun()");
   const { fixedTools = true, maxSteps = MAX_STEPS } = options;
-  const notText = TEXTS.find((name) => options[name] !== undefined && typeof options[name] !== "string");
-  if (notText !== undefined) throw invalidOption(`Give \`${notText}\` as a string.`);
   if (!(maxSteps >= 1 && (Number.isInteger(maxSteps) || maxSteps === Infinity)))
     throw invalidOption("Give `maxSteps` as a whole number, 1 or more, or Infinity.");
   return RunDriver.start(capabilities, { ...options, fixedTools, maxSteps });

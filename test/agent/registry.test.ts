@@ -42,6 +42,7 @@ test("a card has the fields that A2A 1.0 requires", () => {
   expect(
     new Agent({ name: "billing", description: "Bills.", tools }).card("https://example.com/a2a", {
       version: "2.1.0",
+      streaming: true,
     }),
   ).toEqual({
     name: "billing",
@@ -62,4 +63,8 @@ test("a card needs a name and a whole URL", () => {
   expect(() => new Agent().card("https://example.com")).toThrow("needs a name");
   for (const url of ["/a2a", "example.com:8080", undefined])
     expect(() => named("a").card(url)).toThrow("whole URL");
+});
+
+test("a card claims no streaming unless it is told to", () => {
+  expect(new Agent({ name: "a" }).card("https://example.com/a").capabilities.streaming).toBe(false);
 });

@@ -134,6 +134,19 @@ test("content has the conventions' form", async () => {
   expect(allSaid(spans())).toContain("declare a 'name' field");
 });
 
+test("a span has the prompt as an interceptor has redacted it, and not the restored result", async () => {
+  const spans = recordSpans();
+  vi.stubEnv("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT", "true");
+  const hooks = { prompt: () => "[person]", text: () => "Ada" };
+  const capabilities = [{ name: "redaction", start: () => ({}), intercept: () => hooks }];
+
+  const { text } = await new Agent({ model: scriptedModel(["[person]"]), capabilities }).run("Ada");
+
+  expect(text).toBe("Ada");
+  expect(spans().at(-1).attributes["gen_ai.input.messages"]).toContain("[person]");
+  expect(allSaid(spans())).not.toContain("Ada");
+});
+
 test("a retry, a specialist, a pause and a stream each show as what they are", async () => {
   const spans = recordSpans();
   const busy = scriptedModel(() => Promise.reject({ statusCode: 529, message: "Overloaded" }), {

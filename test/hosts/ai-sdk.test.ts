@@ -5,6 +5,7 @@ import { scriptedModel } from "gedanken/testing";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { anthropicServer } from "../support/anthropic-server.js";
+import { publish, recordsOf } from "../support/store.js";
 import {
   ADA,
   answer,
@@ -176,3 +177,91 @@ test.each([() => JSON.parse("{"), async () => JSON.parse("{")])(
     expect(await output.store.list()).toMatchObject([{ status: "draft" }]);
   },
 );
+
+test("partial output names its type, and never by half a name", async () => {
+  const name = "person_with_a_very_long_type_name";
+  const output = dynamic({ record: true });
+  await publish(output.store, name, { type: "object", properties: NAME_AND_BORN });
+  const model = scriptedModel([
+    call("final_result", { data: { born: "long ago" }, name }),
+    call("final_result", { name, data: ADA }),
+  ]);
+  const partials = [];
+  const hostOptions = { source: "mail/7", key: "m7", onPartialOutput: (partial) => partials.push(partial) };
+
+  const { recordId } = await answerOf(
+    streamText(await withCapabilities([output], { model, prompt: PROMPT }, hostOptions)),
+  );
+
+  const [first, second] = ["call_1", "call_2"].map((id) => partials.filter((each) => each.id === id));
+  expect([...new Set(first.map(({ typeName }) => typeName))]).toEqual([undefined, name]);
+  expect([...new Set(second.map(({ typeName }) => typeName))]).toEqual([name]);
+  expect(second.length).toBeGreaterThan(2);
+  expect(second.at(-1).output).toEqual(ADA);
+  await output.store.addRecord(name, ADA, { key: "m7" });
+  expect(await recordsOf(output.store, name)).toMatchObject([{ id: recordId, source: "mail/7" }]);
+});
+
+test("a handler of partial output that throws ends the run", async () => {
+  const model = scriptedModel([author(NAME_AND_BORN), answer(ADA)]);
+  const onPartialOutput = () => JSON.parse("{");
+
+  const options = await withCapabilities(
+    [dynamic()],
+    { model, prompt: PROMPT, onError() {} },
+    { onPartialOutput },
+  );
+
+  await expect(answerOf(streamText(options))).rejects.toMatchObject({ code: "handler_failed" });
+});
+
+test("an interceptor changes the whole history, but not your system prompt", async () => {
+  const shout = {
+    name: "shout",
+    start: () => ({}),
+    intercept: () => ({ prompt: (text) => text.toUpperCase() }),
+  };
+  const model = scriptedModel(["Done."]);
+  const messages = [
+    { role: "user", content: "one" },
+    { role: "assistant", content: [{ type: "text", text: "two" }] },
+    { role: "user", content: [{ type: "text", text: "three" }] },
+  ];
+
+  await generateText(await withCapabilities([shout], { model, messages, instructions: "quiet" }));
+
+  const [{ system, messages: sent }] = model.requests;
+  expect([system, ...sent.map(({ content }) => content[0].text)]).toEqual(["quiet", "ONE", "TWO", "THREE"]);
+  expect(messages[0].content).toBe("one");
+});
+
+test("what fails the run is not shown to the browser as a tool's error", async () => {
+  const verifiers = [{ name: "lookup", check: () => Promise.reject(new Error("db.internal refused")) }];
+  const model = scriptedModel([author(NAME_AND_BORN), answer(ADA)]);
+  const result = streamText(
+    await withCapabilities([dynamic({ verifiers })], { model, prompt: PROMPT, onError() {} }),
+  );
+  const chunks = [];
+
+  const reading = (async () => {
+    for await (const chunk of result.toUIMessageStream()) chunks.push(chunk);
+  })();
+
+  await expect(answerOf(result)).rejects.toThrow("db.internal refused");
+  await reading.catch(() => {});
+  expect(chunks).toContainEqual(expect.objectContaining({ type: "tool-output-error" }));
+  expect(JSON.stringify(chunks)).not.toContain("db.internal");
+});
+
+test("a model that repeats arguments which are not JSON gets four requests", async () => {
+  const inner = scriptedModel(() => answer(ADA));
+  const doGenerate = async (options) => {
+    const reply = await inner.doGenerate(options);
+    return { ...reply, content: reply.content.map((part) => ({ ...part, input: "{oops" })) };
+  };
+
+  await expect(generate([dynamic()], { model: { ...inner, doGenerate } })).rejects.toMatchObject({
+    code: "limit_exceeded",
+  });
+  expect(inner.requests).toHaveLength(4);
+});

@@ -113,6 +113,6 @@ export const HOSTS = {
       told.push({ text: result?.content[0].text, isError: result?.isError });
       if (error) break;
     }
-    return { told: told.slice(0, -1), error };
+    return { told: told.slice(0, -1), requests: told, error };
   },
 };

@@ -103,15 +103,6 @@ describe.each(Object.keys(LOOPS))("the loop of %s", (name) => {
     expect(prompts).toEqual([PROMPT]);
   });
 
-  test("asks no model where a capability starts with its answer", async () => {
-    const doubts = [{ path: "/born", kind: "model", message: "Smudged." }];
-    const first = { output: ADA, awaitingReview: false, recordId: "r1", repeat: true, erased: true, doubts };
-
-    const result = await play([{ name: "cache", start: () => ({ answer: () => first }) }], []);
-
-    expect(result).toMatchObject({ ...first, requests: [] });
-  });
-
   test("ends in text where that is allowed, once the draft has passed", async () => {
     const output = dynamic({ allowText: true, verifiers: [requiresName] });
 

@@ -6,7 +6,7 @@ import { closeReply, type Ending, loop, reportOutcome, resultMessages } from "..
 import type { Run } from "../run.js";
 import { invalidDecision, type Ruling } from "./check-decisions.js";
 import { type Pause, specialistPause, type Step } from "./pause.js";
-import { type CallPlan, planRuling, prepareAgain } from "./plan-ruling.js";
+import { type CallPlan, planRuling, prepareAgain, type Rewrite } from "./plan-ruling.js";
 
 const INTERRUPTED = errorResult(
   "The run ended before this call gave its result. It may or may not have taken effect: find out before you repeat it.",
@@ -28,15 +28,18 @@ interface Rulings {
   readonly prompt?: string;
   /** What comes before this run's ids, if it is a specialist's. */
   readonly idPrefix?: string;
+  /** Of the runs that this one serves. Their sessions hold what it is told. */
+  readonly outerRewrite?: Rewrite;
 }
 
 /** Throws `invalid_decision` if any decision, a specialist's included, cannot be carried out. */
 export async function planResume(
   run: Run,
   pause: Pause,
-  { rulings, prompt, idPrefix = "" }: Rulings,
+  { rulings, prompt, idPrefix = "", outerRewrite }: Rulings,
 ): Promise<Resume> {
   const scope = { ...run.scope, model: lastReply(run.conversation)?.model };
+  const rewrite: Rewrite = async (text) => run.interceptors.prompt((await outerRewrite?.(text)) ?? text);
   const followUps = prompt === undefined ? pause.followUps : [...pause.followUps, prompt];
   // An answer given in the paused reply stands only if all goes as the model had asked.
   const asAsked =
@@ -49,7 +52,7 @@ export async function planResume(
     if (outcome.kind === "deferred") return asAsked ? undefined : EARLY_ANSWER;
     if (outcome.kind !== "suspended") {
       const ruling = rulings.get(id);
-      return ruling && planRuling(run, { id, call, ruling }, context);
+      return ruling && planRuling(run, { id, call, ruling, rewrite }, context);
     }
     const agent = specialistOf((await prepareAgain(run, id, call)).tool);
     if (agent === undefined)
@@ -59,7 +62,7 @@ export async function planResume(
       );
     const { conversation, pause: from } = specialistPause(outcome.state);
     const specialist = await startSpecialist(agent, context, { conversation, from });
-    const resume = await planResume(specialist, from, { rulings, idPrefix: `${id}/` });
+    const resume = await planResume(specialist, from, { rulings, idPrefix: `${id}/`, outerRewrite: rewrite });
     return () => serve(specialist, async () => (await resume.settle()) ?? loop(specialist));
   }
 

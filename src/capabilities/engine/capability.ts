@@ -8,6 +8,22 @@ export interface Capability {
   /** Unique among an agent's capabilities; its saved state is kept under this name. */
   readonly name: string;
   start(run: RunInfo): CapabilityRun | Promise<CapabilityRun>;
+  /** Called for each run and each resume, before any capability starts. */
+  intercept?(run: InterceptedRun): Interceptor | Promise<Interceptor>;
+}
+
+export interface InterceptedRun extends Pick<RunInfo, "context" | "signal"> {
+  readonly session?: string;
+}
+
+/** Changes what goes into one run and what comes out of it, as for redaction. */
+export interface Interceptor {
+  /** Gets each text that the caller gives. The model, capabilities, verifiers and the session see only what it returns. */
+  prompt?(text: string): string | Promise<string>;
+  /** Changes the answer for the caller alone, after it has been verified and stored. */
+  answer?(answer: Answer): Answer | Promise<Answer>;
+  /** The same for the last reply of an `Agent` that ends in text. */
+  text?(text: string): string | Promise<string>;
 }
 
 export interface RunInfo {

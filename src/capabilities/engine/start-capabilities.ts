@@ -5,6 +5,7 @@ import { toolTable } from "../tools/tool-table.js";
 import type { AnsweringRun, AnswerTask } from "./answering-run.js";
 import { type Call, type CallOutcome, type CallResult, isWaiting, refusedResult } from "./call-outcome.js";
 import type { Answer, Capability, RunInfo } from "./capability.js";
+import { RepeatGuard } from "./repeat-guard.js";
 import { prepareCall, type ReadyCall, runCall } from "./run-call.js";
 import { startGuarded } from "./start-guarded.js";
 import { traceCall } from "./trace-call.js";
@@ -65,6 +66,7 @@ export class Engine {
   readonly #runs: ReadonlyMap<string, AnsweringRun>;
   readonly #tools: readonly Tool[];
   readonly #emit: RunInfo["emit"];
+  readonly #repeats = new RepeatGuard();
   #refusal: Refusal | undefined;
 
   constructor(runs: ReadonlyMap<string, AnsweringRun>, tools: readonly Tool[], emit: RunInfo["emit"]) {
@@ -137,13 +139,18 @@ export class Engine {
     for (const step of steps.filter(({ outcome }) => outcome === DEFERRED)) {
       if (!steps.some(({ outcome }) => isWaiting(outcome))) await settle(step);
     }
-    [this.#refusal] = steps.flatMap(({ outcome }) => (outcome.kind === "result" && outcome.refusal) || []);
+    this.endReply(
+      calls,
+      steps.map(({ outcome }) => outcome),
+    );
     return steps.map(({ call, outcome }) => ({ call, outcome }));
   }
 
-  /** The first refusal among the calls of the last `runAll`. */
-  get refusal(): Refusal | undefined {
-    return this.#refusal;
+  /** Throws `limit_exceeded` if the model keeps sending a reply that was refused. `runAll` does this itself. */
+  endReply(calls: readonly Call[], outcomes: readonly CallOutcome[]): void {
+    [this.#refusal] = outcomes.flatMap((outcome) => (outcome.kind === "result" && outcome.refusal) || []);
+    if (!outcomes.some(isWaiting) && this.answer() === undefined)
+      this.#repeats.noteCalls(calls, this.#refusal);
   }
 
   /** Undefined if no built-in capability takes an answer in this run. */
@@ -165,7 +172,9 @@ export class Engine {
     );
     for (const run of answersLast) {
       const objection = await run.finish?.(text);
-      if (objection !== undefined) return objection;
+      if (objection === undefined) continue;
+      if (this.task()?.allowText === false) this.#repeats.noteText();
+      return objection;
     }
     return undefined;
   }

@@ -4,12 +4,7 @@ import type { Capability, RunInfo } from "./capability.js";
 
 /** Starts a capability so that whatever it throws, then or later, has a code and bears its name. */
 export async function startGuarded(capability: Capability, info: RunInfo): Promise<AnsweringRun> {
-  const blame = (cause: unknown): never => {
-    info.signal.throwIfAborted();
-    if (cause instanceof GedankenError) throw cause;
-    const message = `The capability ${capability.name} failed: ${messageOf(cause)}\nMend it, or leave it out.`;
-    throw new GedankenError("capability_failed", message, { cause });
-  };
+  const blame = blaming(capability.name, info.signal);
   const guard = <Args extends unknown[], Result>(hook: ((...args: Args) => Result) | undefined) =>
     hook &&
     ((...args: Args): Result => {
@@ -36,4 +31,13 @@ export async function startGuarded(capability: Capability, info: RunInfo): Promi
   } catch (error) {
     return blame(error);
   }
+}
+
+export function blaming(name: string, signal: AbortSignal): (cause: unknown) => never {
+  return (cause) => {
+    signal.throwIfAborted();
+    if (cause instanceof GedankenError) throw cause;
+    const message = `The capability ${name} failed: ${messageOf(cause)}\nMend it, or leave it out.`;
+    throw new GedankenError("capability_failed", message, { cause });
+  };
 }

@@ -6,8 +6,10 @@ import type {
   LanguageModelV4ToolCall,
 } from "@ai-sdk/provider";
 import { generateId, type LanguageModelMiddleware, simulateReadableStream } from "ai";
+import { type PartialOutput, partialReader } from "../../agent/index.js";
 import { isPausedTurn } from "../../models/index.js";
 import type { HostedRun } from "../hosted-run.js";
+import type { RunDriver } from "../run-driver.js";
 
 /**
  * The AI SDK's loop ends at a reply that calls no tool. To send the model back to work, we add a call of this tool to
@@ -26,8 +28,11 @@ const NO_REPLY = {
   },
 } as const;
 
-/** Adds the run's instructions to each request, and lets the run judge a reply in text. */
-export function runMiddleware(run: HostedRun): LanguageModelMiddleware {
+/** Adds the run's instructions to each request, reads an answer while it is written, and lets the run judge a reply in text. */
+export function runMiddleware(
+  run: RunDriver,
+  onPartial?: (partial: PartialOutput) => void,
+): LanguageModelMiddleware {
   return {
     transformParams: ({ params }) =>
       Promise.resolve({
@@ -46,10 +51,17 @@ export function runMiddleware(run: HostedRun): LanguageModelMiddleware {
       if (run.done) return { stream: simulateReadableStream({ chunks: [{ type: "finish", ...NO_REPLY }] }) };
       const result = await doStream();
       const content: LanguageModelV4Content[] = [];
+      const readers = new Map<string, ReturnType<typeof partialReader>>();
       const reminding = new TransformStream<LanguageModelV4StreamPart, LanguageModelV4StreamPart>({
         async transform(part, controller) {
           if (part.type === "text-delta") content.push({ type: "text", text: part.delta });
           if (part.type === "tool-call") content.push(part);
+          if (onPartial && part.type === "tool-input-start")
+            readers.set(part.id, partialReader(run.engine, { id: part.id, tool: part.toolName }, onPartial));
+          if (part.type === "tool-input-delta") readers.get(part.id)?.(part.delta);
+          // Some providers send a call in one piece.
+          if (onPartial && part.type === "tool-call" && !readers.has(part.toolCallId))
+            partialReader(run.engine, { id: part.toolCallId, tool: part.toolName }, onPartial)?.(part.input);
           if (part.type === "finish") {
             for (const call of await remind(run, content, part)) controller.enqueue(call);
           }

@@ -12,7 +12,12 @@ export function toolsOf(run: HostedRun, yours: ToolSet = {}): ToolSet {
       description,
       inputSchema: jsonSchema(inputSchema as object),
       async execute(input, { toolCallId, abortSignal }) {
-        const result = await run.call({ id: toolCallId, tool: name, input, signal: abortSignal });
+        const result = await run
+          .call({ id: toolCallId, tool: name, input, signal: abortSignal })
+          .catch((cause: unknown) => {
+            // The SDK's UI stream shows a tool's error to the browser. The stop condition throws the real one.
+            throw new Error("The run has failed.", { cause });
+          });
         if (result.isError) throw new ToolRetry(result.text);
         return result.value;
       },

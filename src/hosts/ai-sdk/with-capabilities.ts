@@ -8,12 +8,13 @@ import {
   type ToolSet,
   wrapLanguageModel,
 } from "ai";
-import { GedankenError, refuseUnknownOptions } from "../../base/index.js";
+import type { PartialOutput } from "../../agent/index.js";
+import { GedankenError, messageOf, refuseUnknownOptions } from "../../base/index.js";
 import type { Capability } from "../../capabilities/index.js";
 import { bindsThinking, modelName } from "../../models/index.js";
-import { briefed, latestPrompt } from "../briefed.js";
-import type { HostOptions } from "../hosted-run.js";
-import { MAX_STEPS, startHostedRun, throwIfFailed } from "../start-hosted-run.js";
+import type { PromptHostOptions } from "../hosted-run.js";
+import { RunDriver } from "../run-driver.js";
+import { MAX_STEPS, PROMPT_HOST_OPTIONS, throwIfFailed } from "../start-hosted-run.js";
 import { RUN } from "./answer-of.js";
 import { runMiddleware } from "./run-middleware.js";
 import { toolsOf } from "./tools-of.js";
@@ -25,6 +26,11 @@ export interface AiSdkCallOptions {
   readonly messages?: ModelMessage[];
   readonly stopSequences?: string[];
   prepareStep?(step: Parameters<PrepareStepFunction<ToolSet>>[0]): unknown;
+}
+
+export interface AiSdkHostOptions extends PromptHostOptions {
+  /** Under `streamText`, gets the answer while the model writes it. If it throws, the run ends. */
+  readonly onPartialOutput?: (partial: PartialOutput) => unknown;
 }
 
 /** The options of a call that we read. The rest pass through. */
@@ -44,10 +50,14 @@ interface KnownOptions extends AiSdkCallOptions {
 export async function withCapabilities<const Options extends AiSdkCallOptions>(
   capabilities: readonly Capability[],
   options: Options,
-  hostOptions: HostOptions = {},
+  hostOptions: AiSdkHostOptions = {},
 ): Promise<Options> {
-  refuseUnknownOptions(hostOptions, ["context", "onEvent"], "The third argument of withCapabilities()");
-  const { context, onEvent } = hostOptions;
+  refuseUnknownOptions(
+    hostOptions,
+    [...PROMPT_HOST_OPTIONS, "onPartialOutput"],
+    "The third argument of withCapabilities()",
+  );
+  const { onPartialOutput, ...shared } = hostOptions;
   const call = options as KnownOptions;
   if (!call?.model) throw misuse("These options have no model.");
   const model = typeof call.model === "string" ? call.model : modelName(call.model);
@@ -56,21 +66,22 @@ export async function withCapabilities<const Options extends AiSdkCallOptions>(
   const given = call.messages ?? call.prompt;
   if (given === undefined) throw misuse("These options have no prompt.");
   const messages: ModelMessage[] = typeof given === "string" ? [{ role: "user", content: given }] : given;
-  const run = await startHostedRun(capabilities, {
-    prompt: latestPrompt(messages),
-    context,
-    onEvent,
+  const run = await RunDriver.start(capabilities, {
+    ...shared,
+    messages: bindsThinking(model) ? withoutThinking(messages) : messages,
     signal: call.abortSignal,
     fixedTools,
     model,
-    // `stopWhen` bounds the loop.
-    maxSteps: Infinity,
   });
 
   const tools = { ...call.tools, ...toolsOf(run, call.tools) };
   const tagged = (runtimeContext = {}) => ({ ...runtimeContext, [RUN]: run });
-  const history = briefed(bindsThinking(model) ? withoutThinking(messages) : messages, run.briefings);
-  const isOver = () => {
+  const middleware = runMiddleware(run, run.listener(onPartialOutput));
+  const isOver: StopCondition<ToolSet> = async ({ steps }) => {
+    const invalid = run.done ? [] : (steps.at(-1)?.toolCalls.filter((each) => each.invalid) ?? []);
+    await Promise.all(
+      invalid.map(({ toolName: tool, input, error }) => run.call({ tool, input, fault: messageOf(error) })),
+    );
     // The SDK turns what a tool throws into a result, but lets what a stop condition throws end the call.
     throwIfFailed(run);
     return run.done;
@@ -87,7 +98,7 @@ export async function withCapabilities<const Options extends AiSdkCallOptions>(
     Object.assign(tools, ours);
     return {
       ...yours,
-      model: wrapLanguageModel({ model: resolve(yours.model ?? step.model), middleware: runMiddleware(run) }),
+      model: wrapLanguageModel({ model: resolve(yours.model ?? step.model), middleware }),
       activeTools: (yours.activeTools ?? call.activeTools)?.concat(Object.keys(ours)),
       runtimeContext: tagged(yours.runtimeContext ?? step.runtimeContext),
     };
@@ -95,7 +106,7 @@ export async function withCapabilities<const Options extends AiSdkCallOptions>(
 
   return {
     ...options,
-    [call.messages === undefined ? "prompt" : "messages"]: history,
+    [call.messages === undefined ? "prompt" : "messages"]: run.messages,
     tools,
     prepareStep,
     stopWhen: [isOver, call.stopWhen ?? isStepCount(MAX_STEPS)].flat(),

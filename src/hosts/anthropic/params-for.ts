@@ -1,7 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { BetaToolRunContext } from "@anthropic-ai/sdk/lib/tools/BetaRunnableTool";
-import { briefed } from "../briefed.js";
-import type { HostedRun } from "../hosted-run.js";
+import type { RunDriver } from "../run-driver.js";
 import { nameTaken } from "../start-hosted-run.js";
 
 /** The parameters of `messages.create` or of `toolRunner` that we read. The rest pass through. */
@@ -38,10 +37,10 @@ export type AnthropicRunParams<Given> = DeepWritable<Omit<Given, "system" | "mes
 };
 
 export function paramsFor<Given extends AnthropicParams>(
-  run: HostedRun,
+  run: RunDriver,
   given: Given,
 ): AnthropicRunParams<Given> {
-  const { instructions, briefings } = run;
+  const { instructions, messages } = run;
   const yours = given.tools ?? [];
   const ours = run.tools().map(({ name, description, inputSchema }): AnthropicTool => {
     if (yours.some((tool) => "name" in tool && tool.name === name)) throw nameTaken(name);
@@ -66,7 +65,7 @@ export function paramsFor<Given extends AnthropicParams>(
   return {
     ...given,
     system: joinSystem(given.system, instructions),
-    messages: briefed(given.messages, briefings),
+    messages,
     tools: [...yours, ...ours],
   } as unknown as AnthropicRunParams<Given>;
 }

@@ -2,13 +2,13 @@ import type Anthropic from "@anthropic-ai/sdk";
 import type { BetaToolRunner } from "@anthropic-ai/sdk/lib/tools/BetaToolRunner";
 import { refuseUnknownOptions } from "../../base/index.js";
 import type { Answer, Capability } from "../../capabilities/index.js";
-import { latestPrompt } from "../briefed.js";
-import type { HostOptions } from "../hosted-run.js";
-import { MAX_STEPS, requireAnswer, startHostedRun } from "../start-hosted-run.js";
+import type { PromptHostOptions } from "../hosted-run.js";
+import { RunDriver } from "../run-driver.js";
+import { MAX_STEPS, PROMPT_HOST_OPTIONS, requireAnswer } from "../start-hosted-run.js";
 import { type AnthropicParams, paramsFor, type AnthropicRunParams } from "./params-for.js";
 import { endsTurn, type AnthropicReply, replyReader } from "./reply-reader.js";
 
-export interface AnthropicRunOptions extends HostOptions {
+export interface AnthropicRunOptions extends PromptHostOptions {
   /** Reaches verifiers and tools. Give it to your requests too. */
   readonly signal?: AbortSignal;
   /** After this many replies with no accepted answer, the run throws. By default `max_iterations`, or else 50. */
@@ -49,14 +49,17 @@ export async function startRun<const Given extends AnthropicParams>(
 ): Promise<AnthropicRun<Given>> {
   refuseUnknownOptions(
     runOptions,
-    ["context", "onEvent", "signal", "maxRequests"],
+    [...PROMPT_HOST_OPTIONS, "signal", "maxRequests"],
     "The third argument of startRun()",
   );
   const { maxRequests = given.max_iterations ?? MAX_STEPS, ...options } = runOptions;
   const model = `anthropic:${given.model}`;
-  const prompt = latestPrompt(given.messages);
-  // The reader of replies counts the requests.
-  const run = await startHostedRun(capabilities, { ...options, prompt, model, maxSteps: Infinity });
+  const run = await RunDriver.start(capabilities, {
+    ...options,
+    messages: given.messages,
+    model,
+    fixedTools: true,
+  });
   const ours = new Set(run.tools().map(({ name }) => name));
   const params = paramsFor(run, given);
   const read = replyReader(run, { model, maxRequests, tokenLimit: given.max_tokens });
@@ -79,7 +82,16 @@ export async function startRun<const Given extends AnthropicParams>(
         }
         await onReply?.(item as RunnerItem<typeof runner>);
         const reply = "finalMessage" in item ? await item.finalMessage() : item;
-        const turns = await read(reply, async () => (await runner.generateToolResponse())?.content ?? []);
+        const turns = await read(reply, async () => {
+          const results = (await runner.generateToolResponse())?.content ?? [];
+          const strays = unknownCalls(reply, results, runner.params.tools);
+          await Promise.all(
+            strays.map(({ name: tool, input }) =>
+              run.call({ tool, input, fault: `There is no tool named ${tool}.` }),
+            ),
+          );
+          return results;
+        });
         // The runner goes on by itself after calls or a pause. Only where we overrule it do we write its history.
         if (run.done || endsTurn(reply)) runner.pushMessages(...turns);
         if (run.done) break;
@@ -97,11 +109,27 @@ export async function startRun<const Given extends AnthropicParams>(
         const result = await run.call({ id: call.id, tool: call.name, input: call.input });
         return { ...block, content: result.text, is_error: result.isError };
       };
-      const calls = reply.content.flatMap((block): AnthropicToolUse[] =>
-        block.type === "tool_use" ? [block] : [],
-      );
-      const turns = await read(reply, () => Promise.all(calls.map(resultOf)));
+      const turns = await read(reply, () => Promise.all(callsIn(reply).map(resultOf)));
       params.messages.push(...(turns as Anthropic.MessageParam[]));
     },
   };
+}
+
+function callsIn({ content }: AnthropicReply): AnthropicToolUse[] {
+  return content.flatMap((block): AnthropicToolUse[] => (block.type === "tool_use" ? [block] : []));
+}
+
+/** The calls that the runner has refused itself. A tool that was added during the run is not among `tools`. */
+function unknownCalls(
+  reply: AnthropicReply,
+  results: Anthropic.Beta.BetaUserMessageParam["content"],
+  tools: readonly object[],
+): AnthropicToolUse[] {
+  const failed =
+    typeof results === "string"
+      ? []
+      : results.flatMap((block) => (block.type === "tool_result" && block.is_error ? block.tool_use_id : []));
+  return callsIn(reply).filter(
+    ({ id, name }) => failed.includes(id) && !tools.some((tool) => "name" in tool && tool.name === name),
+  );
 }

@@ -2,6 +2,7 @@ import { type CallToolResult, ProtocolError, ProtocolErrorCode } from "@modelcon
 import { codeOf, type JsonObject, messageOf, Mutex } from "../../base/index.js";
 import type { Call } from "../../capabilities/index.js";
 import type { RunDriver } from "../run-driver.js";
+import { throwIfFailed } from "../start-hosted-run.js";
 import { fullInstructions, READ_INSTRUCTIONS } from "./server-instructions.js";
 
 interface CallTakerOptions {
@@ -35,6 +36,7 @@ export function callTaker({
     const current = (run ??= await start(sessionState));
     const { text, isError } = await current.call({ ...call, signal });
     if (!current.done) return resultOf([text, ...untold(current)], isError);
+    throwIfFailed(current);
     endRun();
     return resultOf([text], isError);
   }
@@ -66,7 +68,7 @@ export function callTaker({
       signal.throwIfAborted();
       onError?.(error);
       const code = codeOf(error);
-      if (code !== "attempts_exhausted") {
+      if (code !== "attempts_exhausted" && code !== "limit_exceeded") {
         throw new ProtocolError(ProtocolErrorCode.InternalError, messageOf(error), { code });
       }
       // It is also a refused answer, and the model must learn that its drafts are gone.

@@ -16,5 +16,7 @@ export interface LoadedModule<T = unknown> {
 export interface OutputType<T = unknown> extends LoadedModule<T> {
   readonly name: string;
   readonly version: number;
+  /** So that the JSON of a result, an event or an error names the type, and holds neither its code nor Zod's insides. */
+  readonly toJSON: () => { readonly name: string; readonly version: number };
   readonly "~standard": StandardSchemaV1.Props<unknown, T> & StandardJSONSchemaV1.Props<unknown, T>;
 }

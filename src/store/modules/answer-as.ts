@@ -20,6 +20,8 @@ export async function answerAs(
   schema: StandardSchemaV1,
 ): Promise<Verdict<unknown> | undefined> {
   const core = storeOf(outputType);
+  // An agent's fixed `outputType`, which has judged the answer already.
+  if (core === undefined && Object.is(outputType.zod, schema)) return { ok: true, value: output };
   if (core === undefined) throw invalidOption("Give the verifier an output type that came from a store.");
   const snapshot = await takeSnapshot(core);
   const likely = [outputType.name, names.get(schema) ?? []].flat();

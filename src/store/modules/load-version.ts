@@ -109,6 +109,7 @@ function toOutputType(
     zod,
     jsonSchema,
     validate,
+    toJSON: () => ({ name, version }),
     "~standard": {
       version: 1,
       vendor: "gedanken",

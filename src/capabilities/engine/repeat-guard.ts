@@ -1,5 +1,6 @@
-import { canonicalJson, GedankenError } from "../base/index.js";
-import type { Call, Refusal } from "../capabilities/index.js";
+import { canonicalJson, GedankenError } from "../../base/index.js";
+import type { Refusal } from "../tools/refusal.js";
+import type { Call } from "./call-outcome.js";
 
 /** With the first try, a model that keeps sending one refused reply gets 4 requests. */
 const MAX_REPEATS = 3;
