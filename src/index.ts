@@ -79,6 +79,16 @@ export {
   type VerifierResult,
 } from "./capabilities/index.js";
 export {
+  type ExportFormat,
+  type ExportOptions,
+  exportRecords,
+  type ExportResult,
+  type RecordCounts,
+  type SyncOptions,
+  syncRecords,
+  type SyncResult,
+} from "./dataset/index.js";
+export {
   type DocumentFailure,
   type InputFormat,
   type LocatedValue,
@@ -107,6 +117,8 @@ export {
   type ExtractUsage,
   type GedankenConfig,
   type StopReason,
+  watchInputs,
+  type WatchOptions,
 } from "./extract/index.js";
 export {
   type HostedCall,

@@ -78,6 +78,7 @@ export type ErrorCode =
   | "store_locked"
   | "store_read_only"
   | "store_unavailable"
+  | "sync_refused"
   | "token_limit_reached"
   | "tool_failed"
   | "type_changed"

@@ -23,8 +23,9 @@ export const COMMANDS: readonly CommandListing[] = [
     [
       "export",
       () => import("./commands/export.js"),
-      "Write a type's records as JSON Lines, CSV or a workbook",
+      "Write a type's records as JSON Lines, CSV, Parquet or a workbook",
     ],
+    ["sync", () => import("./commands/sync.js"), "Keep a type's records in typed Postgres tables"],
     ["eval", () => import("./commands/eval.js"), "Score extracted values against gold or reviewed ones"],
     ["ui", () => import("./commands/ui.js"), "Review and correct the records in a browser"],
     ["report", () => import("./commands/report.js"), "Write one page about the types, records and failures"],

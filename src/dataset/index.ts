@@ -2,13 +2,17 @@
 export type { Doubt } from "./doubts/doubt.js";
 export { rankByDoubts, withDoubts } from "./doubts/survey-doubts.js";
 export { EXPORT_FORMATS, type ExportFormat } from "./export/export-formats.js";
-export { exportRecords } from "./export/export-records.js";
+export { DatasetReader, type RecordCounts } from "./export/dataset-reader.js";
+export { exportChunks } from "./export/export-chunks.js";
+export { type ExportOptions, exportRecords, type ExportResult } from "./export/export-records.js";
+export { writeOut } from "./export/write-out.js";
 export { readOriginal } from "./read-original.js";
 export { type RecordEvidence, recordEvidence, type SourcedValue } from "./record-evidence.js";
 export { recordTools } from "./record-tools.js";
 export { evaluateGold, evaluateReviewed, type Evaluation } from "./scoring/evaluate.js";
 export { parseGold } from "./scoring/parse-gold.js";
 export type { Mistake, Score } from "./scoring/score-documents.js";
+export { type SyncOptions, syncRecords, type SyncResult } from "./sync/sync-records.js";
 export {
   parseCorrections,
   type RecordFilter,

@@ -13,6 +13,7 @@ export {
   type Reading,
   PICTURE_MARK,
 } from "./document.js";
+export { isHidden } from "./file-names.js";
 export { findInputs, type Input, inputOf, missingFrom, STANDARD_INPUT } from "./find-inputs.js";
 export { lineAround, type SourceLine } from "./locate/line-around.js";
 export { type LocatedValue, locateValues, Locator } from "./locate/locate-values.js";

@@ -13,3 +13,4 @@ export type {
 } from "./extract-result.js";
 export { extract } from "./extract.js";
 export { FailureExplainer, REQUESTS_AN_ANSWER } from "./failure-explainer.js";
+export { watchInputs, type WatchOptions } from "./watch/watch-inputs.js";

@@ -30,7 +30,7 @@ export {
   saveLastError,
 } from "./modules/output-types.js";
 export { openStore, storeOver } from "./open-store.js";
-export type { StoredDoubt, Values } from "./backends/entries.js";
+export type { StoredDoubt, Values, VersionStamp } from "./backends/entries.js";
 export { compactStore } from "./upkeep/compact-store.js";
 export type { LogEntry } from "./versions/manifest.js";
 export { type Snapshot, takeSnapshot } from "./snapshot.js";
@@ -70,6 +70,7 @@ export {
   readSkips,
   lostCorrections,
 } from "./records/read-records.js";
+export { keyOf } from "./modules/type-key.js";
 export { neverAsked } from "./modules/never-asked.js";
 export { readText, readTexts, savePart, readParts } from "./records/texts.js";
 export { openFailures, noteFailures, type OpenFailure } from "./records/failures.js";

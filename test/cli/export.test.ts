@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { exportRecords } from "../../src/dataset/index.js";
+import { DatasetReader, exportChunks } from "../../src/dataset/index.js";
 import { coreOf } from "../../src/store/index.js";
 import { ORDER, orders, project } from "../extract/support.js";
 import { gedanken } from "../support/cli.js";
@@ -72,7 +72,16 @@ test("--spans gives each value's places in the kept text, beside the id and the 
     extras: { colour: "red" },
     spans: { "/id": [{ start: 6, end: 10 }] },
   });
-  expect(Object.keys(JSON.parse(lines[1]))).toEqual(["id", "version", "createdAt", "neverAsked", "data"]);
+  expect(Object.keys(JSON.parse(lines[1]))).toEqual([
+    "id",
+    "version",
+    "createdAt",
+    "neverAsked",
+    "confirmed",
+    "corrected",
+    "doubted",
+    "data",
+  ]);
   expect(parse(table.stdout, { columns: true })[0]).toMatchObject({ _id: id, _extras: '{"colour":"red"}' });
 });
 
@@ -98,11 +107,45 @@ test("`only` chooses the records", async () => {
   await activate("order", ORDER);
   const [, second] = await saveDocument(store, "a.txt", "h", "order", [{ id: "o1" }, { id: "o2" }]);
   let text = "";
-  for await (const piece of exportRecords(coreOf(store), "order", {
+  for await (const piece of exportChunks(await DatasetReader.open(coreOf(store), "order"), {
     format: "csv",
     only: ({ id }) => id === second,
   }))
     text += piece as string;
 
   expect(text).toBe("id\no2\n");
+});
+
+test("an ending of a format that is not written is refused, unless --format says what to write", async () => {
+  const { folder: cwd, store, activate } = project();
+  await activate("order", ORDER);
+  await store.addRecord("order", { id: "o1" });
+  const written = async (file, ...options) => {
+    const { status, stderr } = await gedanken(["export", "order", "--out", file, ...options], { cwd });
+    return status === 0 ? readFileSync(join(cwd, file), "latin1") : { status, stderr };
+  };
+
+  for (const file of ["x.json", "x.xls", "x.csv.gz"])
+    expect(await written(file)).toEqual({ status: 2, stderr: expect.stringContaining(".parquet") });
+  expect(readdirSync(cwd)).toEqual(["output_models"]);
+  expect(await written("x.txt", "--format", "csv")).toBe("id\no1\n");
+  expect(await written("x.ndjson")).toBe(orders(1));
+  expect(await written("plain")).toBe(orders(1));
+  expect(await written("X.TSV", "--with-source")).toMatch(/^id\t_source\t/);
+  expect(await written("x.parquet")).toMatch(/^PAR1.*PAR1$/s);
+});
+
+test("--unique says by what it told records apart", async () => {
+  const { folder: cwd, store, activate } = project();
+  await activate("order", ORDER);
+  for (const id of ["o1", "o2", "o1"]) await store.addRecord("order", { id });
+
+  expect(await gedanken(["export", "order", "--unique"], { cwd })).toMatchObject({
+    stdout: orders(["o2", "o1"]),
+    stderr: expect.stringMatching(/Left out 1 older record with the same values. order has no key/),
+  });
+  await store.configure({ key: ["/id"] }, "order");
+  expect((await gedanken(["export", "order", "--unique"], { cwd })).stderr).toBe(
+    "Left out 1 older record with the same /id.\n",
+  );
 });

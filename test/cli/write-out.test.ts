@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { writeOut } from "../../src/cli/write-out.js";
+import { writeOut } from "../../src/dataset/export/write-out.js";
 import { ORDER, project } from "../extract/support.js";
 import { CLI } from "../support/cli.js";
 

@@ -20,7 +20,6 @@ async function encode(schema: any, records: unknown[], options = {}) {
     name: "invoice",
     schema,
     format: "csv",
-    originKeys: [],
     ...options,
   }))
     chunks.push(Buffer.from(chunk));
@@ -80,7 +79,9 @@ describe("CSV", () => {
     const schema = object({ a: object({ b: {} }), "a.b": {}, _source: {} });
 
     expect(
-      await tableOf(schema, [{ a: { b: 1 }, "a.b": 2, _source: 3 }], { originKeys: ["source"] }),
+      await tableOf(schema, [{ a: { b: 1 }, "a.b": 2, _source: 3 }], {
+        origin: { source: { kind: "text" } },
+      }),
     ).toEqual([
       ["/a/b", "/a.b", "_source", "__source"],
       ["1", "2", "3", ""],
@@ -109,6 +110,14 @@ describe("CSV", () => {
       '\ufeffnumber,due,lines,tags,to,total\r\n"=""007""",2026-03-04,,,12 High St,-2.5\r\n',
     );
   });
+});
+
+test("TSV quotes only what a tab, a line or a spreadsheet would split, and runs no formula", async () => {
+  const record = { a: "Acme, Inc.; Berlin", b: "x\ty", c: "1\n2", d: "=1+1", e: "a,=1+1" };
+
+  expect(String(await encode(object({}), [record], { format: "tsv" }))).toBe(
+    'a\tb\tc\td\te\nAcme, Inc.; Berlin\t"x\ty"\t"1\n2"\t\'=1+1\t"a,=1+1"\n',
+  );
 });
 
 describe("--table", () => {

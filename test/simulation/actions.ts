@@ -6,6 +6,7 @@ import { editFile } from "../support/store.js";
 import { ITEMS } from "./inbox.js";
 import { lineOf } from "./reference.js";
 import { renderLine, schemaOf, spell, SWITCHES } from "./shapes.js";
+import { syncAndCompare } from "./synced-tables.js";
 
 const MAX_FILES = 4;
 
@@ -470,5 +471,6 @@ export const ACTIONS = {
       await world.reopen();
     }),
   ],
+  sync: [5, syncAndCompare],
   reopen: [1, (world) => world.reopen()],
 };

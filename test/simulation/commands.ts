@@ -22,7 +22,10 @@ export function commandsOf(world) {
     confirmedInEval: async () => (await evaluateReviewed(core, world.name)).confirmed,
     async exported() {
       let text = "";
-      for await (const chunk of exportRecords(core, world.name, { format: "jsonl" })) text += chunk;
+      const out = async (chunks) => {
+        for await (const chunk of chunks) text += chunk;
+      };
+      await exportRecords(world.store, world.name, { out });
       return text.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
     },
     async shownInApp() {

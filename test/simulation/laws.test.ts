@@ -8,6 +8,7 @@ import { expect, test } from "vitest";
 import { describePostgres, sql, useCluster } from "../support/postgres.js";
 import { ACTIONS } from "./actions.js";
 import { randomOf } from "./inbox.js";
+import { syncTarget } from "./synced-tables.js";
 import { World } from "./world.js";
 
 const STEPS = Number(process.env.SIMULATION_STEPS ?? 1500);
@@ -59,9 +60,15 @@ describePostgres("on Postgres", () => {
   const cluster = useCluster();
 
   test("no sequence of actions breaks a law", NO_TIMEOUT, async () => {
-    const url = await cluster.createDatabase();
+    const url = (syncTarget.url = await cluster.createDatabase());
     const emptied = () => sql(url, "drop schema if exists gedanken cascade").then(() => url);
 
     expect(await simulate(0.05, emptied)).toBeGreaterThanOrEqual(0.05 * STEPS);
+  });
+
+  test("nor in a folder that is synced to it", NO_TIMEOUT, async () => {
+    syncTarget.url = await cluster.createDatabase();
+
+    expect(await simulate(0.2, (folder) => join(folder, "store"))).toBeGreaterThanOrEqual(0.2 * STEPS);
   });
 });

@@ -9,6 +9,7 @@ import {
   dryRun,
   extract,
   type ExtractOptions,
+  watchInputs,
 } from "../../extract/index.js";
 import { describeDryRun } from "../extraction/describe-dry-run.js";
 import { addReadFlags } from "../extraction/read-flags.js";
@@ -26,7 +27,7 @@ import {
   type StoreOptions,
   verifierOption,
 } from "../options.js";
-import { print, printJson } from "../print.js";
+import { print, printJson, progress } from "../print.js";
 
 interface Options extends StoreOptions, ModelOptions, ReadOptions {
   readonly goal?: string;
@@ -41,6 +42,7 @@ interface Options extends StoreOptions, ModelOptions, ReadOptions {
   readonly prune?: true;
   readonly queue?: true;
   readonly dryRun?: true;
+  readonly watch?: true;
 }
 
 export function define(command: Command): void {
@@ -82,20 +84,26 @@ export function define(command: Command): void {
         "silence",
       ]),
     )
+    .addOption(
+      new Option("--watch", "go on until Ctrl-C, and extract each file that is added or changed").conflicts([
+        "queue",
+        "dryRun",
+      ]),
+    )
     .addOption(storeOption())
     .addOption(jsonOption())
     .action(run);
 }
 
 async function run(given: readonly string[], options: Options): Promise<void> {
-  if (given.length === 0 && !(await isInputPiped()))
+  if (given.length === 0 && (options.watch || !(await isInputPiped())))
     throw new GedankenError(
       "invalid_option",
       "Name the files or folders to extract, as in `gedanken extract inbox`.",
     );
   const inputs = given.length > 0 ? given : [STANDARD_INPUT];
 
-  const { verifier, queue, json, dryRun: isDryRun, ...flags } = options;
+  const { verifier, queue, watch, json, dryRun: isDryRun, ...flags } = options;
   const verifiers = await loadVerifiers(verifier);
   const watcher = new Watcher();
   if (isDryRun) {
@@ -104,7 +112,15 @@ async function run(given: readonly string[], options: Options): Promise<void> {
   }
 
   const { signal, release } = catchSignals(watcher);
-  let result: Outcome;
+  const conclude = (result: Outcome): void => {
+    const { recorded, records, skipped, irrelevant, failed, stopped, queued } = result;
+    const shown = { recorded, records, skipped, irrelevant, failed, stopped, queued };
+    const summary = summarize(result, { versions: watcher.versions.splice(0), store: options.store });
+    watcher.close();
+    if (json) print(JSON.stringify(shown, null, watch ? undefined : 2));
+    (json ? progress : print)(summary);
+    if (failed.length > 0 || stopped) process.exitCode = 1;
+  };
   try {
     const settings = {
       ...flags,
@@ -112,7 +128,10 @@ async function run(given: readonly string[], options: Options): Promise<void> {
       signal,
       onEvent: watcher.show.bind(watcher),
     };
-    result = await (queue ? enqueue(inputs, settings) : extract(inputs, settings));
+    if (watch) {
+      progress("Watching for new and changed files. Ctrl-C stops.");
+      for await (const result of watchInputs(inputs, settings)) conclude(result);
+    } else conclude(await (queue ? enqueue(inputs, settings) : extract(inputs, settings)));
   } catch (error) {
     watcher.tellWhatIsKept();
     throw error;
@@ -122,14 +141,7 @@ async function run(given: readonly string[], options: Options): Promise<void> {
     // A run that stopped early may still be waiting on it, which would keep the process alive.
     if (inputs.includes(STANDARD_INPUT)) process.stdin.destroy();
   }
-
-  const { recorded, records, skipped, irrelevant, failed, stopped, queued } = result;
-  if (json) printJson({ recorded, records, skipped, irrelevant, failed, stopped, queued });
-  const summary = summarize(result, { versions: watcher.versions, store: options.store });
-  if (json) process.stderr.write(`${summary}\n`);
-  else print(summary);
   if (signal.aborted) process.exitCode = signal.reason as number;
-  else if (failed.length > 0 || stopped) process.exitCode = 1;
 }
 
 async function isInputPiped(): Promise<boolean> {

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { writeOut } from "../../dataset/index.js";
 import { reportOn } from "../../dataset/views/index.js";
 import { coreOf } from "../../store/index.js";
 import { reportPage } from "../../ui/index.js";
@@ -6,7 +7,6 @@ import { storeArgument } from "../command-line.js";
 import { storeOption } from "../options.js";
 import { count, plain, print, progress } from "../print.js";
 import { withStore } from "../with-store.js";
-import { writeOut } from "../write-out.js";
 
 export function define(command: Command): void {
   command

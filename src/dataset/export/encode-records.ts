@@ -8,6 +8,7 @@ import {
 } from "../../base/index.js";
 import { listFields, Outline } from "../../evolution/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
+import type { ColumnType } from "./column-type.js";
 import type { ExportFormat } from "./export-formats.js";
 import { type ExportedRecord, itemsOf, RecordTable } from "./record-table.js";
 
@@ -21,19 +22,24 @@ export interface Encoding {
   readonly format: ExportFormat;
   /** A JSON Pointer to a list, whose items are exported in place of the records. */
   readonly table?: string | undefined;
-  /** The keys of each record's `origin`. */
-  readonly originKeys: readonly string[];
+  /** The keys of each record's `origin`, with their types. */
+  readonly origin?: Readonly<Record<string, ColumnType>> | undefined;
 }
 
 /** Records in one of the export formats. A table's columns must be known first, so `read` may be called twice. */
 export async function* encodeRecords(
-  read: (pass: "measure" | "write") => AsyncIterable<ExportedRecord>,
-  { name, schema, format, table, originKeys }: Encoding,
+  read: () => AsyncIterable<ExportedRecord>,
+  { name, schema, format, table, origin = {} }: Encoding,
 ): AsyncGenerator<string | Uint8Array> {
   const outline = new Outline(schema);
   const list = table === undefined ? undefined : findList(outline, table, name);
   if (format === "jsonl") {
-    for await (const record of read("write")) yield asLines(record, list);
+    for await (const record of read()) yield asLines(record, list);
+    return;
+  }
+  if (format === "parquet") {
+    const { writeParquet } = await import("./write-parquet.js");
+    yield* writeParquet(read(), { schema, list, origin });
     return;
   }
   const otherLists = format === "xlsx" ? listsOfObjects(outline, list) : [];
@@ -42,19 +48,22 @@ export async function* encodeRecords(
   const main = new RecordTable(schema, {
     list,
     keys: list === undefined ? (isJoined ? ["id"] : []) : ["id", "path"],
-    originKeys: originKeys.filter((key) => key !== "id" || !isJoined),
+    // A key that holds JSON gets its column once a record fills it.
+    originKeys: Object.keys(origin).filter(
+      (key) => origin[key]?.kind !== "json" && !(isJoined && key === "id"),
+    ),
     otherLists,
   });
   const children = otherLists.map(
     (path) => new RecordTable(schema, { list: path, keys: ["id", "path"], otherLists }),
   );
-  for await (const record of read("measure")) for (const each of [main, ...children]) each.measure(record);
+  for await (const record of read()) for (const each of [main, ...children]) each.measure(record);
   if (format === "xlsx") {
     const { writeWorkbook } = await import("./write-workbook.js");
-    yield* writeWorkbook(name, [main, ...children], read("write"));
+    yield* writeWorkbook(name, [main, ...children], read());
   } else {
     const { writeCsv } = await import("./write-csv.js");
-    yield* writeCsv(main, read("write"), { forExcel: format === "excel-csv" });
+    yield* writeCsv(main, read(), format);
   }
 }
 

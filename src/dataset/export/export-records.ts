@@ -1,92 +1,72 @@
-import { parsePointer, valueAt } from "../../base/index.js";
-import { Locator } from "../../documents/index.js";
-import { neverAsked, readRecords, type RecordView, type StoreCore, takeSnapshot } from "../../store/index.js";
-import { currentVersion, settingsFor } from "../../store/versions/index.js";
-import { withTexts } from "../with-texts.js";
-import { encodeRecords } from "./encode-records.js";
-import type { ExportFormat } from "./export-formats.js";
-import type { ExportedRecord } from "./record-table.js";
-
-/** `id` is last, so that the others keep their columns in a CSV file. */
-const ORIGIN_KEYS = ["source", "version", "hash", "model", "createdAt", "neverAsked", "id"];
+import {
+  canonicalJson,
+  comparableText,
+  invalidOption,
+  parsePointer,
+  refuseUnknownOptions,
+  valueAt,
+} from "../../base/index.js";
+import { digest } from "../../store/backends/index.js";
+import { coreOf, keyOf, type Store } from "../../store/index.js";
+import { DatasetReader, type RecordCounts } from "./dataset-reader.js";
+import { exportChunks } from "./export-chunks.js";
+import { chooseFormat, type ExportFormat } from "./export-formats.js";
+import { writeOut } from "./write-out.js";
 
 export interface ExportOptions {
-  readonly format: ExportFormat;
-  /** Add each record's id, extras, and where it came from. */
+  /** A file, which is replaced atomically, or a function that reads the file's pieces to their end. */
+  readonly out: string | ((chunks: AsyncIterable<string | Uint8Array>) => Promise<unknown>);
+  /** By default the file's ending decides. Without one it is `jsonl`. */
+  readonly format?: ExportFormat;
+  /** A JSON Pointer to a list, whose items are exported in place of the records. */
+  readonly table?: string;
+  /** Add each record's id and extras, where it came from, and whether it is confirmed, corrected or doubted. */
   readonly withSource?: boolean;
   /** Like `withSource`, and add where each value stands in the text of its document. */
   readonly spans?: boolean;
-  /** A JSON Pointer to a list, whose items are exported in place of the records. */
-  readonly table?: string;
-  readonly only?: (record: RecordView) => boolean;
-  /** Told once of each record that is left out, because it does not fit the current version. */
-  readonly onMisfit?: (record: RecordView) => void;
-  /** Likewise, because the manifest lacks the version that wrote it. */
-  readonly onForeign?: () => void;
+  /** Keep only the newest record of each key. Records without a key are the same only if all their values are equal. */
+  readonly unique?: boolean;
 }
 
-/** A name's records, as pieces of the file: bytes for a workbook, and text for the other formats. */
-export async function* exportRecords(
-  core: StoreCore,
+export interface ExportResult extends RecordCounts {
+  /** With `unique`: how many records gave way to a newer one. */
+  readonly duplicates?: number;
+  /** With `unique`: the type's key, if it has one. */
+  readonly key?: readonly string[];
+}
+
+/** Writes a type's records, migrated to the active version and corrected, as `gedanken export` does. */
+export async function exportRecords(
+  store: Store,
   name: string,
-  { format, withSource, spans, table, only, onMisfit, onForeign }: ExportOptions,
-): AsyncGenerator<string | Uint8Array> {
-  const snapshot = await takeSnapshot(core);
-  const current = currentVersion(snapshot.manifest, name);
-  const schema = (await snapshot.load(current)).outputType.jsonSchema;
-  const noExtras = settingsFor(snapshot.manifest, name).promoteAfter ? {} : undefined;
-  const unasked = new Map<number, readonly string[]>();
+  options: ExportOptions,
+): Promise<ExportResult> {
+  refuseUnknownOptions(
+    options,
+    ["out", "format", "table", "withSource", "spans", "unique"],
+    "exportRecords()",
+  );
+  const { out, unique } = options;
+  if (!out) throw invalidOption("Give `out`: the name of a file, or a function that takes its pieces.");
+  const format = chooseFormat(options.format, typeof out === "string" ? out : undefined);
+  const dataset = await DatasetReader.open(coreOf(store), name);
+  const key = keyOf(dataset.snapshot.manifest, dataset.version);
+  const newest = unique ? await newestOfEach(dataset, key) : undefined;
+  const duplicates = newest && dataset.counts.records - newest.size;
+  const chunks = exportChunks(dataset, { ...options, format, only: newest && (({ id }) => newest.has(id)) });
+  await (typeof out === "string" ? writeOut(out, chunks, { store: dataset.core.folder }) : out(chunks));
+  return { ...dataset.counts, ...(unique && { duplicates, key }) };
+}
 
-  async function* chosen(pass: "measure" | "write"): AsyncGenerator<RecordView> {
-    for await (const record of readRecords(core, name, {
-      as: current.version,
-      onForeign: pass === "write" ? onForeign : undefined,
-    })) {
-      if (only?.(record) === false) continue;
-      if (record.issues === undefined) yield record;
-      else if (pass === "write") onMisfit?.(record);
-    }
+/** The ids of the last answers among records with the same key or, where a record has none, the same values. */
+async function newestOfEach(dataset: DatasetReader, key: readonly string[] = []): Promise<Set<string>> {
+  const paths = key.map(parsePointer);
+  const newest = new Map<string, { id: string; createdAt: string }>();
+  for await (const { id, data, createdAt } of dataset.records()) {
+    const parts = paths.map((path) => comparableText(valueAt(data, path)).replaceAll(" ", ""));
+    const sameness =
+      parts.length > 0 && !parts.includes("") ? JSON.stringify(parts) : digest(canonicalJson(data));
+    if (createdAt >= (newest.get(sameness)?.createdAt ?? "")) newest.set(sameness, { id, createdAt });
   }
-
-  async function withOrigin(record: RecordView, located?: object): Promise<ExportedRecord> {
-    const { id, data, source, version, hash, model, createdAt, askedUnder, extras = noExtras } = record;
-    if (!unasked.has(askedUnder))
-      unasked.set(askedUnder, await neverAsked(snapshot, { name, version: askedUnder }));
-    const origin = {
-      id,
-      source,
-      version,
-      hash,
-      model,
-      createdAt,
-      // A value that came from the extras was given unasked.
-      neverAsked: unasked
-        .get(askedUnder)
-        ?.filter((pointer) => !record.hasPromoted || valueAt(data, parsePointer(pointer)) === undefined),
-      extras,
-      spans: located,
-    };
-    return { id, data, origin };
-  }
-
-  async function* read(pass: "measure" | "write"): AsyncGenerator<ExportedRecord> {
-    if (!spans) {
-      for await (const record of chosen(pass)) yield withSource ? withOrigin(record) : record;
-      return;
-    }
-    let locator: Locator | undefined;
-    for await (const { record, text } of withTexts(core, chosen(pass))) {
-      if (text !== locator?.text) locator = text === undefined ? undefined : new Locator(text);
-      const located = locator?.locate(record.data).map((value) => [value.path, value.spans] as const);
-      yield withOrigin(record, located && Object.fromEntries(located));
-    }
-  }
-
-  yield* encodeRecords(read, {
-    name,
-    schema,
-    format,
-    table,
-    originKeys: withSource || spans ? ORIGIN_KEYS : [],
-  });
+  return new Set(Array.from(newest.values(), ({ id }) => id));
 }

@@ -9,7 +9,8 @@ import {
   toPointer,
 } from "../../base/index.js";
 import { listFields, Outline } from "../../evolution/index.js";
-import { type SchemaObject, walkSchema } from "../../schema/model/index.js";
+import type { SchemaObject } from "../../schema/model/index.js";
+import { momentFormatOf } from "./column-type.js";
 
 /** Past this, as in a recursive type, a field gets a column only if a record fills it. */
 const MAX_DECLARED = 1000;
@@ -118,7 +119,11 @@ export class RecordTable {
     const data = this.#nodes.map((node, index) => {
       const name = dotted[index] ?? "";
       // `a.b` can be one key or two, which a JSON Pointer tells apart.
-      return column(counts.get(name) === 1 ? name : toPointer(node.path), node, this.#formatOf(node));
+      return column(
+        counts.get(name) === 1 ? name : toPointer(node.path),
+        node,
+        momentFormatOf(this.#schema, node.outline),
+      );
     });
     return [
       ...this.#keys.map((key) => column(`_${key}`, key)),
@@ -142,11 +147,6 @@ export class RecordTable {
 
   #addColumn(node: ColumnNode): void {
     node.column ??= this.#nodes.push(node) - 1;
-  }
-
-  #formatOf({ outline }: ColumnNode): string | undefined {
-    const parts = walkSchema(this.#schema, outline?.schemas ?? [], ["$ref", "allOf", "anyOf", "oneOf"]);
-    return [...parts].find(({ format }) => format !== undefined)?.format;
   }
 }
 

@@ -1,6 +1,6 @@
+import type { ZipDeflate } from "fflate";
 import { GedankenError } from "../../base/index.js";
 import { type ExportedRecord, type RecordTable, storeChanged } from "./record-table.js";
-import { ZipEntry } from "./zip-archive.js";
 
 export const XML_START = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
 export const SHEET_NAMESPACE = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"';
@@ -11,6 +11,9 @@ const [MAX_ROWS, MAX_COLUMNS, MAX_CELL] = [1_048_576, 16_384, 32_767];
 const PIECE = MAX_CELL - 1;
 /** Days from Excel's epoch to 1970. Excel counts a 29 February 1900, so earlier days have no agreed number. */
 const [EPOCH_DAYS, FIRST_DAY] = [25_569, 61];
+/** Past this, a ZIP entry needs an extension that spreadsheets read badly. */
+const MAX_BYTES = 2 ** 32 - 1;
+const BLOCK_CHARACTERS = 1 << 18;
 const DAY_MS = 86_400_000;
 const MOMENTS: Readonly<Record<string, RegExp>> = {
   date: /^\d{4}-\d\d-\d\d$/,
@@ -32,14 +35,16 @@ export const STYLES = `${XML_START}<styleSheet ${SHEET_NAMESPACE}>
 
 /** One table as a sheet. Text too long for a cell goes on in the next columns, named like `notes (2)`. */
 export class Worksheet {
-  readonly #entry: ZipEntry;
+  readonly #entry: ZipDeflate;
   readonly #table: RecordTable;
   /** For each column of the table, the letters of its columns in the sheet. */
   readonly #columns: { readonly letters: readonly string[]; readonly format: string | undefined }[] = [];
   #row = 1;
+  /** XML that is not compressed yet. */
+  #pending: string;
 
   /** `table` has measured every record. */
-  constructor(file: string, table: RecordTable) {
+  constructor(entry: ZipDeflate, table: RecordTable) {
     const headings: { name: string; width: number }[] = [];
     for (const { name, format, width } of table.columns()) {
       const letters = Array.from({ length: Math.max(1, Math.ceil(width / PIECE)) }, (_, piece) =>
@@ -58,10 +63,8 @@ export class Worksheet {
     });
     const cells = headings.map(({ name }, index) => textCell(`${lettersOf(index)}1`, name, STYLE.heading));
     this.#table = table;
-    this.#entry = new ZipEntry(
-      file,
-      `${XML_START}<worksheet ${SHEET_NAMESPACE}><sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews><cols>${widths.join("")}</cols><sheetData><row r="1">${cells.join("")}</row>`,
-    );
+    this.#entry = entry;
+    this.#pending = `${XML_START}<worksheet ${SHEET_NAMESPACE}><sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews><cols>${widths.join("")}</cols><sheetData><row r="1">${cells.join("")}</row>`;
   }
 
   add(record: ExportedRecord): void {
@@ -71,17 +74,26 @@ export class Worksheet {
       const cells = this.#columns.map(({ letters, format }, index) =>
         cellsOf(values[index], format, letters, row),
       );
-      this.#entry.write(`<row r="${row}">${cells.join("")}</row>`);
+      this.#pending += `<row r="${row}">${cells.join("")}</row>`;
+      if (this.#pending.length >= BLOCK_CHARACTERS) this.#compress({ isLast: false });
     }
   }
 
-  finish(): ZipEntry {
+  finish(): void {
     const corner = `${this.#columns.at(-1)?.letters.at(-1)}${this.#row}`;
     // Without `ignoredErrors`, Excel offers to turn every zip code into a number.
-    this.#entry.write(
-      `</sheetData><autoFilter ref="A1:${corner}"/><ignoredErrors><ignoredError sqref="A1:${corner}" numberStoredAsText="1"/></ignoredErrors></worksheet>`,
-    );
-    return this.#entry;
+    this.#pending += `</sheetData><autoFilter ref="A1:${corner}"/><ignoredErrors><ignoredError sqref="A1:${corner}" numberStoredAsText="1"/></ignoredErrors></worksheet>`;
+    this.#compress({ isLast: true });
+  }
+
+  #compress({ isLast }: { isLast: boolean }): void {
+    this.#entry.push(Buffer.from(this.#pending), isLast);
+    this.#pending = "";
+    if (this.#entry.size > MAX_BYTES)
+      throw new GedankenError(
+        "export_too_large",
+        "A sheet would hold more than 4 GB. Export Parquet or CSV instead.",
+      );
   }
 }
 

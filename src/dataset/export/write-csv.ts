@@ -6,17 +6,19 @@ const FORMULA = /^(?:[\t\r\n]|[\s\p{Cc}]*[-=+@＝＋－＠])/u;
 /** The longest text that Excel takes between quotes in a formula. */
 const MAX_LITERAL = 255;
 
-/** The lines of a table as CSV. `forExcel` adds a byte order mark, and keeps text from being read as a number or date. */
+/** The lines of a table as CSV or TSV. `excel-csv` adds a byte order mark, and keeps text from being read as a number or date. */
 export async function* writeCsv(
   table: RecordTable,
   records: AsyncIterable<ExportedRecord>,
-  { forExcel }: { readonly forExcel: boolean },
+  format: "csv" | "excel-csv" | "tsv",
 ): AsyncGenerator<string> {
+  const forExcel = format === "excel-csv";
   const spell = forExcel ? asExcelText : asPlainText;
   const toLine = (cells: readonly string[]): string =>
     stringify([cells], {
-      // Some spreadsheets split at semicolons and tabs as well.
-      quoted_match: /[;\t\r\n]/,
+      delimiter: format === "tsv" ? "\t" : ",",
+      // Some spreadsheets split at commas, semicolons and tabs alike. TSV is quoted only where that would free a formula.
+      quoted_match: format === "tsv" ? /[\r\n]|[,;]\s*[-=+@]/ : /[;\t\r\n]/,
       // A row of one empty cell would read as no row.
       quoted_empty: cells.length === 1 || undefined,
       record_delimiter: forExcel ? "windows" : "unix",

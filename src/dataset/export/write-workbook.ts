@@ -1,7 +1,7 @@
+import { Zip, ZipDeflate } from "fflate";
 import { EVERY_ITEM } from "../../base/index.js";
 import type { ExportedRecord, RecordTable } from "./record-table.js";
 import { escapeXml, SHEET_NAMESPACE, STYLES, Worksheet, XML_START } from "./worksheet.js";
-import { zipArchive, ZipEntry } from "./zip-archive.js";
 
 const SCHEMAS = "http://schemas.openxmlformats.org";
 const RELATIONSHIPS = `${SCHEMAS}/officeDocument/2006/relationships`;
@@ -14,9 +14,6 @@ export async function* writeWorkbook(
   records: AsyncIterable<ExportedRecord>,
 ): AsyncGenerator<Uint8Array> {
   const files = tables.map((_, index) => `worksheets/sheet${index + 1}.xml`);
-  const sheets = tables.map((table, index) => new Worksheet(`xl/${files[index]}`, table));
-  for await (const record of records) for (const sheet of sheets) sheet.add(record);
-
   const names = sheetNames(
     tables.map(({ list }) => list?.filter((key) => key !== EVERY_ITEM).join(".") ?? name),
   );
@@ -28,20 +25,36 @@ export async function* writeWorkbook(
     ([file, kind]) =>
       `<Override PartName="/xl/${file}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${kind}+xml"/>`,
   );
-  yield* zipArchive([
-    new ZipEntry(
-      "[Content_Types].xml",
-      `${XML_START}<Types xmlns="${SCHEMAS}/package/2006/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/>${types.join("")}</Types>`,
-    ),
-    new ZipEntry("_rels/.rels", relationships([["xl/workbook.xml", "officeDocument"]])),
-    new ZipEntry(
-      "xl/workbook.xml",
-      `${XML_START}<workbook ${SHEET_NAMESPACE} xmlns:r="${RELATIONSHIPS}"><bookViews><workbookView/></bookViews><sheets>${listed.join("")}</sheets></workbook>`,
-    ),
-    new ZipEntry("xl/_rels/workbook.xml.rels", relationships(parts)),
-    new ZipEntry("xl/styles.xml", STYLES),
-    ...sheets.map((sheet) => sheet.finish()),
-  ]);
+  const fixedParts = {
+    "[Content_Types].xml": `${XML_START}<Types xmlns="${SCHEMAS}/package/2006/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/>${types.join("")}</Types>`,
+    "_rels/.rels": relationships([["xl/workbook.xml", "officeDocument"]]),
+    "xl/workbook.xml": `${XML_START}<workbook ${SHEET_NAMESPACE} xmlns:r="${RELATIONSHIPS}"><bookViews><workbookView/></bookViews><sheets>${listed.join("")}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": relationships(parts),
+    "xl/styles.xml": STYLES,
+  };
+
+  const zip = new Zip();
+  const chunks: Uint8Array[] = [];
+  const zipped = new Promise<void>((resolve, reject) => {
+    zip.ondata = (error, chunk, isLast) => {
+      if (error) return reject(error);
+      chunks.push(chunk);
+      if (isLast) resolve();
+    };
+  });
+  const entryAt = (file: string): ZipDeflate => {
+    // A fixed date, so that the same records give the same bytes.
+    const entry = Object.assign(new ZipDeflate(file, { level: 1 }), { mtime: new Date(2000, 0) });
+    zip.add(entry);
+    return entry;
+  };
+  for (const [file, xml] of Object.entries(fixedParts)) entryAt(file).push(Buffer.from(xml), true);
+  const sheets = tables.map((table, index) => new Worksheet(entryAt(`xl/${files[index]}`), table));
+  for await (const record of records) for (const sheet of sheets) sheet.add(record);
+  for (const sheet of sheets) sheet.finish();
+  zip.end();
+  await zipped;
+  yield* chunks;
 }
 
 function relationships(targets: readonly (readonly [file: string, kind: string])[]): string {

@@ -8,6 +8,7 @@ export { format1Position } from "./format-1.js";
 export { DEFAULT_LOCATION, isPostgresUrl, refuseSchema } from "./location.js";
 export { openBackend } from "./open-backend.js";
 export { Database, type Query, type Retry } from "./postgres/database.js";
+export { databaseError } from "./postgres/database-error.js";
 export { NamedLocks } from "./postgres/named-locks.js";
 export { PostgresBackend } from "./postgres/postgres-backend.js";
 export { Tables } from "./postgres/tables.js";

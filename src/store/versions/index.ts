@@ -29,4 +29,4 @@ export {
   versionsOf,
 } from "./versions.js";
 export { toListed } from "./version-state.js";
-export { stampedVersion, stands, stampedName, isHeld } from "./stamps.js";
+export { stampedVersion, stampOf, stands, stampedName, isHeld } from "./stamps.js";

@@ -4,7 +4,8 @@ import { GedankenError, invalidOption } from "../../base/index.js";
 import {
   EXPORT_FORMATS,
   type ExportFormat,
-  exportRecords,
+  exportChunks,
+  DatasetReader,
   readOriginal,
   requireRecord,
 } from "../../dataset/index.js";
@@ -112,7 +113,7 @@ async function download(
     const ids = new Set(live.rows.select(query).map(({ id }) => id));
     only = ({ id }) => ids.has(id);
   }
-  const chunks = exportRecords(core, name, { format: format as ExportFormat, only });
+  const chunks = exportChunks(await DatasetReader.open(core, name), { format: format as ExportFormat, only });
   // A failure before the first byte can still be an answer. A later one breaks the connection, and so the download.
   const first = await chunks.next();
   async function* bytes() {

@@ -1,21 +1,20 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { GedankenError, invalidOption, messageOf } from "../base/index.js";
-import { isPostgresUrl } from "../store/backends/index.js";
+import { GedankenError, invalidOption, messageOf } from "../../base/index.js";
 
 type Output = string | Uint8Array | AsyncIterable<string | Uint8Array>;
 
 /** A store keeps no file of these kinds, so they are safe to write inside its folder. */
-const NEVER_STORED = /\.(?:html?|csv|xlsx)$/i;
+const NEVER_STORED = /\.(?:html?|csv|tsv|xlsx|parquet)$/i;
 
 /**
- * Writes a command's `--out` file atomically: after any failure, `file` holds what it held before. Refuses a file
- * that belongs to the store at `store`. An error thrown by `content` passes through unchanged.
+ * Writes an export or a report atomically: after any failure, `file` holds what it held before. Refuses a file
+ * that belongs to the store in the folder `store`. An error thrown by `content` passes through unchanged.
  */
-export async function writeOut(file: string, content: Output, { store }: { store: string }): Promise<void> {
+export async function writeOut(file: string, content: Output, { store }: { store?: string }): Promise<void> {
   const target = await followLinks(file);
-  if (!isPostgresUrl(store) && isInside(target, await followLinks(store)) && !NEVER_STORED.test(target))
+  if (store !== undefined && isInside(target, await followLinks(store)) && !NEVER_STORED.test(target))
     throw invalidOption(`${file} is among the store's own files. Give --out a file outside ${store}.`);
   try {
     const earlier = await stat(file).catch(() => undefined);
