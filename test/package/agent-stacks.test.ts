@@ -1,7 +1,8 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { hostContract } from "../hosts/contract.js";
 import { chunkOf, completion, functionCall } from "../support/chat-completions.js";
 import { ROOT } from "../support/cli.js";
 import { loopback, sendJson } from "../support/loopback.js";
@@ -14,6 +15,9 @@ const PACKAGES = [
   "@langchain/openai@1",
   "@mastra/core@1",
   "@openai/agents@0.20",
+  "@a2a-js/sdk@1",
+  "express@5",
+  "@types/express@5",
 ];
 
 /** By the heading of its recipe: how each framework is pointed at the loopback server. */
@@ -39,12 +43,24 @@ const result = await ask(model, [output], "The Marigold, built 1931.").then(
 );
 console.log(JSON.stringify({ ...result, statuses: (await output.store.list()).map(({ status }) => status) }));`;
 
+const contractProgram = (recipe, model) => `
+import { setUp } from "./contract-setup.js";
+import { ask } from "./${recipe}";
+const [url, directory, kind] = process.argv.slice(2);
+${model}
+const { capabilities, report } = await setUp(kind, directory);
+const outcome = await ask(model, capabilities, "Ada Lovelace, born 1815.").catch((error) => ({ error }));
+console.log(JSON.stringify(await report(outcome)));`;
+
 const BUILT = { built: { type: "integer" } };
-const author = (properties) => [
-  "author_output_schema",
-  { name: "vessel", reason: "A vessel.", json_schema: { type: "object", properties } },
-];
-const answer = (data) => ["final_result", { name: "vessel", data }];
+const call = (tool, input) => ({ calls: [{ tool, input }] });
+const author = (properties) =>
+  call("author_output_schema", {
+    name: "vessel",
+    reason: "A vessel.",
+    json_schema: { type: "object", properties },
+  });
+const answer = (data) => call("final_result", { name: "vessel", data });
 
 /** Plays the replies, and gives the requests as they arrive. */
 async function chatServer(replies) {
@@ -56,9 +72,11 @@ async function chatServer(replies) {
     const message = isText
       ? { content: reply }
       : {
-          tool_calls: [
-            { ...functionCall(reply[0], JSON.stringify(reply[1])), id: `call_${requests.length}` },
-          ],
+          tool_calls: reply.calls.map(({ tool, input }, index) => ({
+            ...functionCall(tool, typeof input === "string" ? input : JSON.stringify(input)),
+            id: `call_${requests.length}_${index}`,
+            index,
+          })),
         };
     const finish_reason = isText ? "stop" : "tool_calls";
     if (body.stream) {
@@ -82,30 +100,58 @@ beforeAll(async () => {
   project = mkdtempSync(join(tmpdir(), "gedanken-user-"));
   writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }));
   await npmInstall(project, await packInto(project), "@types/node@22", ...PACKAGES);
+  for (const file of ["hosts/contract-setup.js", "package/a2a-client.js"])
+    copyFileSync(`${ROOT}test/${file}`, join(project, file.split("/")[1]));
 });
 afterAll(() => rmSync(project, { recursive: true, force: true }));
 
+/** Type-checks the code under a heading of the page, and leaves it as `name`.js. */
+async function compileRecipe(heading, name) {
+  const section = readFileSync(`${ROOT}docs/agent-stacks.md`, "utf8").split(`\n## ${heading}\n`)[1];
+  writeFileSync(join(project, `${name}.ts`), /```ts fragment\n(.*?)```/s.exec(section)[1]);
+  const flags = ["--module", "nodenext", "--strict", "--skipLibCheck", "--types", "node"];
+  await run(project, `${ROOT}node_modules/.bin/tsc`, `${name}.ts`, ...flags);
+}
+
 describe.each(Object.keys(STACKS))("the recipe for %s", (heading) => {
   const name = heading.replaceAll(" ", "-");
-  const tsc = (...flags) =>
-    run(project, `${ROOT}node_modules/.bin/tsc`, `${name}.ts`, "--module", "nodenext", ...flags);
 
   beforeAll(async () => {
-    const section = readFileSync(`${ROOT}docs/agent-stacks.md`, "utf8").split(`\n## ${heading}\n`)[1];
-    writeFileSync(join(project, `${name}.ts`), /```ts fragment\n(.*?)```/s.exec(section)[1]);
     writeFileSync(join(project, `${name}.main.js`), program(`${name}.js`, STACKS[heading]));
-    await tsc("--strict", "--skipLibCheck", "--types", "node");
+    writeFileSync(join(project, `${name}.contract.js`), contractProgram(`${name}.js`, STACKS[heading]));
+    await compileRecipe(heading, name);
   });
 
-  async function play(replies) {
+  async function play(replies, file = "main", ...args) {
     // Each of these would otherwise report to its maker.
     vi.stubEnv("OPENAI_AGENTS_DISABLE_TRACING", "1");
     vi.stubEnv("MASTRA_TELEMETRY_DISABLED", "1");
     vi.stubEnv("LANGSMITH_TRACING", "false");
     const { url, requests } = await chatServer(replies);
-    const printed = await run(project, process.execPath, `${name}.main.js`, url, temporaryFolder());
+    const printed = await run(
+      project,
+      process.execPath,
+      `${name}.${file}.js`,
+      url,
+      temporaryFolder(),
+      ...args,
+    );
     return { requests, result: JSON.parse(printed.trim().split("\n").at(-1)) };
   }
+
+  async function playContract(kind, replies) {
+    const { result, requests } = await play(replies, "contract", kind);
+    return { ...result, requests };
+  }
+
+  const sdkRefusal = { error: expect.stringContaining("hand_in not found"), requests: 1 };
+  hostContract(playContract, heading.includes("OpenAI") ? { unknownTool: sdkRefusal } : {});
+
+  test("a model that repeats arguments which are not JSON gets four requests", async () => {
+    const { error, requests } = await playContract("plain", Array(12).fill(call("final_result", "{oops")));
+
+    expect([error, requests.length]).toEqual(["limit_exceeded", 4]);
+  });
 
   test("authors a type, and retries after text, an invalid answer and a verifier", async () => {
     const vessel = { name: "Marigold", built: 1931 };
@@ -136,5 +182,51 @@ describe.each(Object.keys(STACKS))("the recipe for %s", (heading) => {
 
     expect(result).toEqual({ error: "attempts_exhausted", statuses: ["draft"] });
     expect(requests).toHaveLength(3);
+  });
+});
+
+describe("the recipe for A2A, through the SDK's client", () => {
+  let seen;
+  beforeAll(async () => {
+    await compileRecipe("A2A", "a2a");
+    seen = JSON.parse(await run(project, process.execPath, "a2a-client.js"));
+  });
+
+  test("the card claims streaming, and text and answers do stream", () => {
+    expect(seen.capabilities).toEqual({ streaming: true, pushNotifications: false });
+    expect(seen.streamedText.slice(0, -1).join("")).toBe("You have sent me 1 messages so far.");
+    expect(seen.streamedText.length).toBeGreaterThan(2);
+    expect(seen.streamedData.length).toBeGreaterThan(2);
+    expect(seen.streamedData.at(-1)).toEqual({ title: "The printer is on fire", urgent: true });
+  });
+
+  test("a context is a conversation of its own user", () => {
+    expect(seen.second).toMatchObject({
+      state: "COMPLETED",
+      answer: ["You have sent me 3 messages so far."],
+    });
+    expect(seen.stranger.answer).toEqual(["You have sent me 1 messages so far."]);
+  });
+
+  test("a pause waits for its own user's decision, outlasts a wrong one, and runs the call once", () => {
+    const pending = [{ kind: "tool_call", tool: "refund", input: { amount: 120 } }];
+    expect(seen.paused).toMatchObject({ state: "INPUT_REQUIRED", data: { pending } });
+    expect(seen.strangerDecides).toMatch(/not found/i);
+    expect(seen.undecided).toMatchObject({
+      state: "INPUT_REQUIRED",
+      data: { error: "missing_decision", pending },
+    });
+    expect(seen.approved).toMatchObject({ state: "COMPLETED", answer: ["Paid 120."] });
+    expect(seen.approvedAgain).toMatch(/terminal/);
+    expect(seen.refunds).toBe(1);
+  });
+
+  test("cancelling stops a request, and frees a paused context", () => {
+    expect([seen.cancelledWorking.state, seen.isRequestAborted]).toEqual(["CANCELED", true]);
+    expect([seen.cancelledPaused.state, seen.afterCancel.state]).toEqual(["CANCELED", "COMPLETED"]);
+  });
+
+  test("a failure tells the client only its code", () => {
+    expect(seen.failed).toEqual({ state: "FAILED", data: { error: "tool_failed" }, answer: [] });
   });
 });
