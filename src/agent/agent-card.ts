@@ -24,11 +24,11 @@ export interface AgentCard {
 
 export interface CardOptions {
   /** The agent's own version. Default `"1.0.0"`. */
-  readonly version?: string;
+  readonly version?: string | undefined;
   /** How your server is reached. Default `"JSONRPC"`. */
-  readonly protocolBinding?: string;
+  readonly protocolBinding?: string | undefined;
   /** Whether your server streams. Default false. */
-  readonly streaming?: boolean;
+  readonly streaming?: boolean | undefined;
 }
 
 export function agentCard(agent: AgentSetup, url: string, options: CardOptions): AgentCard {

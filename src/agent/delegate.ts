@@ -10,9 +10,9 @@ import { traceRun } from "./trace-run.js";
 
 export interface DelegateOptions {
   /** By default, the agent's. */
-  readonly name?: string;
-  readonly description?: string;
-  readonly requiresApproval?: boolean;
+  readonly name?: string | undefined;
+  readonly description?: string | undefined;
+  readonly requiresApproval?: boolean | undefined;
 }
 
 /** By `execute`, which stays the same when a tool is copied under another name. */

@@ -24,7 +24,11 @@ export class GedankenError extends Error {
   constructor(
     code: string,
     message: string,
-    options: { issues?: readonly Issue[]; cause?: unknown; recordIds?: readonly string[] } = {},
+    options: {
+      issues?: readonly Issue[] | undefined;
+      cause?: unknown;
+      recordIds?: readonly string[] | undefined;
+    } = {},
   ) {
     super(message, "cause" in options ? { cause: options.cause } : undefined);
     this.code = code;

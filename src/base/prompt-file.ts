@@ -3,7 +3,7 @@ export interface PromptFile {
   readonly data: Uint8Array;
   /** Such as `image/png`, `image/jpeg`, `image/webp` or `application/pdf`. */
   readonly mediaType: string;
-  readonly name?: string;
+  readonly name?: string | undefined;
 }
 
 /** A `PromptFile` as JSON, which a history holds. */

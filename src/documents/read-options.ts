@@ -28,15 +28,15 @@ export const VISION_MODES = ["auto", "always", "never"] as const;
 
 export interface ReadOptions {
   /** Read every input in this format, whatever its name. */
-  readonly format?: InputFormat;
+  readonly format?: InputFormat | undefined;
   /** Of text files that declare none, such as `windows-1252` or `shift_jis`. Default UTF-8. */
-  readonly encoding?: string;
+  readonly encoding?: string | undefined;
   /** A JSON Pointer, such as `/data`, to the list whose items are the documents of a JSON or YAML file. For XML, the path of its elements. */
-  readonly items?: string;
+  readonly items?: string | undefined;
   /** `false`: tables have no header, so every row is data, and the columns are `column_1`, `column_2` and so on. */
-  readonly header?: boolean;
+  readonly header?: boolean | undefined;
   /** What a model is shown as it looks: pictures and scanned pages (`auto`, the default), every PDF too, or nothing. */
-  readonly vision?: (typeof VISION_MODES)[number];
+  readonly vision?: (typeof VISION_MODES)[number] | undefined;
 }
 
 export function checkReadOptions({ format, encoding, items, header, vision }: ReadOptions): void {

@@ -5,15 +5,15 @@ import { checkModelSettings, type Model, type ModelSettings, openModels } from "
 /** What `gedanken.config.ts` exports as its default. These are options of `extract()` too. */
 export interface GedankenConfig {
   /** A folder, from the config file's own, or a `postgres://` URL. */
-  readonly store?: string;
+  readonly store?: string | undefined;
   /** A list is in fallback order. */
-  readonly model?: Model | readonly Model[];
-  readonly settings?: ModelSettings;
-  readonly verifiers?: readonly Verifier[];
+  readonly model?: Model | readonly Model[] | undefined;
+  readonly settings?: ModelSettings | undefined;
+  readonly verifiers?: readonly Verifier[] | undefined;
   /** What you are after, in a sentence or two. It guides which fields the model writes. */
-  readonly goal?: string;
+  readonly goal?: string | undefined;
   /** How many documents are worked on at once. */
-  readonly concurrency?: number;
+  readonly concurrency?: number | undefined;
 }
 
 /** Gives a config its type, and throws for a mistake in it, naming the key. */

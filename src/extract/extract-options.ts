@@ -10,35 +10,35 @@ export const DATE_ORDERS = ["dmy", "mdy"] as const satisfies readonly DateOrder[
 
 export interface ExtractOptions extends ReadOptions {
   /** A store, or the folder or Postgres URL of one. Default `output_models`. */
-  readonly store?: Store | string;
+  readonly store?: Store | string | undefined;
   /** A list is in fallback order. Default `"offline"`. */
-  readonly model?: Model | readonly Model[];
-  readonly settings?: ModelSettings;
+  readonly model?: Model | readonly Model[] | undefined;
+  readonly settings?: ModelSettings | undefined;
   /** What you are after, in a sentence or two. It guides which fields the model writes. */
-  readonly goal?: string;
+  readonly goal?: string | undefined;
   /** Extract into this type's active version only, and change no type. */
-  readonly type?: string;
-  readonly verifiers?: readonly Verifier[];
+  readonly type?: string | undefined;
+  readonly verifiers?: readonly Verifier[] | undefined;
   /** Whether day or month comes first in dates such as 04/03/2026, where their column does not show it. */
-  readonly dateOrder?: "dmy" | "mdy";
+  readonly dateOrder?: "dmy" | "mdy" | undefined;
   /** How many documents are worked on at once. Default 8. */
-  readonly concurrency?: number;
+  readonly concurrency?: number | undefined;
   /** For the whole run. It is never passed. */
-  readonly maxRequests?: number;
+  readonly maxRequests?: number | undefined;
   /** Input and output together. No request starts once they are spent. */
-  readonly maxTokens?: number;
+  readonly maxTokens?: number | undefined;
   /** In US dollars. No request starts once they are spent. It is refused for a model whose price is not known. */
-  readonly maxCost?: number;
+  readonly maxCost?: number | undefined;
   /** Ask recorded documents for the fields that were added since, and change no other value. */
-  readonly refresh?: boolean;
+  readonly refresh?: boolean | undefined;
   /** Extract every document given again, even if it is recorded. Ids and corrections stay. */
-  readonly redo?: boolean;
+  readonly redo?: boolean | undefined;
   /** Retire the records of files that are no longer in the folders given. */
-  readonly prune?: boolean;
+  readonly prune?: boolean | undefined;
   /** Stops the run. Answers that are on their way get 5 seconds to be stored, since they are paid for. */
-  readonly signal?: AbortSignal;
+  readonly signal?: AbortSignal | undefined;
   /** If it throws, the run ends. */
-  readonly onEvent?: (event: ExtractEvent) => void;
+  readonly onEvent?: ((event: ExtractEvent) => void) | undefined;
 }
 
 const OPTIONS = Object.keys({

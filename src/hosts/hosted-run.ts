@@ -4,29 +4,29 @@ import type { Answer, CapabilityEvent, Context, ToolDefinition } from "../capabi
 /** What every host takes beside its capabilities. */
 export interface HostOptions {
   /** Your own values, for verifiers and tools. */
-  readonly context?: Context;
+  readonly context?: Context | undefined;
   /** Told of each version that is authored or activated, and of each verification. If it throws, the run ends. */
-  readonly onEvent?: (event: CapabilityEvent) => unknown;
+  readonly onEvent?: ((event: CapabilityEvent) => unknown) | undefined;
 }
 
 /** What a host takes if its run has a prompt. */
 export interface PromptHostOptions extends HostOptions {
   /** Where the input came from. It is stored with the run's record. */
-  readonly source?: string;
+  readonly source?: string | undefined;
   /** An idempotency key: if a record was stored with it before, the run starts `done`, with that answer. */
-  readonly key?: string;
+  readonly key?: string | undefined;
 }
 
 export interface HostedRunOptions extends PromptHostOptions {
   /** The user's message. Verifiers see it, and it chooses the types to offer from a large store. */
-  readonly prompt?: string;
+  readonly prompt?: string | undefined;
   /** As `provider:id`. It is stored with records, and tool schemas are put in a form that this provider takes. */
-  readonly model?: string;
+  readonly model?: string | undefined;
   /** Set it to false if your loop asks `tools()` before each request. The tools may then change during the run. */
-  readonly fixedTools?: boolean;
+  readonly fixedTools?: boolean | undefined;
   /** After this many steps with no answer, the run fails. A step is a `finish`, or calls that run together. Default 50. */
-  readonly maxSteps?: number;
-  readonly signal?: AbortSignal;
+  readonly maxSteps?: number | undefined;
+  readonly signal?: AbortSignal | undefined;
 }
 
 /** One run of some capabilities, as plain data and functions for a loop of yours. The functions need no `this`. */
@@ -56,11 +56,11 @@ export interface HostedCall {
   readonly tool: string;
   /** The arguments, or their JSON text. Only the text keeps every digit of a very long number. */
   readonly input: unknown;
-  readonly id?: string;
+  readonly id?: string | undefined;
   /** Why your loop has refused the call itself. Nothing runs, and a model that keeps repeating it is stopped. */
-  readonly fault?: string;
+  readonly fault?: string | undefined;
   /** For a loop that gives its signal only to calls. It aborts the whole run. */
-  readonly signal?: AbortSignal | null;
+  readonly signal?: AbortSignal | null | undefined;
 }
 
 export interface HostedResult {

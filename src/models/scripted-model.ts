@@ -14,8 +14,8 @@ import type { SchemaObject } from "../schema/model/index.js";
 export type ScriptedReply =
   | string
   | {
-      readonly text?: string;
-      readonly calls?: readonly { readonly tool: string; readonly input: unknown }[];
+      readonly text?: string | undefined;
+      readonly calls?: readonly { readonly tool: string; readonly input: unknown }[] | undefined;
     };
 
 export type ScriptedReplier = (request: ScriptedRequest) => ScriptedReply | Promise<ScriptedReply>;
@@ -48,7 +48,7 @@ type ScriptedPart = LanguageModelV4Text | LanguageModelV4ToolCall;
  */
 export function scriptedModel(
   replies: readonly (ScriptedReply | ScriptedReplier)[] | ScriptedReplier,
-  modelOptions: { readonly id?: string } = {},
+  modelOptions: { readonly id?: string | undefined } = {},
 ): ScriptedModel {
   refuseUnknownOptions(modelOptions, ["id"], "scriptedModel()");
   const { id = "model" } = modelOptions;

@@ -6,9 +6,9 @@ import type { Tuning } from "./tuning.js";
 /** What the index knows of a tool. The schemas are JSON Schema, of any draft. */
 export interface IndexedTool {
   readonly name: string;
-  readonly description?: string;
-  readonly inputSchema?: object;
-  readonly outputSchema?: object;
+  readonly description?: string | undefined;
+  readonly inputSchema?: object | undefined;
+  readonly outputSchema?: object | undefined;
 }
 
 /** The fields of the index, in the order of `documentOf`. An output field says what a tool is for, as a summary does. */

@@ -10,14 +10,14 @@ export type SearchGate = (typeof GATES)[number];
 
 export interface ToolIndexOptions {
   /** "strict" says no more often, and misses more. "off" reveals the best scores, however poor. */
-  readonly gate?: SearchGate;
+  readonly gate?: SearchGate | undefined;
 }
 
 export interface SearchOptions {
   /** The most hits to give: 5 by default. */
-  readonly limit?: number;
+  readonly limit?: number | undefined;
   /** A tool or tools to put first, whatever the query. A name that the index lacks is ignored. */
-  readonly prefer?: string | readonly string[];
+  readonly prefer?: string | readonly string[] | undefined;
 }
 
 /** Finds tools by their words, and says when none fits. It keeps no code of theirs, so it cannot run one. */

@@ -14,11 +14,17 @@ export interface Store {
   author(name: string, schema: unknown, options?: AuthorOptions): Promise<OutputType>;
   /** Takes a version through the gate. Activating an inactive version is a rollback. */
   activate(name: string, version: number, options?: ActivateOptions): Promise<Activation>;
-  deactivate(name: string, options?: { readonly reason?: string }): Promise<void>;
+  deactivate(name: string, options?: { readonly reason?: string | undefined }): Promise<void>;
   /** Reactivates `to`, by default the active version's base. */
-  rollback(name: string, options?: { readonly to?: number; readonly reason?: string }): Promise<Activation>;
+  rollback(
+    name: string,
+    options?: { readonly to?: number | undefined; readonly reason?: string | undefined },
+  ): Promise<Activation>;
   /** Rejects a draft, by default the pending one. The documents of the answers that it held are extracted again. */
-  reject(name: string, options?: { readonly version?: number; readonly reason?: string }): Promise<Rejection>;
+  reject(
+    name: string,
+    options?: { readonly version?: number | undefined; readonly reason?: string | undefined },
+  ): Promise<Rejection>;
   /** Every version, by name and then by number. */
   list(): Promise<ListedVersion[]>;
   outputType(name: string, version: number): Promise<OutputType>;
@@ -34,7 +40,7 @@ export interface Store {
   /** With a version's number as `as`. Give the schema that a module exports instead, and `data` is typed. */
   records(
     name: string,
-    options?: RecordQuery & { readonly as?: number | OutputType },
+    options?: RecordQuery & { readonly as?: number | OutputType | undefined },
   ): AsyncIterable<StoreRecord>;
   /** The record as `records` would yield it, without reading the others. An excluded one is given too. */
   record(id: string): Promise<StoreRecord | undefined>;
@@ -46,19 +52,19 @@ export interface Store {
   correctRecord(
     id: string,
     values: Readonly<Record<string, unknown>>,
-    options?: { readonly reason?: string; readonly insert?: boolean },
+    options?: { readonly reason?: string | undefined; readonly insert?: boolean | undefined },
   ): Promise<StoreRecord>;
   /** Brings back the model's values at `paths`, which may also be ids of corrections. By default, everywhere. */
   withdrawCorrections(
     id: string,
-    options?: { readonly paths?: readonly string[]; readonly reason?: string },
+    options?: { readonly paths?: readonly string[] | undefined; readonly reason?: string | undefined },
   ): Promise<StoreRecord>;
   /** Notes that you have checked the record's values. That holds while it reads the same, or until `undo`. */
-  confirmRecord(id: string, options?: { readonly undo?: boolean }): Promise<StoreRecord>;
+  confirmRecord(id: string, options?: { readonly undo?: boolean | undefined }): Promise<StoreRecord>;
   /** Takes the record out of the dataset and keeps it, until `undo`. */
   excludeRecord(
     id: string,
-    options?: { readonly undo?: boolean; readonly reason?: string },
+    options?: { readonly undo?: boolean | undefined; readonly reason?: string | undefined },
   ): Promise<StoreRecord>;
   /** Removes the record for good, with its earlier states, its exact copies and its text. It is not stored again. */
   eraseRecord(id: string): Promise<Erasure>;
@@ -67,7 +73,10 @@ export interface Store {
   /** Lets what erased records were made from be stored again. It brings nothing back. */
   liftTombstones(ids: readonly string[]): Promise<void>;
   /** Changes the gate's settings for one name, or for all. */
-  configure(settings: Partial<GateSettings>, name?: string): Promise<void>;
+  configure(
+    settings: { readonly [Key in keyof GateSettings]?: GateSettings[Key] | undefined },
+    name?: string,
+  ): Promise<void>;
   /** The settings in force. */
   settings(name?: string): Promise<GateSettings>;
   /** Oldest first. */
@@ -79,39 +88,39 @@ export interface Store {
 
 export interface OpenStoreOptions {
   /** Refuse every write with `store_read_only`, as for a store that is deployed with a bundle. */
-  readonly readOnly?: boolean;
+  readonly readOnly?: boolean | undefined;
   /** Throw `store_unavailable` at first use if nothing was ever stored there, as after a typo in the path. */
-  readonly mustExist?: boolean;
+  readonly mustExist?: boolean | undefined;
   /** The Postgres schema that holds this store, such as one tenant's. Default `gedanken`. */
-  readonly schema?: string;
+  readonly schema?: string | undefined;
 }
 
 export interface RecordQuery {
   /** Exact values by JSON Pointer, in which `*` stands for any item of a list. All must hold. `null` also matches absence. */
-  readonly where?: Readonly<Record<string, unknown>>;
+  readonly where?: Readonly<Record<string, unknown>> | undefined;
   /** A source, a file or a folder: whole names from any part of the path. */
-  readonly source?: string;
-  readonly limit?: number;
+  readonly source?: string | undefined;
+  readonly limit?: number | undefined;
   /** The `cursor` of the last record of the page before. */
-  readonly after?: string;
+  readonly after?: string | undefined;
 }
 
 export interface RecordOptions {
   /** Where the data came from, in your own words. */
-  readonly source?: string;
+  readonly source?: string | undefined;
   /** An idempotency key: a second record with the same key is not stored, whatever its data. */
-  readonly key?: string;
+  readonly key?: string | undefined;
 }
 
 export interface AuthorOptions {
-  readonly reason?: string;
-  readonly migration?: Migration;
+  readonly reason?: string | undefined;
+  readonly migration?: Migration | undefined;
 }
 
 export interface ActivateOptions {
-  readonly reason?: string;
+  readonly reason?: string | undefined;
   /** Go ahead although hand edits of the version before could not be carried over. */
-  readonly dropEdits?: boolean;
+  readonly dropEdits?: boolean | undefined;
 }
 
 export interface Activation {

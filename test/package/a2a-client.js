@@ -20,7 +20,7 @@ const desk = new Agent({
     tool({
       name: "refund",
       requiresApproval: true,
-      execute: ({ amount }) => (seen.refunds++, `Paid ${amount}.`),
+      execute: ({ amount }) => (seen.refunds++, `Paid ${Number(amount)}.`),
     }),
     tool({ name: "crash", execute: () => Promise.reject(new Error("db.internal refused")) }),
   ],

@@ -7,7 +7,10 @@ import { SessionKeeper } from "./session-keeper.js";
 import type { Sessions } from "./sessions.js";
 
 /** Sessions in a folder, in Postgres or, with no location, in memory. Nothing is touched until one is used. */
-export function openSessions(location?: string, options: { readonly schema?: string } = {}): Sessions {
+export function openSessions(
+  location?: string,
+  options: { readonly schema?: string | undefined } = {},
+): Sessions {
   refuseUnknownOptions(options, ["schema"], "openSessions()");
   if (typeof location === "string" && isPostgresUrl(location))
     return new SessionKeeper(postgresSessions(new Database(location, undefined, options.schema)));

@@ -11,17 +11,17 @@ const OPTIONS = ["directory", "store", "verifiers", "maxRetries", "allowText", "
 
 export interface DynamicOutputOptions {
   /** The store's folder; `output_models` unless this or `store` is given. */
-  readonly directory?: string;
-  readonly store?: Store;
-  readonly verifiers?: readonly Verifier[];
+  readonly directory?: string | undefined;
+  readonly store?: Store | undefined;
+  readonly verifiers?: readonly Verifier[] | undefined;
   /** How often an answer that the verifiers or the gate refused may be tried again. Default 3. */
-  readonly maxRetries?: number;
+  readonly maxRetries?: number | undefined;
   /** Let a run end in text. Its last draft is then verified and activated without an answer. */
-  readonly allowText?: boolean;
+  readonly allowText?: boolean | undefined;
   /** Store each accepted answer as a record. Default false, but true over MCP. */
-  readonly record?: boolean;
+  readonly record?: boolean | undefined;
   /** Added to the model's instructions: what you are after, and your conventions. */
-  readonly guidance?: string;
+  readonly guidance?: string | undefined;
 }
 
 /** Lets an agent write its own output type, and improve it version by version. One serves any number of runs. */

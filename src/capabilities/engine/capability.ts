@@ -51,11 +51,11 @@ export interface RunInfo {
 
 export interface CapabilityRun {
   /** Joins the system prompt. Keep it the same from run to run, and put what varies in `briefing`. */
-  readonly instructions?: string;
+  readonly instructions?: string | undefined;
   /** A few lines in the place of `instructions`, where a host has little room for those and sends them later. */
-  readonly summary?: string;
+  readonly summary?: string | undefined;
   /** Sent once, ahead of the prompt. A resume does not send it again. */
-  readonly briefing?: string;
+  readonly briefing?: string | undefined;
   /** Asked before each request. */
   tools?(): readonly Tool[];
   /** Asked before the first request, and once the calls of a reply have run. An answer completes the run. */

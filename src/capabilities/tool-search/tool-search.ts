@@ -13,11 +13,11 @@ export interface ToolSearchOptions<Tools extends GivenTools = readonly Tool[]> {
   /** The tools to keep out of the request until a search reveals them. */
   readonly tools: Tools;
   /** Your own search, in the place of `ToolIndex`. */
-  readonly strategy?: SearchStrategy;
+  readonly strategy?: SearchStrategy | undefined;
   /** The most tools that one search reveals: 5 by default. */
-  readonly limit?: number;
+  readonly limit?: number | undefined;
   /** The gate of the built-in index. */
-  readonly gate?: SearchGate;
+  readonly gate?: SearchGate | undefined;
 }
 
 /** Sessions store this, so it cannot change. */

@@ -6,7 +6,9 @@ import { ToolRetry } from "./tool-retry.js";
 
 /** A connected `Client` of the official MCP SDK, in version 1 or 2. */
 export interface McpClient {
-  listTools(params?: { cursor?: string }): Promise<{ tools: readonly McpListedTool[]; nextCursor?: string }>;
+  listTools(params?: {
+    cursor?: string;
+  }): Promise<{ tools: readonly McpListedTool[]; nextCursor?: string | undefined }>;
   callTool(
     params: { name: string; arguments: Record<string, unknown> },
     ...options: never[]
@@ -15,19 +17,20 @@ export interface McpClient {
 
 export interface McpListedTool {
   readonly name: string;
-  readonly description?: string;
+  readonly description?: string | undefined;
   readonly inputSchema: object;
-  readonly outputSchema?: object;
-  readonly annotations?: ToolAnnotations;
+  readonly outputSchema?: object | undefined;
+  readonly annotations?: ToolAnnotations | undefined;
 }
 
 export interface McpToolsOptions {
   /** Put before each name, to tell two servers' tools apart. */
-  readonly prefix?: string;
+  readonly prefix?: string | undefined;
   /** Pause the run until a person approves a call: of every tool, or of those for which the function says so. */
   readonly requiresApproval?:
     | boolean
-    | ((tool: { readonly name: string; readonly annotations?: ToolAnnotations }) => boolean);
+    | ((tool: { readonly name: string; readonly annotations?: ToolAnnotations }) => boolean)
+    | undefined;
 }
 
 /** Version 1 of the SDK reports a closed connection with this code, as if the server had sent it. */

@@ -14,30 +14,30 @@ export interface ToolDefinition {
 /** Make one with `tool()`. */
 export interface Tool<Input = unknown> extends ToolDefinition {
   /** The fields of the result. Only tool search reads it. */
-  readonly outputSchema?: SchemaObject;
-  readonly annotations?: ToolAnnotations;
+  readonly outputSchema?: SchemaObject | undefined;
+  readonly annotations?: ToolAnnotations | undefined;
   /** Checks the arguments as the model sent them, and gives what `execute` receives. `onMends` is told of values that it changed. */
   parse(input: unknown, onMends?: (mends: readonly Mend[]) => void): Verdict<Input> | Promise<Verdict<Input>>;
   /** A string reaches the model as text, anything else as JSON. Without `execute`, a call waits for a value. */
   execute?(input: Input, call: ToolCallContext): unknown;
   requiresApproval?(input: Input, call: ToolCallContext): boolean | Promise<boolean>;
   /** The tool hands in the run's answer, so it runs after every other call of its reply. */
-  readonly final?: boolean;
+  readonly final?: boolean | undefined;
   /** Turns a call into a call of another tool, which is then parsed, approved and run as if the model had made it. */
   redirect?(input: Input): { readonly tool: Tool; readonly input: unknown };
 }
 
 /** What an MCP client is told of a tool, to decide whether to ask its user first. No model sees it. */
 export interface ToolAnnotations {
-  readonly title?: string;
+  readonly title?: string | undefined;
   /** It changes nothing. Default false. */
-  readonly readOnlyHint?: boolean;
+  readonly readOnlyHint?: boolean | undefined;
   /** It may overwrite or remove, and not only add. Default true. */
-  readonly destructiveHint?: boolean;
+  readonly destructiveHint?: boolean | undefined;
   /** A second call with the same arguments has no further effect. Default false. */
-  readonly idempotentHint?: boolean;
+  readonly idempotentHint?: boolean | undefined;
   /** It reaches outside a closed set of things, as a web search does. Default true. */
-  readonly openWorldHint?: boolean;
+  readonly openWorldHint?: boolean | undefined;
 }
 
 /** Of a tool that only reads the store. */

@@ -15,19 +15,20 @@ export type ToolInputOf<Schema> = Schema extends StandardSchemaV1
 
 export interface ToolOptions<Schema extends ToolSchema = SchemaObject> {
   readonly name: string;
-  readonly description?: string;
+  readonly description?: string | undefined;
   /** Describes an object. Leave it out for a tool that takes no arguments. */
-  readonly input?: Schema;
+  readonly input?: Schema | undefined;
   /** The fields of the result, by which tool search can find the tool. Results are not checked against it. */
-  readonly output?: ToolSchema;
+  readonly output?: ToolSchema | undefined;
   /** For MCP clients, where the tool is served to one. */
-  readonly annotations?: ToolAnnotations;
+  readonly annotations?: ToolAnnotations | undefined;
   /** A string reaches the model as text, anything else as JSON. Without `execute`, a call waits for a value. */
-  readonly execute?: (input: ToolInputOf<Schema>, call: ToolCallContext) => unknown;
+  readonly execute?: ((input: ToolInputOf<Schema>, call: ToolCallContext) => unknown) | undefined;
   /** Pause the run until a person approves the call: always, or when the function says so. */
   readonly requiresApproval?:
     | boolean
-    | ((input: ToolInputOf<Schema>, call: ToolCallContext) => boolean | Promise<boolean>);
+    | ((input: ToolInputOf<Schema>, call: ToolCallContext) => boolean | Promise<boolean>)
+    | undefined;
 }
 
 const OPTIONS = ["name", "description", "input", "output", "annotations", "execute", "requiresApproval"];

@@ -4,16 +4,17 @@ import type { Tool, ToolCallContext } from "./tool-contract.js";
 
 export interface ToolsetOptions {
   /** Put before each name. */
-  readonly prefix?: string;
+  readonly prefix?: string | undefined;
   /** For each tool that does not say so itself. */
   readonly requiresApproval?:
     | boolean
-    | ((input: unknown, call: ToolCallContext) => boolean | Promise<boolean>);
+    | ((input: unknown, call: ToolCallContext) => boolean | Promise<boolean>)
+    | undefined;
 }
 
 export type ToolsetDefinitions<Schemas> = {
   readonly [Name in keyof Schemas]: Omit<ToolOptions<Schemas[Name] & ToolSchema>, "name" | "input"> & {
-    readonly input?: Schemas[Name];
+    readonly input?: Schemas[Name] | undefined;
   };
 };
 

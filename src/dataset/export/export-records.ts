@@ -17,15 +17,15 @@ export interface ExportOptions {
   /** A file, which is replaced atomically, or a function that reads the file's pieces to their end. */
   readonly out: string | ((chunks: AsyncIterable<string | Uint8Array>) => Promise<unknown>);
   /** By default the file's ending decides. Without one it is `jsonl`. */
-  readonly format?: ExportFormat;
+  readonly format?: ExportFormat | undefined;
   /** A JSON Pointer to a list, whose items are exported in place of the records. */
-  readonly table?: string;
+  readonly table?: string | undefined;
   /** Add each record's id and extras, where it came from, and whether it is confirmed, corrected or doubted. */
-  readonly withSource?: boolean;
+  readonly withSource?: boolean | undefined;
   /** Like `withSource`, and add where each value stands in the text of its document. */
-  readonly spans?: boolean;
+  readonly spans?: boolean | undefined;
   /** Keep only the newest record of each key. Records without a key are the same only if all their values are equal. */
-  readonly unique?: boolean;
+  readonly unique?: boolean | undefined;
 }
 
 export interface ExportResult extends RecordCounts {

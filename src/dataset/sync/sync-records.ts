@@ -27,13 +27,13 @@ export interface SyncOptions {
   /** A `postgres://` URL. It may be the store's own database. */
   readonly to: string;
   /** The Postgres schema for the tables, which is made if need be. By default the first on the role's search path. */
-  readonly schema?: string;
+  readonly schema?: string | undefined;
   /** Drop the columns and tables that the type has no use for. Without this they stay, and are emptied. */
-  readonly drop?: boolean;
+  readonly drop?: boolean | undefined;
   /** Take over tables that were last synced from a version which this store lacks. No rename can be followed then. */
-  readonly takeOver?: boolean;
+  readonly takeOver?: boolean | undefined;
   /** Change nothing, and give the `sql` that would be run. */
-  readonly dryRun?: boolean;
+  readonly dryRun?: boolean | undefined;
 }
 
 export interface SyncResult extends RecordCounts {

@@ -34,7 +34,7 @@ export interface Compatibility {
 
 export interface CompatibilityOptions {
   /** `"declared"` assumes that a writer emits only the keys that its schema declares. The default is `"all"`. */
-  readonly keys?: "all" | "declared";
+  readonly keys?: "all" | "declared" | undefined;
 }
 
 interface WriterAndReader {

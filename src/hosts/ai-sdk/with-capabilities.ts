@@ -30,7 +30,7 @@ export interface AiSdkCallOptions {
 
 export interface AiSdkHostOptions extends PromptHostOptions {
   /** Under `streamText`, gets the answer while the model writes it. If it throws, the run ends. */
-  readonly onPartialOutput?: (partial: PartialOutput) => unknown;
+  readonly onPartialOutput?: ((partial: PartialOutput) => unknown) | undefined;
 }
 
 /** The options of a call that we read. The rest pass through. */

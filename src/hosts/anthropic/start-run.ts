@@ -10,9 +10,9 @@ import { endsTurn, type AnthropicReply, replyReader } from "./reply-reader.js";
 
 export interface AnthropicRunOptions extends PromptHostOptions {
   /** Reaches verifiers and tools. Give it to your requests too. */
-  readonly signal?: AbortSignal;
+  readonly signal?: AbortSignal | undefined;
   /** After this many replies with no accepted answer, the run throws. By default `max_iterations`, or else 50. */
-  readonly maxRequests?: number;
+  readonly maxRequests?: number | undefined;
 }
 
 export type AnthropicToolUse = Pick<Anthropic.ToolUseBlock, "id" | "name" | "input">;

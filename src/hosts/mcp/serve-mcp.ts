@@ -13,11 +13,11 @@ const CAUTIOUS = { readOnlyHint: false, destructiveHint: true, idempotentHint: f
 
 export interface McpOptions extends HostOptions {
   /** The server's name, as clients show it. By default `gedanken`. */
-  readonly name?: string;
+  readonly name?: string | undefined;
   /** By default, standard input and output. */
-  readonly transport?: Transport;
+  readonly transport?: Transport | undefined;
   /** Told of whatever ends a run without an answer, such as spent retries or a verifier that throws. */
-  readonly onError?: (error: unknown) => void;
+  readonly onError?: ((error: unknown) => void) | undefined;
 }
 
 /** Serves the capabilities' tools to one MCP client, and the modules of a `DynamicOutput` as resources. Resolves once it listens. */

@@ -77,28 +77,30 @@ export interface AttemptRequest extends ModelRequest {
 }
 
 export interface ModelSettings {
-  readonly maxOutputTokens?: number;
+  readonly maxOutputTokens?: number | undefined;
   /** The model's context window, where gedanken does not know it or you want less of it used. */
-  readonly contextTokens?: number;
-  readonly temperature?: number;
-  readonly topP?: number;
-  readonly seed?: number;
+  readonly contextTokens?: number | undefined;
+  readonly temperature?: number | undefined;
+  readonly topP?: number | undefined;
+  readonly seed?: number | undefined;
   /** A request that takes longer counts as a transient fault. */
-  readonly timeoutMs?: number;
+  readonly timeoutMs?: number | undefined;
   /** So does a model that sends nothing for this long. Default 3 minutes, and 10 for one that is slow to start. */
-  readonly silenceMs?: number;
+  readonly silenceMs?: number | undefined;
   /** US dollars per million tokens, in place of the price list's. */
-  readonly price?: {
-    readonly input: number;
-    readonly output: number;
-    /** Input that is read from the provider's cache. Default `input`. */
-    readonly cachedInput?: number;
-    /** Input that is written to the cache, where the provider counts that apart. Default 1.25 times `input`. */
-    readonly cacheWrite?: number;
-  };
-  readonly headers?: Readonly<Record<string, string>>;
+  readonly price?:
+    | {
+        readonly input: number;
+        readonly output: number;
+        /** Input that is read from the provider's cache. Default `input`. */
+        readonly cachedInput?: number | undefined;
+        /** Input that is written to the cache, where the provider counts that apart. Default 1.25 times `input`. */
+        readonly cacheWrite?: number | undefined;
+      }
+    | undefined;
+  readonly headers?: Readonly<Record<string, string>> | undefined;
   /** By provider, as the AI SDK takes them. */
-  readonly providerOptions?: Readonly<Record<string, JsonObject>>;
+  readonly providerOptions?: Readonly<Record<string, JsonObject>> | undefined;
 }
 
 export interface ModelReply extends TokenUsage {

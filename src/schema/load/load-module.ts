@@ -16,7 +16,10 @@ const imports = new WeakMap<LoadedModule, ReadonlyMap<string, string>>();
  * Evaluates a module, generated or written by hand. It is code, and runs with the rights of this process.
  * Throws `module_broken` with `file:line`. Only if `file` is an absolute path may the module import more than Zod.
  */
-export function loadModule(source: string, options: { readonly file?: string } = {}): LoadedModule {
+export function loadModule(
+  source: string,
+  options: { readonly file?: string | undefined } = {},
+): LoadedModule {
   refuseUnknownOptions(options, ["file"], "loadModule()");
   const { file = "module.ts" } = options;
   return loadExport(source, file, rootOf);
