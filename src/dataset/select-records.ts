@@ -41,7 +41,7 @@ export async function* selectRecords(
       throw invalidOption(`${name} has no field ${pointer}. \`gedanken show ${name}\` shows its fields.`);
     return [pointer, parseFieldValue(text, schema, pointer)] as const;
   });
-  const matches = recordFilter({ source: filter.source, where, ignoreCase: true });
+  const matches = recordFilter({ source: filter.source, where, isLoose: true });
   for await (const record of filter.held
     ? readHeldRecords(core, name)
     : readRecords(core, name, { withExcluded: true })) {

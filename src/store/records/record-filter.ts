@@ -2,24 +2,24 @@ import { canonicalJson, EVERY_ITEM, isList, parsePointer, valueAt } from "../../
 import type { RecordView } from "./record-view.js";
 
 interface Conditions {
-  /** A source, a file or a folder: whole names from any part of the path. */
+  /** A source, or the file or folder that it is in. */
   readonly source?: string;
   /** JSON Pointers, in which `*` stands for any item of a list, each with its value. All must hold. */
   readonly where: readonly (readonly [pointer: string, value: unknown])[];
-  /** For values that a person has typed. */
-  readonly ignoreCase?: boolean;
+  /** For what a person has typed: text ignores case, and `source` may be whole names from any part of the path. */
+  readonly isLoose?: boolean;
 }
 
-export function recordFilter({ source, where, ignoreCase }: Conditions): (record: RecordView) => boolean {
+export function recordFilter({ source, where, isLoose }: Conditions): (record: RecordView) => boolean {
   const spell = (value: unknown): string => {
     // A hand-edited module may give these back.
     if (value instanceof Date) return spell(value.toJSON());
     if (typeof value === "bigint") return spell(String(value));
-    return canonicalJson(ignoreCase && typeof value === "string" ? value.normalize().toLowerCase() : value);
+    return canonicalJson(isLoose && typeof value === "string" ? value.normalize().toLowerCase() : value);
   };
   const wanted = where.map(([pointer, value]) => ({ keys: parsePointer(pointer), json: spell(value) }));
   return (record) =>
-    (source === undefined || isFrom(record, source)) &&
+    (source === undefined || isFrom(record, source, isLoose)) &&
     wanted.every(({ keys, json }) => valuesAt(record.data, keys).some((value) => spell(value) === json));
 }
 
@@ -31,12 +31,12 @@ function valuesAt(data: unknown, keys: readonly string[]): readonly unknown[] {
   );
 }
 
-function isFrom({ source, document }: RecordView, given: string): boolean {
+function isFrom({ source, document }: RecordView, given: string, isLoose = false): boolean {
   const wanted = given
     .normalize()
     .replaceAll("\\", "/")
     .replace(/^(?:\.{0,2}\/)+|\/+$/g, "");
-  return [source, document?.file].some(
-    (path) => path === given || (path !== undefined && `/${path}/`.includes(`/${wanted}/`)),
-  );
+  const matches = (path: string) =>
+    isLoose ? `/${path}/`.includes(`/${wanted}/`) : `${path}/`.startsWith(`${given}/`);
+  return [source, document?.file].some((path) => path !== undefined && matches(path));
 }
