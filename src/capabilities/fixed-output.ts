@@ -4,8 +4,6 @@ import { invalidOption, isObject } from "../base/index.js";
 import { compileSchema, type OutputType } from "../schema/index.js";
 import { reloadOutputType } from "../store/index.js";
 import { label } from "../store/versions/index.js";
-import { AttemptsExhaustedError, formatFailures } from "./dynamic-output/attempts-exhausted-error.js";
-import { runVerifiers, type Verifier } from "./dynamic-output/verifier.js";
 import type { AnsweringRun } from "./engine/answering-run.js";
 import type { Call } from "./engine/call-outcome.js";
 import type { Answer, Capability } from "./engine/capability.js";
@@ -20,6 +18,8 @@ import {
 import { judgeMended } from "./tools/mend-habits.js";
 import { Refused } from "./tools/refusal.js";
 import { type Judge, judgeFor } from "./tools/standard-schema.js";
+import { AttemptsExhaustedError, formatFailures } from "./verifiers/attempts-exhausted-error.js";
+import { runChecks, type Verifier } from "./verifiers/verifier.js";
 
 /** An output type from a store, a Zod schema, or any other Standard Schema that can give its JSON Schema. */
 export type OutputSchema<T = unknown> = StandardSchemaV1<unknown, T> &
@@ -57,8 +57,7 @@ export function fixedOutput(
 
       async function verify(output: unknown): Promise<void> {
         const type = outputType ?? standIn;
-        const failures = await runVerifiers({ settings: { verifiers }, info }, type, output);
-        info.emit({ kind: "verification", outputType: type, passed: failures.length === 0, failures });
+        const failures = await runChecks({ settings: { verifiers }, info }, { type, output });
         if (failures.length === 0) return;
         if (++failedAttempts > maxRetries)
           throw new AttemptsExhaustedError(failedAttempts, {

@@ -1,14 +1,14 @@
 // Tools, capabilities and the engine that runs them.
-export { AttemptsExhaustedError, type LastAttempt } from "./dynamic-output/attempts-exhausted-error.js";
-export { DynamicOutput, dynamicOutput, type DynamicOutputOptions } from "./dynamic-output/dynamic-output.js";
-export { type MergedAnswer, MergedReply } from "./dynamic-output/merged-reply.js";
-export type { AcceptedReply, DocumentJob, TypeTurn } from "./dynamic-output/output-run.js";
+export { AttemptsExhaustedError, type LastAttempt } from "./verifiers/attempts-exhausted-error.js";
+export { DynamicOutput, type DynamicOutputOptions, soleStoreOf } from "./dynamic-output/dynamic-output.js";
 export {
   isVerifier,
   type Verifier,
   type VerifierInput,
   type VerifierResult,
-} from "./dynamic-output/verifier.js";
+  runChecks,
+  runVerifiers,
+} from "./verifiers/verifier.js";
 export type { AnswerTask } from "./engine/answering-run.js";
 export {
   type Call,
@@ -42,7 +42,7 @@ export {
 export { fixedOutput, type OutputSchema } from "./fixed-output.js";
 export type { SearchStrategy } from "./tool-search/finder.js";
 export { ToolSearch, type ToolSearchOptions } from "./tool-search/tool-search.js";
-export { FINAL_RESULT, offeredSchemas } from "./tools/final-result.js";
+export { FINAL_RESULT, offeredSchemas, parseFinalResult, invalidAnswer } from "./tools/final-result.js";
 export { InputRequired } from "./tools/input-required.js";
 export { type McpClient, type McpListedTool, mcpTools, type McpToolsOptions } from "./tools/mcp-tools.js";
 export { type AiSdkTools, type GivenTools, readTools } from "./tools/read-tools.js";
@@ -56,9 +56,19 @@ export {
   type ToolAnnotations,
   type ToolCallContext,
   type ToolDefinition,
+  ADDS_ONLY,
 } from "./tools/tool-contract.js";
 export { ToolRetry } from "./tools/tool-retry.js";
 export { toolTable } from "./tools/tool-table.js";
 export { tool, type ToolInputOf, type ToolOptions, type ToolSchema } from "./tools/tool.js";
 export { toolset, type ToolsetDefinitions, type ToolsetOptions } from "./tools/toolset.js";
-export { verifierFor, type VerifierForOptions } from "./dynamic-output/verifier-for.js";
+export { verifierFor, type VerifierForOptions } from "./verifiers/verifier-for.js";
+export { startRun, DYNAMIC_OUTPUT } from "./dynamic-output/start-run.js";
+export { OutputRun, type ValidAnswer, type GivenAnswer } from "./dynamic-output/output-run.js";
+export type { Judge } from "./tools/standard-schema.js";
+export { unfit } from "./tools/refusal.js";
+export type { OutputTool, OutputPolicy } from "./dynamic-output/output-policy.js";
+export { conclude } from "./dynamic-output/lifecycle.js";
+export { describeAccepted } from "./dynamic-output/describe-types.js";
+export { Refused } from "./tools/refusal.js";
+export { MEND_ANSWER } from "./dynamic-output/refusals.js";

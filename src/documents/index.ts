@@ -34,3 +34,4 @@ export {
   type ReadOptions,
   VISION_MODES,
 } from "./read-options.js";
+export { bareKey } from "./content/words.js";

@@ -1,12 +1,12 @@
 import { conductRun, openSessions, type RunEvent } from "../agent/index.js";
 import { GedankenError } from "../base/index.js";
-import { type AcceptedReply, type DocumentJob, dynamicOutput } from "../capabilities/index.js";
+import { DYNAMIC_OUTPUT, OutputRun, type RunInfo, startRun } from "../capabilities/index.js";
 import type { Document } from "../documents/index.js";
 import { ModelsFailed, presentDocument, type PromptFile } from "../models/index.js";
-import { coreOf, discardDrafts, type DraftId } from "../store/index.js";
-import type { DocumentOutcome, DocumentWork } from "./document-work.js";
+import { discardDrafts } from "../store/index.js";
+import { documentRun } from "./document-policy.js";
+import type { DocumentOutcome, DocumentWork, FailedDocument } from "./document-work.js";
 import { FailureExplainer, REQUESTS_AN_ANSWER } from "./failure-explainer.js";
-import { AuthoringTurn } from "./scheduling/authoring-turn.js";
 import { showAttachments } from "./show-attachments.js";
 
 export const AGENT_NAME = "extract";
@@ -29,38 +29,42 @@ const DOCUMENT_FAULTS = new Set([
   "token_limit_reached",
 ]);
 
+const MAX_PROFILE_CHARACTERS = 12_000;
+/** At about four characters a token, this leaves seven eighths of a small model's context to the rest. */
+const CHARACTERS_PER_CONTEXT_TOKEN = 0.5;
+
 /**
  * Has the model answer one document with its pictures. With `partNote`, which the model is told, the document is a part
  * of a longer one. Throws what would fail every document alike.
  */
-export function askModel(
+export async function askModel(
   document: Document,
   work: DocumentWork,
   partNote?: string,
 ): Promise<DocumentOutcome> {
-  const prompt = presentDocument(document, partNote);
-  return showAttachments(document, work, (files) =>
-    converse({ document, prompt, files, isPartial: partNote !== undefined }, work),
-  );
+  const briefing = await describeBackground(document, work);
+  return showAttachments(document, work, ({ files, ...shown }) => {
+    const run = documentRun({ ...shown, briefing, isPart: partNote !== undefined }, work);
+    return converse(
+      run,
+      { prompt: presentDocument(shown.document, partNote), files },
+      work,
+    ) as Promise<DocumentOutcome>;
+  });
 }
 
-async function converse(
-  shown: Pick<DocumentJob, "document" | "isPartial"> & { prompt: string; files: readonly PromptFile[] },
-  work: DocumentWork,
-): Promise<DocumentOutcome> {
-  const { document, isPartial, prompt, files } = shown;
-  const { store, models, verifiers, record = true, signal, onEvent, onNote: _onNote, ...asked } = work;
-  const turn = new AuthoringTurn(models, store);
-  const drafts: DraftId[] = [];
-  let accepted: AcceptedReply | undefined;
-  const onAccepted = (reply: AcceptedReply): void => void (accepted = reply);
-  const job: DocumentJob = { ...asked, document, isPartial, turn, drafts, onAccepted };
+/** Gives the output of the run's answer, or else why this one input got none. */
+export async function converse(
+  run: OutputRun,
+  { prompt, files }: { prompt: string; files?: readonly PromptFile[] },
+  { models, signal, onEvent }: Pick<DocumentWork, "models" | "signal" | "onEvent">,
+): Promise<unknown> {
   const agent = {
     name: AGENT_NAME,
     description: "",
     instructions: INSTRUCTIONS,
-    models: turn.models,
-    capabilities: [dynamicOutput({ store, verifiers, record, job })],
+    models,
+    capabilities: [{ name: DYNAMIC_OUTPUT, start: (info: RunInfo) => startRun(run, info) }],
     sessions: openSessions(),
   };
   const explainer = new FailureExplainer();
@@ -68,27 +72,44 @@ async function converse(
     explainer.note(event);
     onEvent?.(event);
   };
+  const leave = await models.admit?.(signal);
   try {
-    await conductRun(agent, {
-      kind: "run",
-      prompt,
-      options: { files, signal, onEvent: watch, limits: { requests: REQUESTS_AN_ANSWER } },
-    });
-    if (accepted === undefined) throw new Error("An extraction ended without an answer.");
-    return { kind: "accepted", ...accepted };
+    const options = { files, signal, onEvent: watch, limits: { requests: REQUESTS_AN_ANSWER } };
+    const result = await conductRun(agent, { kind: "run", prompt, options });
+    if (result.status !== "completed") throw new Error("An extraction has no tool that pauses.");
+    return result.output;
   } catch (error) {
     if (!(error instanceof GedankenError) || !isDocumentFault(error)) throw error;
-    await discardDrafts(coreOf(store), drafts);
+    await discardDrafts(run.core, run.drafts);
     const timedOut = error instanceof ModelsFailed && error.timedOut;
+    const reason = explainer.explain(error);
     return {
       kind: "failed",
       code: error.code,
-      reason: explainer.explain(error),
+      reason,
       ...(timedOut && { timedOut }),
-    };
+    } satisfies FailedDocument;
   } finally {
-    turn.release();
+    leave?.();
   }
+}
+
+/** What the document's table shows of its spellings and, for a scout, the profile of its kind. Code reads these as data. */
+async function describeBackground(
+  document: Document,
+  { background, isScout, models }: DocumentWork,
+): Promise<string | undefined> {
+  const { kind, spellings, promoteAfter } = background ?? {};
+  if (models.code === "all" || !((isScout && kind) || spellings)) return undefined;
+  const { describeKind, describeSpellings } = await import("../documents/profile/index.js");
+  const room = isScout ? (await models.capacity()).contextTokens * CHARACTERS_PER_CONTEXT_TOKEN : 0;
+  const maxCharacters = Math.min(room, MAX_PROFILE_CHARACTERS);
+  return [
+    isScout && kind && describeKind(kind, { hash: document.hash, maxCharacters, promoteAfter }),
+    spellings && describeSpellings(document, spellings),
+  ]
+    .filter(Boolean)
+    .join("\n");
 }
 
 /** A broken module that is met before any request leaves no type to use. Later, it is only this document's type. */

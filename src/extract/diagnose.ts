@@ -2,7 +2,14 @@ import { constants, existsSync } from "node:fs";
 import { access } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { GedankenError, messageOf } from "../base/index.js";
-import { checkModel, type Model, modelName, type ModelSettings, priceOf } from "../models/index.js";
+import {
+  checkModel,
+  type Model,
+  modelName,
+  type ModelSettings,
+  openModels,
+  priceOf,
+} from "../models/index.js";
 import { openBackend } from "../store/backends/index.js";
 import { allVersions } from "../store/versions/index.js";
 
@@ -64,8 +71,9 @@ async function describeModel(
   settings: ModelSettings | undefined,
 ): Promise<string> {
   await checkModel(model, { ask, settings });
-  if (model === "offline")
-    return "offline needs no key, and reads only structured input. Choose a language model for prose.";
+  const { code, names } = openModels(model);
+  if (code === "all")
+    return `${names.join()} needs no key, and reads only structured input. Choose a language model for prose.`;
   const name = typeof model === "string" ? model : modelName(model);
   const ready =
     typeof model === "string" ? "has its package, and its key if it needs one" : "is a model object";

@@ -3,15 +3,10 @@
 //   1. read      its file is cut into documents                     documents/read-input.ts
 //   2. plan      it is skipped, given its old outcome, or asked     sync/plan-document.ts
 //   3. profile   the documents of its kind are summed up            documents/profile/input-profile.ts
-//   4. ask       the model answers, and may write or change a type  extract-document.ts
+//   4. ask       the model answers, and may write or change a type  work-on-document.ts
 //
-// Each reply of the model then goes through capabilities/dynamic-output/, and a refusal at any step goes back to 4:
-//
-//   5. mend      harmless habits, such as a number in quotes        judge-answer.ts
-//   6. validate  by the type's module on disk                       judge-answer.ts
-//   7. verify    by the user's verifiers                            conclude.ts
-//   8. gate      a new version must fit the stored records          commit.ts, store/gate/
-//   9. outcome   its records are stored, and it is counted          commit.ts, run-report.ts
+// Each reply of the model then goes through capabilities/dynamic-output/lifecycle.ts, under document-policy.ts. Its
+// answers are validated and verified, a new version passes the gate, and the records are stored. A refusal goes back to 4.
 //
 // Records are migrated and corrected as they are read (store/records/), for dataset/ to export, show and score.
 import type { RunEvent } from "../agent/index.js";
@@ -20,16 +15,14 @@ import { type Document, type FoundDocument, isFailure } from "../documents/index
 import type { Background } from "../documents/profile/index.js";
 import { reuseOutcome, type Store, type StoreCore, type Values } from "../store/index.js";
 import type { VersionId } from "../store/versions/index.js";
-import { extractDocument } from "./extract-document.js";
 import type { ExtractOptions } from "./extract-options.js";
 import type { RunProfile } from "./profile/run-profile.js";
-import type { Scouts } from "./profile/scouts.js";
-import { refreshDocument } from "./refresh/refresh-document.js";
 import type { RunReport } from "./run-report.js";
 import type { Budget } from "./scheduling/budget.js";
 import { FailureLog } from "./sync/failure-log.js";
 import type { DocumentPlan } from "./sync/plan-document.js";
 import { planInputs, type PlannedDocument, type PlanningRun } from "./sync/plan-inputs.js";
+import { documentWorker } from "./work-on-document.js";
 
 /** What the documents of one call of `extract` share. */
 export interface Extraction extends PlanningRun {
@@ -38,7 +31,7 @@ export interface Extraction extends PlanningRun {
   readonly options: ExtractOptions & { readonly store: Store };
   readonly budget: Budget;
   readonly profile: RunProfile;
-  readonly scouts: Scouts;
+  readonly workOn: ReturnType<typeof documentWorker>;
   readonly report: RunReport;
   readonly queue: Queue | undefined;
   /** Memoized. */
@@ -73,13 +66,13 @@ export async function followDocuments(run: Extraction): Promise<void> {
   }
 }
 
-/** Steps 3 to 9. */
+/** Steps 3 and 4. */
 async function followDocument(
   { found, plan, hasMoved }: PlannedDocument,
   run: Extraction,
   signal: AbortSignal,
 ): Promise<void> {
-  const { options, profile, queue, scouts, report } = run;
+  const { options, profile, queue, report } = run;
   const document = await found.read();
   if (
     plan.kind === "reuse" &&
@@ -94,7 +87,7 @@ async function followDocument(
 
   // No answer is paid for until it is known that the store can keep it.
   await run.requireWritable();
-  const { store, goal, type, verifiers, refresh, redo } = options;
+  const { goal, type, refresh, redo } = options;
   const activated: VersionId[] = [];
   const onEvent = (event: RunEvent): void => {
     if (event.kind === "schema_activated") activated.push(event.outputType);
@@ -104,23 +97,8 @@ async function followDocument(
     first && document.row === undefined && !run.sync.gone.isEmpty
       ? run.sync.gone.takeEdited(first)
       : undefined;
-  const work = {
-    formerDocument,
-    store,
-    goal,
-    type,
-    verifiers,
-    redo,
-    kind: background.kind,
-    signal,
-    onEvent,
-    onNote,
-  };
-  const ask = refresh && !redo ? refreshDocument : extractDocument;
-  const outcome = await scouts.ask({ document, background, type }, (models) =>
-    ask(document, { ...work, models }),
-  );
-
+  const task = { background, goal, type, refresh, redo, formerDocument, signal, onEvent, onNote };
+  const outcome = await run.workOn(document, task);
   await report.addExtracted(document, outcome, activated);
 }
 

@@ -1,22 +1,42 @@
 import type { RunEvent } from "../agent/index.js";
-import type { AcceptedReply, DocumentJob, Verifier } from "../capabilities/index.js";
-import type { ModelClient } from "../models/index.js";
-import type { Store } from "../store/index.js";
+import type { ValidAnswer, Verifier } from "../capabilities/index.js";
+import type { Background } from "../documents/profile/index.js";
+import type { NewOutcome, NewRecord, Store } from "../store/index.js";
+import type { VersionId } from "../store/versions/index.js";
+import type { Fill } from "./refresh/fill.js";
+import type { ScheduledModels } from "./scheduling/schedule.js";
 
-export interface DocumentWork extends Pick<
-  DocumentJob,
-  "goal" | "kind" | "type" | "fill" | "redo" | "formerDocument"
-> {
+export interface DocumentWork extends Pick<NewOutcome, "redo" | "formerDocument"> {
   readonly store: Store;
   /** One client serves all documents. */
-  readonly models: ModelClient;
+  readonly models: ScheduledModels;
   readonly verifiers?: readonly Verifier[];
-  /** False gives the answers back without storing them. Changes to types are committed either way. */
-  readonly record?: boolean;
+  readonly goal?: string;
+  /** Answer with this type's active version only, and change no type. */
+  readonly type?: string;
+  /** What the rest of the input says about the document. */
+  readonly background?: Background;
+  /** The document has gone ahead of its kind, so the model is told of the others. */
+  readonly isScout?: boolean;
+  /** With `type`: ask for some fields only. The answers are given back, for the caller to merge into their records. */
+  readonly fill?: Fill;
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;
   /** Told what the user should know of a document that does not fail. */
   readonly onNote?: (message: string) => void;
+}
+
+export interface AcceptedDocument {
+  readonly kind: "accepted";
+  readonly answers: readonly (NewRecord & Pick<ValidAnswer, "continues">)[];
+  /** The model's reason for giving no answer. */
+  readonly skipped?: string;
+  readonly model?: string;
+  readonly sawPictures?: boolean;
+  /** How many of the answers a tombstone has stopped. */
+  readonly erased?: number;
+  /** The versions that passed, and wait for a person. */
+  readonly held?: readonly VersionId[];
 }
 
 export interface FailedDocument {
@@ -27,4 +47,4 @@ export interface FailedDocument {
   readonly timedOut?: boolean;
 }
 
-export type DocumentOutcome = ({ readonly kind: "accepted" } & AcceptedReply) | FailedDocument;
+export type DocumentOutcome = AcceptedDocument | FailedDocument;

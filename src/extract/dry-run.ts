@@ -8,7 +8,7 @@ import {
   openModels,
 } from "../models/index.js";
 import { DEFAULT_LOCATION } from "../store/backends/index.js";
-import { coreOf, openStore, type Store, takeSnapshot } from "../store/index.js";
+import { coreOf, openStore, type Store, storeOver, takeSnapshot } from "../store/index.js";
 import { activeVersions, requireActive } from "../store/versions/index.js";
 import { extractDocument } from "./extract-document.js";
 import { checkExtractOptions, type ExtractOptions, readOptionsOf } from "./extract-options.js";
@@ -109,7 +109,8 @@ async function surveyInputs(
 async function openEstimator(options: OpenedOptions) {
   const { store, model: given = "offline", settings = {} } = options;
   const opened = openModels(given);
-  const [model = "offline"] = opened.names;
+  const [model = ""] = opened.names;
+  const isCode = openModels([given].flat().slice(0, 1)).code === "all";
   // From the price list, since Ollama would have to be asked.
   const listed = await listedCapacity(model);
   const capacity = {
@@ -122,7 +123,7 @@ async function openEstimator(options: OpenedOptions) {
   return {
     model,
     add: async (document: Document): Promise<void> => {
-      if (model === "offline") {
+      if (isCode) {
         usage.requests++;
         return;
       }
@@ -166,8 +167,10 @@ async function tokensAround(
     tokens = estimateTokens(JSON.stringify([system, tools, messages]));
     throw new Halted("aborted");
   };
-  const empty = { ...document, text: "", attachments: undefined };
-  await extractDocument(empty, { store, models: { ...models, request }, goal, type }).catch(
+  const empty = { ...document, text: "", attachments: undefined, onRequest: undefined };
+  // It is shown the tools of a run that may write, though it cannot.
+  const asIfWritable = storeOver({ ...coreOf(store).backend, isReadOnly: false });
+  await extractDocument(empty, { store: asIfWritable, models: { ...models, request }, goal, type }).catch(
     (error: unknown) => {
       if (!(error instanceof Halted)) throw error;
     },

@@ -6,11 +6,11 @@ import { type Extraction, followDocuments, type Queue } from "./document-way.js"
 import { DEFAULT_CONCURRENCY, type ExtractOptions, readOptionsOf } from "./extract-options.js";
 import type { ExtractEvent, ExtractResult } from "./extract-result.js";
 import { RunProfile } from "./profile/run-profile.js";
-import { Scouts } from "./profile/scouts.js";
 import { RunReport } from "./run-report.js";
 import { schedule } from "./scheduling/schedule.js";
 import { FailureLog } from "./sync/failure-log.js";
 import { StoreSync } from "./sync/store-sync.js";
+import { documentWorker } from "./work-on-document.js";
 
 /** One call of `extract`: sets up what its documents share, sends them on their way, and tidies up after them. */
 export async function runExtraction(
@@ -71,12 +71,12 @@ async function openExtraction(
     profile: new RunProfile(inputs, {
       read: reading,
       // A worker's model is not known here, and may be the offline one.
-      readsLabels: queue !== undefined || models.names.includes("offline"),
+      readsLabels: queue !== undefined || models.code !== "none",
       dateOrder,
       isRecorded: (found) => sync.wasRecorded(found),
       isWanted: () => pool.isOpen,
     }),
-    scouts: new Scouts(core, models, pool),
+    workOn: documentWorker({ store, models, verifiers: options.verifiers, pool }),
     report: new RunReport({ core, budget, failures, emit }),
     requireWritable: () => (writable ??= requireWritable(core)),
   };

@@ -77,8 +77,7 @@ export class RunReport {
     if (erased > 0 && erased === outcome.answers.length) return this.#count("skipped", []);
     const versions = new Map(outcome.answers.map(({ type: { name, version } }) => [name, { name, version }]));
     for (const version of activated) await this.#announce(version, { source, awaitingReview: false });
-    for (const version of versions.values())
-      if (outcome.held.has(version.name)) await this.#announce(version, { source, awaitingReview: true });
+    for (const version of outcome.held ?? []) await this.#announce(version, { source, awaitingReview: true });
     this.#furtherRecords += outcome.answers.length - erased - 1;
     this.#count("recorded", [...versions.values()]);
   }

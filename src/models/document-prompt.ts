@@ -12,15 +12,18 @@ export function presentDocument(
     text,
     sheet,
     attachments = [],
-  }: Pick<Document, "source" | "format" | "text" | "sheet" | "attachments">,
+    onRequest = [],
+  }: Pick<Document, "source" | "format" | "text" | "sheet" | "attachments" | "onRequest">,
   note?: string,
 ): string {
   const tag = tagFor(text);
   return [
     PREAMBLE,
     note?.replaceAll(/<(?=\/?\s*document)/gi, "\\u003c"),
-    sheet !== undefined && `It is a row of the sheet ${quote(sheet)}.`,
+    sheet !== undefined && `It is from the sheet ${quote(sheet)}.`,
     attachments.length > 0 && ATTACHED,
+    onRequest.length > 0 &&
+      `${PICTURE_MARK} stands for a picture that may hold text. view_pictures shows these, in order: ${onRequest.map(({ name }) => quote(name)).join(", ")}.`,
     `<${tag} source=${quote(source)} format="${format}">\n${text}\n</${tag}>`,
   ]
     .filter(Boolean)

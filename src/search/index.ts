@@ -10,3 +10,4 @@ export {
   type ToolIndexOptions,
 } from "./tool-index.js";
 export { indexTypes, typeAsTool, type TypeIndex, type TypeQuery } from "./type-index.js";
+export { typeLikeness } from "./likeness.js";

@@ -1,7 +1,7 @@
 // The rules of versions and records, over any back end.
 export { checkStore, type HiddenRecords } from "./upkeep/check-store.js";
 export { coreOf, lockFile, requireWritable, type StoreCore } from "./core.js";
-export { author } from "./gate/author.js";
+export { authorDraft, type Authored } from "./gate/author.js";
 export { changesBetween } from "./gate/changes-between.js";
 export {
   changeForCandidate,
@@ -10,7 +10,7 @@ export {
   promoteCandidate,
   reasonForPromotion,
 } from "./gate/candidates.js";
-export { commitRun, refuseAgentDeactivation, type RunType } from "./gate/commit-run.js";
+export { commitRun, refuseAgentDeactivation, type RunType, type Committed } from "./gate/commit-run.js";
 export { discardDrafts, type DraftId } from "./gate/discard-drafts.js";
 export { GATE_REFUSALS, VersionConflict } from "./gate/gate.js";
 export { headVersion, headVersions, pendingDraft } from "./gate/pending-draft.js";
@@ -52,7 +52,7 @@ export { type PromoteOptions, promoteType, type Promotion } from "./upkeep/promo
 export { pullStore } from "./upkeep/pull-store.js";
 export { repairStore } from "./upkeep/repair-store.js";
 export { migrationBetween, schemaOf } from "./modules/migration-between.js";
-export type { NewOutcome } from "./records/save-outcome.js";
+export type { NewOutcome, NewRecord } from "./records/save-outcome.js";
 export { withoutValues } from "./upkeep/find-quotes.js";
 export { answerAs } from "./modules/answer-as.js";
 export { recordFilter } from "./records/record-filter.js";
@@ -89,3 +89,5 @@ export { countHeldAnswers, rejectDraft } from "./gate/held-answers.js";
 export { eraseRecords } from "./erasure/erase-records.js";
 export { saveOutcomes } from "./records/save-outcome.js";
 export { countDuplicates } from "./records/count-duplicates.js";
+export { answerWithKey } from "./records/save-outcome.js";
+export { takeTurn } from "./gate/take-turn.js";

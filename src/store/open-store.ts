@@ -7,7 +7,7 @@ import { registerCore, type StoreCore } from "./core.js";
 import { eraseRecords } from "./erasure/erase-records.js";
 import { liftTombstones } from "./erasure/tombstones.js";
 import { activate, deactivate, rollback } from "./gate/activate.js";
-import { author } from "./gate/author.js";
+import { authorDraft } from "./gate/author.js";
 import { rejectDraft } from "./gate/held-answers.js";
 import { checkKey } from "./gate/proposal.js";
 import { schemaOf } from "./modules/migration-between.js";
@@ -55,7 +55,13 @@ export function storeOver(backend: Backend): Store {
   const store: Store = {
     async author(name, schema, options) {
       const { reason = "", migration } = checked(options, ["reason", "migration"], "author()");
-      const { version } = await author(core, { name, schema, reason, migration, actor: currentPerson() });
+      const { version } = await authorDraft(core, {
+        name,
+        schema,
+        reason,
+        migration,
+        actor: currentPerson(),
+      });
       return store.outputType(name, version.version);
     },
     activate: async (name, version, options) =>

@@ -80,7 +80,7 @@ test("--json prints one document", async () => {
   expect(await json("show", "person")).toMatchObject({ version: 2, jsonSchema: PERSON_WITH_AGE });
   expect(await json("config", "--compatibility", "full")).toEqual({
     compatibility: "full",
-    review: "never",
+    review: "lossy",
     frozen: false,
   });
   expect(await json("log")).toEqual(await store.log());
@@ -112,7 +112,7 @@ test.each([
   ["lst", 2, /Did you mean list/],
   ["list --jsno", 2, /Did you mean --json/],
   ["activate person two", 2, /such as 2 or v2/],
-  ["config --review sometimes", 2, /never, breaking, always/],
+  ["config --review sometimes", 2, /never, lossy, breaking, always/],
   ["author person absent.json", 2, /no file absent\.json/],
   ["diff one.json", 2, /two schema files/],
   ["list --store mysql://me:secret@localhost/db", 2, /^(?!.*secret).*postgres:/],

@@ -113,7 +113,7 @@ test("entries are recorded once, follow a renamed archive, and are pruned with i
 test("the original of a record is read from its archive", async () => {
   const file = pdf([at(9, 9, "id: o1")]);
   const { store, read, write } = project({ "a.zip": archive({ "x.pdf": file }) });
-  const [record] = await read();
+  const record = { document: (await read())[0] };
 
   expect(await readOriginal(coreOf(store), record)).toEqual({ bytes: file, mediaType: "application/pdf" });
   expect(await rereadText(coreOf(store), record)).toMatchObject({ text: "id: o1" });

@@ -83,18 +83,35 @@ test("a logo in a mail does not fail it for a model that cannot see", async () =
   expect(events.find(({ kind }) => kind === "note").message).toMatch(/without logo\.png.*cannot see/);
 });
 
+const WITH_LOGO = `q 90 0 0 30 20 20 cm /I Do Q ${TYPED}`;
+const view = (...names) => reply({ tool: "view_pictures", input: { names } });
+const hasFiles = (request) => JSON.stringify(request.messages).includes('"mediaType"');
+
 test.each([
-  ["a stamped scan", SCAN + TYPED, /without page-1\.pdf\..*cannot see/],
-  ["a page with a logo", `q 90 0 0 30 20 20 cm /I Do Q ${TYPED}`, /without page-1\.pdf\./],
-])("%s is read by its text for a model that cannot see, with a note", async (_, page, note) => {
+  ["a stamped scan", SCAN + TYPED],
+  ["a page with a logo", WITH_LOGO],
+])("%s is read by its text for a model that cannot see, with a note", async (_, page) => {
   const notes = [];
   const onEvent = ({ kind, message }) => kind === "note" && notes.push(message);
-
-  expect(await (await shop({ "a.pdf": pdf([page]) })).run({ model: blind(), onEvent })).toMatchObject({
-    recorded: 1,
+  const model = scriptedModel((request) => {
+    if (!hasFiles(request))
+      return request.tools.some(({ name }) => name === "view_pictures") ? view("page-1.pdf") : answer();
+    const message = "This model does not support image input.";
+    throw new APICallError({ message, url: "", requestBodyValues: {}, statusCode: 400 });
   });
 
-  expect(notes).toEqual([expect.stringMatching(note)]);
+  expect(await (await shop({ "a.pdf": pdf([page]) })).run({ model, onEvent })).toMatchObject({ recorded: 1 });
+
+  expect(notes).toEqual([expect.stringMatching(/without page-1\.pdf\..*cannot see/)]);
+});
+
+test("a model is told of a page with a logo, and sees it when it asks", async () => {
+  const model = scriptedModel([view("page-9.pdf"), view("page-1.pdf"), answer()]);
+
+  expect(await (await shop({ "a.pdf": pdf([WITH_LOGO]) })).run({ model })).toMatchObject({ recorded: 1 });
+
+  expect(JSON.stringify(model.requests[0].messages)).toMatch(/view_pictures shows these.*page-1\.pdf/);
+  expect(model.requests.map(hasFiles)).toEqual([false, false, true]);
 });
 
 test("a picture with more pixels than the provider takes is scaled down", async () => {

@@ -19,11 +19,14 @@ import { formatWarnings, type OutputType } from "../../schema/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import { changesBetween, discardDrafts, takeSnapshot, verdictsBetween } from "../../store/index.js";
 import { label, requireVersion } from "../../store/versions/index.js";
-import { Refused, unfit } from "../tools/refusal.js";
+import { deferAddedFields, deferNewProperties, describeDeferred } from "../extras/extras.js";
+import { unfit } from "../tools/refusal.js";
+import { ADDS_ONLY } from "../tools/tool-contract.js";
 import { describeModule } from "./describe-types.js";
-import { deferAddedFields, deferNewProperties, describeDeferred } from "./extras.js";
-import type { OutputRun, OutputToolInput } from "./output-run.js";
-import { propose, type Proposed } from "./propose.js";
+import { type Activated, author } from "./lifecycle.js";
+import type { OutputTool, OutputToolInput } from "./output-policy.js";
+import type { OutputRun } from "./output-run.js";
+import { refusalFor } from "./refusals.js";
 import { resumeDraft } from "./resume-draft.js";
 
 const MAX_AUTHORINGS_A_REPLY = 3;
@@ -35,7 +38,7 @@ const REASON_INPUT = {
   description: "What in the input called for this, in one sentence.",
 } as const;
 
-export const AUTHOR_INPUT: SchemaObject = {
+const AUTHOR_INPUT: SchemaObject = {
   type: "object",
   properties: {
     name: {
@@ -57,7 +60,7 @@ export const AUTHOR_INPUT: SchemaObject = {
   required: ["name", "json_schema", "reason"],
 };
 
-export const CHANGE_INPUT: SchemaObject = {
+const CHANGE_INPUT: SchemaObject = {
   type: "object",
   properties: {
     name: { type: "string", description: "The output type to change." },
@@ -67,17 +70,37 @@ export const CHANGE_INPUT: SchemaObject = {
   required: ["name", "reason", "changes"],
 };
 
-export function authorType(
+export const AUTHORING_TOOLS: readonly OutputTool[] = [
+  {
+    name: "author_output_schema",
+    description:
+      "Write a new output type, or rewrite an existing one whole. It is your output type at once. You get back the module that will judge your answer, or the issues to mend.",
+    inputSchema: AUTHOR_INPUT,
+    annotations: ADDS_ONLY,
+    run: authorType,
+  },
+  {
+    name: "change_output_schema",
+    description:
+      "Add, rename, remove, widen or describe fields of an existing output type, and keep the rest. The new version is your output type at once.",
+    inputSchema: CHANGE_INPUT,
+    annotations: ADDS_ONLY,
+    run: changeType,
+  },
+];
+
+function authorType(
   run: OutputRun,
   { name, reason = "", json_schema, migration, key }: OutputToolInput,
 ): Promise<string> {
   return withinLimits(run, name, async () => {
     const given = withNumericBounds(json_schema);
     const schema = migration === undefined ? await deferNewProperties(run, name, given) : given;
-    const proposed = await propose(run, { name, reason, schema, migration, key });
-    const { version, outputType, snapshot, warnings } = proposed;
+    const proposed = await author(run, { name, reason, schema, migration, key });
+    const { version, outputType, warnings } = proposed;
     const sections = [announce(proposed), describeDeferred(run, name), describeModule(outputType)];
     if (!proposed.isShared && version.base !== null) {
+      const snapshot = await takeSnapshot(run.core);
       const base = requireVersion(snapshot.manifest, name, version.base);
       const changes = changesBetween((await snapshot.load(base)).outputType, outputType);
       const verdicts = await verdictsBetween(snapshot, { older: base, newer: version });
@@ -87,10 +110,7 @@ export function authorType(
   });
 }
 
-export function changeType(
-  run: OutputRun,
-  { name, reason = "", changes: given }: OutputToolInput,
-): Promise<string> {
+function changeType(run: OutputRun, { name, reason = "", changes: given }: OutputToolInput): Promise<string> {
   return withinLimits(run, name, async () => {
     const { offer } = run;
     await resumeDraft(run, name);
@@ -104,7 +124,7 @@ export function changeType(
       own !== undefined &&
       own.changes === undefined &&
       offer.shown.get(name) !== seen.version;
-    const proposed = await propose(
+    const proposed = await author(
       run,
       isWholeDraft
         ? { name, reason, ...(await changeOwnDraft(run, seen, changes)) }
@@ -176,12 +196,13 @@ async function withinLimits(run: OutputRun, name: string, work: () => Promise<st
     run.authorings++;
     return result;
   } catch (error) {
-    if (error instanceof Refused && !reply.refusedNames.has(name)) reply.refusedNames.set(name, "other");
-    throw error;
+    const refused = await refusalFor(run, name, error);
+    if (!reply.refusedNames.has(name)) reply.refusedNames.set(name, "other");
+    throw refused;
   }
 }
 
-function announce({ version, isShared }: Proposed): string {
+function announce({ version, isShared }: Activated): string {
   return isShared
     ? `That is ${label(version)}, which exists already. It is on offer.`
     : `${label(version)} is now your output type. It goes live once an answer passes under it.`;

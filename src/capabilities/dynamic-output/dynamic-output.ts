@@ -1,18 +1,36 @@
 import { invalidOption, isList, refuseUnknownOptions } from "../../base/index.js";
 import { DEFAULT_LOCATION } from "../../store/backends/index.js";
-import { coreOf, openStore, type Store } from "../../store/index.js";
-import type { Capability, CapabilityRun, RunInfo } from "../engine/capability.js";
-import type { OutputSettings } from "./output-run.js";
-import { startOutputRun } from "./start-run.js";
-import { isVerifier, type Verifier } from "./verifier.js";
+import {
+  answerWithKey,
+  coreOf,
+  lend,
+  loadForShowing,
+  openStore,
+  requireWritable,
+  type Store,
+  type StoreCore,
+  takeSnapshot,
+} from "../../store/index.js";
+import { stampedVersion } from "../../store/versions/index.js";
+import type { Answer, Capability, CapabilityRun, RunInfo } from "../engine/capability.js";
+import { refuseRivalAnswers } from "../tools/final-result.js";
+import type { Context } from "../tools/tool-contract.js";
+import { isVerifier, type Verifier } from "../verifiers/verifier.js";
+import { describeAccepted } from "./describe-types.js";
+import { conclude } from "./lifecycle.js";
+import { DEACTIVATE_TOOL } from "./manage-tools.js";
+import type { OutputPolicy } from "./output-policy.js";
+import { OutputRun, type OutputSettings } from "./output-run.js";
+import { resumeDraft } from "./resume-draft.js";
+import { DYNAMIC_OUTPUT, startRun } from "./start-run.js";
 
-const NAME = "dynamic_output";
 const OPTIONS = ["directory", "store", "verifiers", "maxRetries", "allowText", "record", "guidance"];
 
 export interface DynamicOutputOptions {
   /** The store's folder; `output_models` unless this or `store` is given. */
   readonly directory?: string | undefined;
-  readonly store?: Store | undefined;
+  /** A function chooses the store of each run, such as a tenant's. */
+  readonly store?: Store | ((run: { readonly context: Context }) => Store | Promise<Store>) | undefined;
   readonly verifiers?: readonly Verifier[] | undefined;
   /** How often an answer that the verifiers or the gate refused may be tried again. Default 3. */
   readonly maxRetries?: number | undefined;
@@ -24,41 +42,114 @@ export interface DynamicOutputOptions {
   readonly guidance?: string | undefined;
 }
 
+const soleStores = new WeakMap<Capability, Store>();
+
+/** The store of a `DynamicOutput` that has one for all its runs. */
+export function soleStoreOf(capability: Capability): Store | undefined {
+  return soleStores.get(capability);
+}
+
 /** Lets an agent write its own output type, and improve it version by version. One serves any number of runs. */
 export class DynamicOutput implements Capability {
-  readonly name: string = NAME;
-  readonly store: Store;
-  readonly #capability: Capability;
+  readonly name: string = DYNAMIC_OUTPUT;
+  readonly #store: NonNullable<DynamicOutputOptions["store"]>;
+  readonly #settings: OutputSettings;
+  readonly #options: DynamicOutputOptions;
 
   constructor(options: DynamicOutputOptions = {}) {
     refuseUnknownOptions(options, OPTIONS, "DynamicOutput");
-    const { directory, store, ...settings } = options;
+    const { directory, store, verifiers = [], maxRetries = 3, allowText = false } = options;
     if (directory !== undefined && store !== undefined)
       throw invalidOption("Give `directory` or `store`, not both.");
-    this.store = store ?? openStore(directory ?? DEFAULT_LOCATION);
-    this.#capability = dynamicOutput({ ...settings, store: this.store });
+    if (!Number.isInteger(maxRetries) || maxRetries < 0)
+      throw invalidOption(`maxRetries is ${maxRetries}. Give a whole number, 0 or more.`);
+    if (!isList(verifiers) || !verifiers.every(isVerifier))
+      throw invalidOption("Give `verifiers` as a list of { name, check, appliesTo? }.");
+    this.#store = store ?? openStore(directory ?? DEFAULT_LOCATION);
+    if (typeof this.#store !== "function" && coreOf(this.#store)) soleStores.set(this, this.#store);
+    this.#settings = { verifiers, maxRetries, allowText };
+    this.#options = options;
   }
 
-  start(run: RunInfo): CapabilityRun | Promise<CapabilityRun> {
-    return this.#capability.start(run);
+  /** Throws where each run has its own. */
+  get store(): Store {
+    if (typeof this.#store !== "function") return this.#store;
+    throw invalidOption("This DynamicOutput has a store for each run, so it has no one `store`.");
+  }
+
+  async start(info: RunInfo): Promise<CapabilityRun> {
+    const isChosen = typeof this.#store === "function";
+    const core = coreOf(
+      typeof this.#store === "function" ? await this.#store({ context: info.context }) : this.#store,
+    );
+    const { record = info.record ?? false, guidance } = this.#options;
+    if (this.#options.record && core.backend.isReadOnly) await requireWritable(core);
+    const run = new OutputRun(core, this.#settings, oneAnswer({ record, guidance, ...this.#settings }));
+    if (record && info.key !== undefined) run.answer = await firstAnswer(core, info.key);
+    return startRun(run, info, { summary: guidance, boundTo: isChosen ? core.location : undefined });
   }
 }
 
-/** The capability with the settings that only `extract` uses. */
-export function dynamicOutput({
-  store,
-  ...given
-}: Partial<OutputSettings> & { readonly store: Store }): Capability {
-  const { verifiers = [], maxRetries = 3, allowText = false } = given;
-  if (!Number.isInteger(maxRetries) || maxRetries < 0)
-    throw invalidOption(`maxRetries is ${maxRetries}. Give a whole number, 0 or more.`);
-  if (!isList(verifiers) || !verifiers.every(isVerifier))
-    throw invalidOption("Give `verifiers` as a list of { name, check, appliesTo? }.");
-  const core = coreOf(store);
-  const settings = { ...given, verifiers, maxRetries, allowText };
+function oneAnswer({
+  record,
+  guidance,
+  allowText,
+}: DynamicOutputOptions & { record: boolean }): OutputPolicy {
+  const ending = allowText
+    ? "Call final_result when there is data to give. Otherwise you may reply in text."
+    : "Finish by calling final_result.";
   return {
-    name: NAME,
-    start: (info) =>
-      startOutputRun(core, { ...settings, record: given.record ?? info.record ?? false }, info),
+    guidance: [ending, guidance].filter(Boolean).join("\n\n"),
+    tools: [DEACTIVATE_TOOL],
+    keepsExtras: record,
+    async takeAnswer(run, given) {
+      refuseRivalAnswers(run.reply.calls);
+      if (given.name !== undefined) await resumeDraft(run, given.name, given.data);
+      const [refused] = (await conclude(run, { answers: [given] })).values();
+      if (refused !== undefined) throw refused;
+      return describeAccepted(run.answer);
+    },
+    ...(record && {
+      outcome: ({ actor, model, key }, { answers }) => ({
+        records: answers,
+        source: actor.source,
+        model,
+        key: key === undefined ? undefined : { value: key },
+      }),
+    }),
+    async answer({ core, key }, { types: [type], answers: [answer], recordIds: [recordId], ...committed }) {
+      const first = committed.isRepeat && key !== undefined && (await firstAnswer(core, key));
+      return (
+        first || {
+          output: answer?.output,
+          outputType: type && lend(type),
+          awaitingReview: committed.awaitingReview.length > 0,
+          ...(recordId !== undefined && { recordId }),
+          ...(answer?.doubts && { doubts: answer.doubts }),
+          ...(committed.erased && { erased: true }),
+        }
+      );
+    },
+  };
+}
+
+/** What the first run with this key answered, if there was one. */
+async function firstAnswer(core: StoreCore, key: string): Promise<Answer | undefined> {
+  const found = await answerWithKey(await takeSnapshot(core), key);
+  if (found === undefined) return undefined;
+  const { id: recordId, written } = found;
+  const repeat = { recordId, repeat: true, awaitingReview: false } as const;
+  if (written === undefined) return { ...repeat, output: undefined, outputType: undefined, erased: true };
+  // Read anew, since the first run may have made its version only just now.
+  const snapshot = await takeSnapshot(core);
+  const version = stampedVersion(snapshot.manifest, written);
+  const type = version && (await loadForShowing(core, snapshot, version)).outputType;
+  const verdict = type?.validate(structuredClone(written.data));
+  return {
+    ...repeat,
+    output: verdict?.ok ? verdict.value : structuredClone(written.data),
+    outputType: type && lend(type),
+    awaitingReview: version?.status === "draft",
+    ...(written.doubts && { doubts: written.doubts }),
   };
 }

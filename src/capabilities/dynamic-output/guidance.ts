@@ -1,4 +1,4 @@
-import type { OutputSettings } from "./output-run.js";
+import type { OutputPolicy } from "./output-policy.js";
 
 const AUTHORING = `You give your answer as typed data, and you write the types yourself. Other runs share them, and records are stored under them, so a type must serve every input of its kind and not only this one.
 
@@ -24,32 +24,14 @@ Change by adding
 const FILLING = `You give your answer as typed data, with final_result. The output types are fixed: use the one on offer that fits the input, and put nothing in "data" that it has no field for.`;
 
 const VALUES = `Give only what the input states
-- Leave out an optional field that the input does not state. Never invent a value, and never write a placeholder such as "unknown".`;
+- Leave out an optional field that the input does not state. Never invent a value, and never write a placeholder such as "unknown".
+- For a value that is partial (a month without a day), illegible or doubtful, neither guess nor weaken the type. Add an entry to "doubts" that says what the input shows, and a person will look. Give the field only if you have a likely reading.`;
 
-const WITH_DOUBTS = `- For a value that is partial (a month without a day), illegible or doubtful, neither guess nor weaken the type. Add an entry to "doubts" that says what the input shows, and a person will look. Give the field only if you have a likely reading, or if it is required: then give the nearest value that fits.`;
-const WITHOUT_DOUBTS = `- For a value that is partial (a month without a day) or illegible, neither guess nor weaken the type: leave the field out.`;
-
-const ENDS_IN_ANSWER = "Finish by calling final_result.";
-const MAY_END_IN_TEXT = "Call final_result when there is data to give. Otherwise you may reply in text.";
-const ENDS_IN_RECORDS =
-  "Finish by calling final_result once for each record, all in one reply. Most documents are one record. One that holds several separate things, such as three invoices or the entries of a directory, is one record for each. If the document has nothing to record, call skip_document instead.";
-
-export function instructionsFor(
-  { allowText, guidance, record, job }: OutputSettings,
-  { mayAuthor }: { mayAuthor: boolean },
-): string {
-  return [
-    mayAuthor ? AUTHORING : FILLING,
-    `${VALUES}\n${record || job ? WITH_DOUBTS : WITHOUT_DOUBTS}`,
-    job ? ENDS_IN_RECORDS : allowText ? MAY_END_IN_TEXT : ENDS_IN_ANSWER,
-    guidance,
-    job?.goal && `The user's goal, which decides what is worth a record and a field: ${job.goal}`,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+export function instructionsFor({ guidance }: OutputPolicy, { mayAuthor }: { mayAuthor: boolean }): string {
+  return [mayAuthor ? AUTHORING : FILLING, VALUES, guidance].join("\n\n");
 }
 
-export function summaryFor({ guidance }: OutputSettings, { mayAuthor }: { mayAuthor: boolean }): string {
+export function summaryFor(guidance: string | undefined, { mayAuthor }: { mayAuthor: boolean }): string {
   return [
     "Give data as typed records, with final_result. Give only what the input states.",
     "Look for a type that fits with list_output_schemas.",
@@ -61,11 +43,11 @@ export function summaryFor({ guidance }: OutputSettings, { mayAuthor }: { mayAut
     .join(" ");
 }
 
-export function reminderFor({ job }: OutputSettings, { mayAuthor }: { mayAuthor: boolean }): string {
+export function reminderFor({ wayOut }: OutputPolicy, { mayAuthor }: { mayAuthor: boolean }): string {
   return [
     "A reply in text is not an answer. Call final_result with the name of an output type and your answer as `data`.",
     mayAuthor && "If no type fits, call author_output_schema first.",
-    job && "If the document has nothing to record, call skip_document.",
+    wayOut,
   ]
     .filter(Boolean)
     .join(" ");

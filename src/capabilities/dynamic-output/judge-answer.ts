@@ -1,18 +1,15 @@
-import { isList, isObject, type Verdict } from "../../base/index.js";
+import { isList, isObject } from "../../base/index.js";
 import type { OutputType } from "../../schema/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import { loadOutputType, reloadOutputType, type Snapshot, type StoredDoubt } from "../../store/index.js";
 import { activeVersion, findVersion, label } from "../../store/versions/index.js";
-import { type FinalResult, invalidAnswer } from "../tools/final-result.js";
+import { splitExtras } from "../extras/extras.js";
+import { invalidAnswer } from "../tools/final-result.js";
 import { judgeMended } from "../tools/mend-habits.js";
 import { Refused, unfit } from "../tools/refusal.js";
-import type { Judge } from "../tools/standard-schema.js";
 import type { Mend } from "../tools/tool-contract.js";
-import { askedSchema, mayChange } from "./describe-types.js";
-import { splitExtras } from "./extras.js";
-import { concernsFill } from "./fill.js";
 import { unknownType } from "./manage-tools.js";
-import type { OutputRun, ValidAnswer } from "./output-run.js";
+import type { GivenAnswer, OutputRun, ValidAnswer } from "./output-run.js";
 
 const MAX_DOUBTS = 50;
 
@@ -35,9 +32,9 @@ export type JudgedAnswer = ValidAnswer & { readonly mends: readonly Mend[] };
 export async function judgeAnswer(
   run: OutputRun,
   snapshot: Snapshot,
-  given: FinalResult,
+  given: GivenAnswer,
 ): Promise<JudgedAnswer> {
-  const { offer, settings, reply } = run;
+  const { offer, reply } = run;
   const name = given.name ?? (offer.types.size === 1 ? [...offer.types.keys()][0] : undefined);
   const refusedChange = name === undefined ? undefined : reply.refusedNames.get(name);
   const notMade = `This answer was not used, because your change to ${name} was not made. That call's result says what to do.`;
@@ -48,7 +45,7 @@ export async function judgeAnswer(
 
   const judge = async (under: OutputType) => {
     const { data, extras } = splitExtras(run, snapshot.manifest, under, given);
-    return { type: under, extras, verdict: await judgeMended(data, judgeOf(run, under)) };
+    return { type: under, extras, verdict: await judgeMended(data, run.asked(under)) };
   };
   let judged = await judge(type);
   // An answer that needs nothing of the pending draft does not wait for its review.
@@ -64,8 +61,10 @@ export async function judgeAnswer(
   const { verdict, extras } = judged;
   if (verdict.ok) {
     const { data, value: output, mends } = verdict;
-    const doubts = doubtsOf(given.doubts, judged.type);
-    return { type: judged.type, data, output, mends, extras, doubts, continues: given.continues };
+    const { callId, continues, known } = given;
+    const doubts = [...doubtsOf(given.doubts, judged.type), ...(known?.doubts ?? [])];
+    const answer = { ...known, type: judged.type, data, output, mends, extras, continues, callId };
+    return { ...answer, doubts: doubts.length > 0 ? doubts : undefined };
   }
 
   const failed = run.failedPaths.get(type.name) ?? new Set();
@@ -78,11 +77,11 @@ export async function judgeAnswer(
     refusedChange
       ? `Your change to ${type.name} was not made: see that call's result.`
       : "Mend the answer and call final_result again.",
-    mayChange(settings, snapshot.manifest, type.name)
+    run.mayChange(snapshot.manifest, type.name)
       ? !refusedChange && "Only if the type is wrong about the input, change it."
       : verdict.issues.some(({ code }) => code === "unknown_field") &&
         "The type cannot change, so leave out what it has no field for.",
-    isUnseen && `\nIts schema is: ${JSON.stringify(askedSchema(settings, type))}`,
+    isUnseen && `\nIts schema is: ${JSON.stringify(run.asked(type).jsonSchema)}`,
   ];
   const refusal = invalidAnswer(label(type), verdict.issues);
   // A person has edited the module since the model saw it.
@@ -92,45 +91,28 @@ export async function judgeAnswer(
 
 /** The named type as its module is now, since a person may have edited it during the run. */
 async function currentType(
-  { offer, deactivations, settings }: OutputRun,
+  { offer, deactivations, policy }: OutputRun,
   snapshot: Snapshot,
   name: string | undefined,
   offered: OutputType | undefined,
 ): Promise<OutputType | undefined> {
-  const isUsable = name !== undefined && !deactivations.has(name) && settings.job?.type === undefined;
+  const isUsable = name !== undefined && !deactivations.has(name) && policy.type === undefined;
   const known = offered ?? (isUsable ? await offer.addHead(snapshot, name) : undefined);
   const current = known && (await reloadOutputType(known));
   if (current !== undefined) offer.types.set(current.name, current);
   return current;
 }
 
-/** A partial answer may lack required fields. */
-function judgeOf({ settings }: OutputRun, type: OutputType): Judge {
-  const { isPartial, fill } = settings.job ?? {};
-  if (!isPartial && fill === undefined) return type;
-  const validate = (value: unknown): Verdict<unknown> => {
-    const verdict = type.validate(value);
-    const issues = verdict.ok
-      ? []
-      : verdict.issues.filter((issue) => (fill ? concernsFill(fill, issue) : issue.code !== "missing_field"));
-    return issues.length > 0 ? { ok: false, issues } : { ok: true, value };
-  };
-  return { jsonSchema: askedSchema(settings, type), validate };
-}
-
 /** A doubt in the wrong form is still a reason to look, so none is refused. */
-function doubtsOf(given: unknown, { jsonSchema }: OutputType): StoredDoubt[] | undefined {
-  const doubts = (isList(given) ? given : given ? [given] : [])
-    .slice(0, MAX_DOUBTS)
-    .map((doubt): StoredDoubt => {
-      const { path, message } = isObject(doubt) ? doubt : { path: "", message: doubt };
-      const pointer = typeof path !== "string" ? "" : path === "" || path.startsWith("/") ? path : `/${path}`;
-      const isFromArguments = /^\/data(\/|$)/.test(pointer) && jsonSchema.properties?.data === undefined;
-      return {
-        kind: "model",
-        path: isFromArguments ? pointer.slice("/data".length) : pointer,
-        message: typeof message === "string" ? message : JSON.stringify(doubt),
-      };
-    });
-  return doubts.length > 0 ? doubts : undefined;
+function doubtsOf(given: unknown, { jsonSchema }: OutputType): StoredDoubt[] {
+  return (isList(given) ? given : given ? [given] : []).slice(0, MAX_DOUBTS).map((doubt): StoredDoubt => {
+    const { path, message } = isObject(doubt) ? doubt : { path: "", message: doubt };
+    const pointer = typeof path !== "string" ? "" : path === "" || path.startsWith("/") ? path : `/${path}`;
+    const isFromArguments = /^\/data(\/|$)/.test(pointer) && jsonSchema.properties?.data === undefined;
+    return {
+      kind: "model",
+      path: isFromArguments ? pointer.slice("/data".length) : pointer,
+      message: typeof message === "string" ? message : JSON.stringify(doubt),
+    };
+  });
 }

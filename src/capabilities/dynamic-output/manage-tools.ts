@@ -1,5 +1,6 @@
 import { GedankenError } from "../../base/index.js";
 import type { OutputType } from "../../schema/index.js";
+import type { SchemaObject } from "../../schema/model/index.js";
 import {
   describeRetirement,
   headVersion,
@@ -10,14 +11,52 @@ import {
 } from "../../store/index.js";
 import { activeVersion, findVersion, label, listNames, type Manifest } from "../../store/versions/index.js";
 import { type Refused, unfit } from "../tools/refusal.js";
-import { describeModule, describeType, mayChange } from "./describe-types.js";
+import { ADDS_ONLY, READS_ONLY } from "../tools/tool-contract.js";
+import { describeModule, describeType } from "./describe-types.js";
 import { typeIndexOf } from "./offer.js";
+import type { OutputTool } from "./output-policy.js";
 import type { OutputRun } from "./output-run.js";
 
 const MAX_LISTED = 20;
 const MAX_FIELDS_LISTED = 30;
 
-export async function listTypes(run: OutputRun, { query }: { query?: string }): Promise<unknown> {
+const NAME_INPUT: SchemaObject = {
+  type: "object",
+  properties: { name: { type: "string", description: "The output type's name." } },
+  required: ["name"],
+};
+
+export const LOOKUP_TOOLS: readonly OutputTool[] = [
+  {
+    name: "list_output_schemas",
+    description: "List the output types that exist, with their fields. A query gives those that match it.",
+    inputSchema: {
+      type: "object",
+      properties: {
+        query: { type: "string", description: "Words for the kind of input. Leave out to list all." },
+      },
+    },
+    annotations: READS_ONLY,
+    run: listTypes,
+  },
+  {
+    name: "use_output_schema",
+    description: "Show an existing output type in full, and put it on offer for your answer.",
+    inputSchema: NAME_INPUT,
+    annotations: READS_ONLY,
+    run: useType,
+  },
+];
+
+export const DEACTIVATE_TOOL: OutputTool = {
+  name: "deactivate_output_schema",
+  description: "Retire an output type that should no longer be used by anyone. Its records are kept.",
+  inputSchema: NAME_INPUT,
+  annotations: { ...ADDS_ONLY, destructiveHint: true },
+  run: deactivateType,
+};
+
+async function listTypes(run: OutputRun, { query }: { query?: string }): Promise<unknown> {
   const { core, offer } = run;
   const snapshot = await takeSnapshot(core);
   const names = usableNames(run, snapshot.manifest);
@@ -41,7 +80,7 @@ export async function listTypes(run: OutputRun, { query }: { query?: string }): 
   return { types, total: names.length };
 }
 
-export async function useType(run: OutputRun, { name }: { name: string }): Promise<string> {
+async function useType(run: OutputRun, { name }: { name: string }): Promise<string> {
   const snapshot = await takeSnapshot(run.core);
   const own = ownType(run, name);
   // A draft that has been refused gives way to the head, so that the model has a way back.
@@ -55,12 +94,13 @@ export async function useType(run: OutputRun, { name }: { name: string }): Promi
   return `On offer: ${describeType(run, snapshot.manifest, type, { withSchema: true })}\n\n${describeModule(type)}`;
 }
 
-export async function deactivateType(run: OutputRun, { name }: { name: string }): Promise<string> {
-  const { manifest } = await takeSnapshot(run.core);
+async function deactivateType(run: OutputRun, { name }: { name: string }): Promise<string> {
+  const snapshot = await takeSnapshot(run.core);
+  const { manifest } = snapshot;
   const active = activeVersion(manifest, name);
   if (active === undefined && ownType(run, name) === undefined) throw unknownType(run, manifest, name);
   try {
-    if (active !== undefined) refuseAgentDeactivation(manifest, name, run.actor);
+    if (active !== undefined) await refuseAgentDeactivation(snapshot, name, run.actor);
   } catch (error) {
     throw error instanceof GedankenError ? unfit(error.message) : error;
   }
@@ -80,8 +120,7 @@ export function unknownType(run: OutputRun, manifest: Manifest, name: string | u
   const choices = [
     names.length > 0 && `Name one of ${listNames(names)}.`,
     retirement ??
-      (mayChange(run.settings, manifest, name ?? "") &&
-        "For a new kind of input, call author_output_schema."),
+      (run.mayChange(manifest, name ?? "") && "For a new kind of input, call author_output_schema."),
   ];
   return unfit([fault, ...choices].filter(Boolean).join(" "));
 }
@@ -90,8 +129,8 @@ function ownType({ offer }: OutputRun, name: string): OutputType | undefined {
   return offer.authored.has(name) ? offer.types.get(name) : undefined;
 }
 
-function usableNames({ offer, deactivations, settings }: OutputRun, manifest: Manifest): string[] {
-  if (settings.job?.type !== undefined) return [settings.job.type];
+function usableNames({ offer, deactivations, policy }: OutputRun, manifest: Manifest): string[] {
+  if (policy.type !== undefined) return [policy.type];
   const shared = headVersions(manifest).flatMap(({ name }) => (deactivations.has(name) ? [] : name));
   return [...new Set([...offer.authored.keys(), ...shared])];
 }

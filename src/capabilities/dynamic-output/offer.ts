@@ -1,9 +1,10 @@
-import type { GedankenError, JsonValue } from "../../base/index.js";
+import type { GedankenError, Issue, JsonValue } from "../../base/index.js";
 import type { OutputType } from "../../schema/index.js";
 import { indexTypes, type TypeIndex, type TypeQuery } from "../../search/index.js";
 import {
   type ActiveSchema,
   activeSchemas,
+  type DraftId,
   headVersion,
   headVersions,
   loadForShowing,
@@ -13,6 +14,7 @@ import {
   takeSnapshot,
 } from "../../store/index.js";
 import { findVersion, type Manifest, type Version } from "../../store/versions/index.js";
+import { OutputRun } from "./output-run.js";
 
 /** With more types than a run can be offered, it gets this many that match its input. */
 const MAX_MATCHED = 5;
@@ -23,7 +25,7 @@ export type OwnDraft = {
   readonly hash?: string;
   /** The head that it was built on. */
   readonly head?: number | null;
-  /** Present if it was made by changes alone, and so can be rebased. */
+  /** Present if it was made by changes alone. */
   readonly changes?: readonly JsonValue[];
   readonly reason?: string;
 };
@@ -31,8 +33,7 @@ export type OwnDraft = {
 export type OfferState = {
   readonly types: readonly (readonly [name: string, version: number])[];
   readonly authored: readonly string[];
-  /** Absent in the pauses of version 0.1. */
-  readonly drafts?: readonly OwnDraft[];
+  readonly drafts: readonly OwnDraft[];
   readonly shown: readonly (readonly [name: string, version: number])[];
   readonly knownNames: readonly string[];
 };
@@ -107,6 +108,11 @@ export class Offer {
     return outputType;
   }
 
+  ownDraft(name: string): DraftId | undefined {
+    const [hash, version] = [this.authored.get(name)?.hash, this.types.get(name)?.version];
+    return hash === undefined || version === undefined ? undefined : { name, version, hash };
+  }
+
   /** The types on offer, as they are without the run's own drafts. */
   sharedTypes(): OutputType[] {
     return [...this.#shared.values()];
@@ -132,7 +138,7 @@ export class Offer {
     };
   }
 
-  async restore({ types, authored, drafts = [], shown, knownNames }: OfferState): Promise<void> {
+  async restore({ types, authored, drafts, shown, knownNames }: OfferState): Promise<void> {
     const snapshot = await takeSnapshot(this.#core);
     for (const [name, number] of types) {
       // A draft may have been compacted away during the pause.
@@ -160,4 +166,16 @@ export async function typeIndexOf(core: StoreCore, snapshot: Snapshot): Promise<
   const index = indexTypes(schemas);
   indexes.set(core, { schemas, index });
   return index;
+}
+
+export async function duplicateWarnings(
+  { core }: OutputRun,
+  snapshot: Snapshot,
+  { version, outputType }: { version: Version; outputType: OutputType },
+): Promise<Issue[]> {
+  const isNewType = version.base === null && !headVersion(snapshot.manifest, version.name);
+  const other = isNewType ? (await typeIndexOf(core, snapshot)).nearDuplicate(outputType) : undefined;
+  if (other === undefined) return [];
+  const message = `This is much like the existing type ${other}. If the input is of that kind, use or extend ${other} instead.`;
+  return [{ code: "near_duplicate", path: "", message }];
 }

@@ -1,4 +1,5 @@
 // What a run is told of the store before its prompt.
+import { GedankenError } from "../../base/index.js";
 import type { OutputType } from "../../schema/index.js";
 import {
   activeSchemas,
@@ -9,8 +10,6 @@ import {
 } from "../../store/index.js";
 import { requireActive, settingsFor, versionsByName } from "../../store/versions/index.js";
 import { describeType } from "./describe-types.js";
-import { keepsExtras } from "./extras.js";
-import { describeFill } from "./fill.js";
 import type { OutputRun } from "./output-run.js";
 
 /** A batch's prefix spells out every type, up to this many and this size. */
@@ -32,17 +31,23 @@ export interface Opening {
 
 /** Makes the first offer. Its words stay true however the store changes, since they stay in the conversation. */
 export async function openOffer(run: OutputRun, snapshot: Snapshot): Promise<Opening> {
-  const { offer, info, settings } = run;
-  const { job } = settings;
+  const { offer, info, policy } = run;
+  const { type: only, isBatch = false } = policy;
   const count = headVersions(snapshot.manifest).length;
-  const fitsPrefix = job !== undefined && (job.type !== undefined || (await fitsInPrefix(run, snapshot)));
+  if (count === 0 && run.core.backend.isReadOnly && !run.settings.allowText)
+    throw new GedankenError(
+      "no_active_version",
+      `${run.core.location} was opened read-only and has no active type, so there is nothing to answer with.`,
+    );
+  const fitsPrefix = isBatch && (only !== undefined || (await fitsInPrefix(run, snapshot)));
   const types =
-    job?.type === undefined
-      ? await offer.addUnknown(snapshot, job?.document ?? info.prompt ?? "", fitsPrefix ? count : undefined)
-      : [await offer.addShared(snapshot, requireActive(snapshot.manifest, job.type))];
+    only === undefined
+      ? await offer.addUnknown(snapshot, policy.query ?? info.prompt ?? "", fitsPrefix ? count : undefined)
+      : [await offer.addShared(snapshot, requireActive(snapshot.manifest, only))];
   const [fault] = offer.faults.values();
-  if (fault !== undefined && (job?.type !== undefined || offer.faults.size === count)) throw fault;
-  const spellsOutTypes = !info.fixedTools && (job === undefined || fitsPrefix);
+  if (fault !== undefined && (only !== undefined || offer.faults.size === count)) throw fault;
+
+  const spellsOutTypes = !info.fixedTools && (!isBatch || fitsPrefix);
   const offered = types.map(
     (type) => `- ${describeType(run, snapshot.manifest, type, { withSchema: !spellsOutTypes })}`,
   );
@@ -51,19 +56,15 @@ export async function openOffer(run: OutputRun, snapshot: Snapshot): Promise<Ope
   const listed =
     count === 0
       ? "The store had no active output type at the start."
-      : fitsPrefix || (job === undefined && types.length === count)
+      : fitsPrefix || (!isBatch && types.length === count)
         ? undefined
         : await describeCatalog(run, snapshot);
   const catalog = joined(listed, describeRetired(run, snapshot));
-  const candidates = await describeCandidates(run, snapshot, types);
-  if (job === undefined) return { briefing: joined(onOffer, catalog, candidates), spellsOutTypes };
+  const ofInput = joined(await describeCandidates(run, snapshot, types), policy.briefing);
+  if (!isBatch) return { briefing: joined(onOffer, catalog, ofInput), spellsOutTypes };
   return fitsPrefix
-    ? {
-        prefix: joined(onOffer, catalog),
-        briefing: joined(candidates, job.fill && describeFill(job.fill)),
-        spellsOutTypes,
-      }
-    : { prefix: catalog, briefing: joined(onOffer, candidates), spellsOutTypes };
+    ? { prefix: joined(onOffer, catalog), briefing: ofInput, spellsOutTypes }
+    : { prefix: catalog, briefing: joined(onOffer, ofInput), spellsOutTypes };
 }
 
 const sizes = new WeakMap<object, number>();
@@ -80,9 +81,9 @@ async function fitsInPrefix({ core }: OutputRun, snapshot: Snapshot): Promise<bo
 }
 
 /** Search goes by words, so it misses the type of a document in another language. A name does not. */
-async function describeCatalog({ core, settings }: OutputRun, snapshot: Snapshot): Promise<string> {
+async function describeCatalog({ core, policy }: OutputRun, snapshot: Snapshot): Promise<string> {
   const heads = headVersions(snapshot.manifest);
-  if (heads.length > (settings.job ? MAX_TYPES_NAMED.inBatch : MAX_TYPES_NAMED.inRun))
+  if (heads.length > (policy.isBatch ? MAX_TYPES_NAMED.inBatch : MAX_TYPES_NAMED.inRun))
     return `The store has ${heads.length} types, and only those that match the input are put on offer. Search with list_output_schemas, in the language of the types, before you author a new name.`;
   const descriptions = new Map(
     (await activeSchemas(core, snapshot)).map(({ name, jsonSchema }) => [name, jsonSchema.description]),
@@ -98,23 +99,25 @@ async function describeCatalog({ core, settings }: OutputRun, snapshot: Snapshot
 }
 
 /** A model that knew nothing of a retired type would write it again under another name. */
-function describeRetired({ settings: { job } }: OutputRun, { manifest }: Snapshot): string | undefined {
-  const names = job?.type === undefined ? [...versionsByName(manifest).keys()] : [];
+function describeRetired({ policy }: OutputRun, { manifest }: Snapshot): string | undefined {
+  const names = policy.type === undefined ? [...versionsByName(manifest).keys()] : [];
   const retirements = names.flatMap((name) => describeRetirement(manifest, name) ?? []);
   return joined(
     ...retirements.slice(-MAX_RETIRED_TOLD),
-    job && retirements.length > 0 ? "Skip a document that only a retired type would fit." : undefined,
+    policy.isBatch && retirements.length > 0
+      ? "Skip an input that only a retired type would fit."
+      : undefined,
   );
 }
 
 /** A fact is counted by its key, so later documents must use the keys that earlier ones did. */
 async function describeCandidates(
-  { core, settings, offer }: OutputRun,
+  { core, policy, offer }: OutputRun,
   { manifest }: Snapshot,
   types: readonly OutputType[],
 ): Promise<string | undefined> {
   const lines = [];
-  for (const { name } of keepsExtras(settings) ? types : []) {
+  for (const { name } of policy.keepsExtras ? types : []) {
     if (!settingsFor(manifest, name).promoteAfter || offer.faults.has(name)) continue;
     const keys = (await listCandidates(core, name)).slice(0, MAX_CANDIDATES_TOLD).map(({ key }) => key);
     if (keys.length > 0)

@@ -1,103 +1,83 @@
-import { type StoreCore, takeSnapshot } from "../../store/index.js";
-import { type Manifest, successorOf } from "../../store/versions/index.js";
+import { invalidOption } from "../../base/index.js";
+import { takeSnapshot } from "../../store/index.js";
+import { successorOf } from "../../store/versions/index.js";
 import type { AnsweringRun } from "../engine/answering-run.js";
 import type { RunInfo } from "../engine/capability.js";
-import { concludeInText } from "./conclude.js";
-import { askedSchema } from "./describe-types.js";
-import { anyTakesExtras } from "./extras.js";
+import { anyTakesExtras } from "../extras/extras.js";
 import { instructionsFor, reminderFor, summaryFor } from "./guidance.js";
-import { Offer, type OfferState } from "./offer.js";
+import { conclude } from "./lifecycle.js";
+import type { OfferState } from "./offer.js";
 import { type Opening, openOffer } from "./opening.js";
-import { newReply, type OutputRun, type OutputSettings } from "./output-run.js";
+import { OutputRun, Reply } from "./output-run.js";
 import { outputTools } from "./tools.js";
 
-/** What a pause keeps. Sessions store it, so a field that is added here must be optional. */
+export const DYNAMIC_OUTPUT = "dynamic_output";
+
+/** What a pause keeps. Sessions store it, so `upgraded` must fill in a field that is added here. */
 type SavedRun = {
   readonly offer: OfferState;
   readonly deactivations: readonly (readonly [name: string, version: number])[];
   readonly failedAttempts: number;
-  readonly failedPaths?: readonly (readonly [name: string, paths: readonly string[]])[];
-  readonly authorings?: number;
+  readonly failedPaths: readonly (readonly [name: string, paths: readonly string[]])[];
+  readonly authorings: number;
   readonly source?: string;
   readonly key?: string;
+  readonly boundTo?: string;
 };
 
-export async function startOutputRun(
-  core: StoreCore,
-  settings: OutputSettings,
+interface StartOptions {
+  /** Ends the summary of the instructions. */
+  readonly summary?: string;
+  /** The location of a store that was chosen for this run. It cannot be resumed in another. */
+  readonly boundTo?: string;
+}
+
+export async function startRun(
+  run: OutputRun,
   info: RunInfo,
+  { summary, boundTo }: StartOptions = {},
 ): Promise<AnsweringRun> {
-  const saved = info.state as SavedRun | undefined;
-  const { job } = settings;
-  const run = newRun(core, settings, info, saved);
-  const { offer } = run;
+  const { core, offer, policy, settings } = run;
+  run.info = info;
+  run.source ??= info.source;
+  run.key = info.key;
+  if (run.answer !== undefined) return { answer: () => run.answer, state: () => null };
+
+  if (info.state !== undefined) await restore(run, upgraded(info.state as SavedRun), boundTo);
+  run.actor = { ...run.actor, source: run.source };
   const snapshot = await takeSnapshot(core);
-  if (saved !== undefined) await offer.restore(saved.offer);
+  const { manifest } = snapshot;
   const opening: Opening =
-    saved === undefined ? await openOffer(run, snapshot) : { spellsOutTypes: !info.fixedTools };
-  const mayAuthor = job?.type === undefined && !isWhollyFrozen(snapshot.manifest);
+    info.state === undefined ? await openOffer(run, snapshot) : { spellsOutTypes: !info.fixedTools };
+  const mayAuthor = run.mayChange(manifest);
   return {
-    instructions: [instructionsFor(settings, { mayAuthor }), opening.prefix].filter(Boolean).join("\n\n"),
-    summary: summaryFor(settings, { mayAuthor }),
+    instructions: [instructionsFor(policy, { mayAuthor }), opening.prefix].filter(Boolean).join("\n\n"),
+    summary: summaryFor(summary, { mayAuthor }),
     briefing: opening.briefing,
-    tools: outputTools(run, { ...opening, withExtras: anyTakesExtras(settings, snapshot.manifest) }),
+    tools: outputTools(run, { ...opening, withExtras: anyTakesExtras(policy, manifest) }),
     answer: () => run.answer,
-    finish: () => (settings.allowText ? concludeInText(run) : reminderFor(settings, { mayAuthor })),
-    beginReply: (calls) => void (run.reply = newReply(calls)),
+    async finish() {
+      if (!settings.allowText) return reminderFor(policy, { mayAuthor });
+      const [refused] = (
+        await conclude(run, { answers: [], draftInText: [...offer.authored.keys()].at(-1) })
+      ).values();
+      return refused?.message;
+    },
+    beginReply: (calls) => void (run.reply = new Reply(calls)),
     task: () => ({
+      ...policy.task,
       prompt: info.prompt,
-      document: job?.document,
-      types: new Map(offer.sharedTypes().map((type) => [type.name, askedSchema(settings, type)])),
-      successorOf: (name) => successorOf(snapshot.manifest, name),
+      types: new Map(offer.sharedTypes().map((type) => [type.name, run.asked(type).jsonSchema])),
+      successorOf: (name) => successorOf(manifest, name),
       hasHiddenTypes: [...offer.knownNames].some((name) => !offer.shown.has(name)),
       allowText: settings.allowText,
     }),
-    state: () => (run.answer === undefined ? save(run) : null),
+    state: () => (run.answer === undefined ? save(run, boundTo) : null),
   };
 }
 
-export function newRun(
-  core: StoreCore,
-  settings: OutputSettings,
-  info: RunInfo,
-  saved?: SavedRun,
-): OutputRun {
-  const { job } = settings;
-  const source = job?.document.source ?? saved?.source ?? info.source;
-  return {
-    core,
-    settings,
-    info,
-    offer: new Offer(core),
-    deactivations: new Map(saved?.deactivations),
-    source,
-    key: saved?.key ?? info.key,
-    actor: { kind: "agent", name: "agent", source },
-    failedAttempts: saved?.failedAttempts ?? 0,
-    failedPaths: new Map(saved?.failedPaths?.map(([name, paths]) => [name, new Set(paths)])),
-    authorings: saved?.authorings ?? 0,
-    drafts: job?.drafts ?? [],
-    deferredFields: new Map(),
-    mostAnswers: 0,
-    reply: newReply([]),
-  };
-}
-
-function isWhollyFrozen({ settings }: Manifest): boolean {
-  return (
-    settings.all.frozen === true && Object.values(settings.byName).every(({ frozen }) => frozen !== false)
-  );
-}
-
-function save({
-  offer,
-  deactivations,
-  failedAttempts,
-  failedPaths,
-  authorings,
-  source,
-  key,
-}: OutputRun): SavedRun {
+function save(run: OutputRun, boundTo: string | undefined): SavedRun {
+  const { offer, deactivations, failedAttempts, failedPaths, authorings, source, key } = run;
   return {
     offer: offer.save(),
     deactivations: [...deactivations],
@@ -106,5 +86,26 @@ function save({
     authorings,
     source,
     key,
+    boundTo,
   };
+}
+
+async function restore(run: OutputRun, saved: SavedRun, boundTo: string | undefined): Promise<void> {
+  if (saved.boundTo !== undefined && saved.boundTo !== (boundTo ?? run.core.location))
+    throw invalidOption(
+      "This run was paused over another store. Resume it with the `context` that it began with.",
+    );
+  await run.offer.restore(saved.offer);
+  run.deactivations = new Map(saved.deactivations);
+  run.failedAttempts = saved.failedAttempts;
+  run.failedPaths = new Map(saved.failedPaths.map(([name, paths]) => [name, new Set(paths)]));
+  run.authorings = saved.authorings;
+  run.source = saved.source ?? run.source;
+  run.key = saved.key ?? run.key;
+}
+
+/** The pauses of version 0.1 lack these. */
+function upgraded(saved: SavedRun): SavedRun {
+  const { failedPaths = [], authorings = 0, offer } = saved as Partial<SavedRun>;
+  return { ...saved, failedPaths, authorings, offer: { ...saved.offer, drafts: offer?.drafts ?? [] } };
 }

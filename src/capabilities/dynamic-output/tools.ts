@@ -1,125 +1,35 @@
 import { GedankenError, isObject, Mutex, type Verdict } from "../../base/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
-import { alreadyAnswered, finalResultTool } from "../tools/final-result.js";
+import { EXTRAS_INPUT } from "../extras/extras.js";
+import { alreadyAnswered, type FinalResult, finalResultTool } from "../tools/final-result.js";
 import { mendHabits } from "../tools/mend-habits.js";
-import {
-  ADDS_ONLY,
-  READS_ONLY,
-  type Tool,
-  type ToolAnnotations,
-  type ToolCallContext,
-} from "../tools/tool-contract.js";
-import { SKIP_DOCUMENT, skipDocument, takeAnswer } from "./answer-tool.js";
-import { AUTHOR_INPUT, authorType, CHANGE_INPUT, changeType } from "./author-tool.js";
-import { askedSchema } from "./describe-types.js";
+import type { Tool, ToolCallContext } from "../tools/tool-contract.js";
+import { AUTHORING_TOOLS } from "./author-tool.js";
 import { DOUBTS_INPUT } from "./judge-answer.js";
-import { EXTRAS_INPUT } from "./extras.js";
-import { refuseIfDraftGone } from "./lost-race.js";
-import { deactivateType, listTypes, useType } from "./manage-tools.js";
-import type { OutputRun, OutputToolInput } from "./output-run.js";
-
-const NAME_INPUT: SchemaObject = {
-  type: "object",
-  properties: { name: { type: "string", description: "The output type's name." } },
-  required: ["name"],
-};
-
-const QUERY_INPUT: SchemaObject = {
-  type: "object",
-  properties: {
-    query: { type: "string", description: "Words for the kind of input. Leave out to list all." },
-  },
-};
-
-const SKIP_INPUT: SchemaObject = {
-  type: "object",
-  properties: {
-    reason: { type: "string", description: "What the document is, and why it has nothing to record." },
-  },
-  required: ["reason"],
-};
-
-const CONTINUES_INPUT: SchemaObject = {
-  type: "boolean",
-  description: "True if this is more of the last record of the earlier parts, false if it is a new record.",
-};
+import { LOOKUP_TOOLS } from "./manage-tools.js";
+import type { OutputTool, OutputToolInput } from "./output-policy.js";
+import type { OutputRun } from "./output-run.js";
+import { refuseIfDraftGone } from "./refusals.js";
 
 /** Gives the tools of a run as they are at each request. */
 export function outputTools(
   run: OutputRun,
   { spellsOutTypes, withExtras }: { spellsOutTypes: boolean; withExtras: boolean },
 ): () => readonly Tool[] {
-  const { job, record } = run.settings;
+  const { policy, core } = run;
   const serially = serializer(run);
-  const define = (
-    name: string,
-    description: string,
-    inputSchema: SchemaObject,
-    work: (run: OutputRun, input: OutputToolInput, callId: string) => Promise<unknown>,
-    annotations: ToolAnnotations = ADDS_ONLY,
-  ): Tool<OutputToolInput> => ({
-    name,
-    description,
-    inputSchema,
-    annotations,
-    parse: parserFor(inputSchema, name),
-    execute: serially(work),
-  });
-  const authoring = [
-    define(
-      "author_output_schema",
-      "Write a new output type, or rewrite an existing one whole. It is your output type at once. You get back the module that will judge your answer, or the issues to mend.",
-      AUTHOR_INPUT,
-      authorType,
-    ),
-    define(
-      "change_output_schema",
-      "Add, rename, remove, widen or describe fields of an existing output type, and keep the rest. The new version is your output type at once.",
-      CHANGE_INPUT,
-      changeType,
-    ),
-    define(
-      "list_output_schemas",
-      "List the output types that exist, with their fields. A query gives those that match it.",
-      QUERY_INPUT,
-      listTypes,
-      READS_ONLY,
-    ),
-    define(
-      "use_output_schema",
-      "Show an existing output type in full, and put it on offer for your answer.",
-      NAME_INPUT,
-      useType,
-      READS_ONLY,
-    ),
-  ];
-  const last = job
-    ? {
-        ...define(
-          SKIP_DOCUMENT,
-          "End your work on a document that has nothing to record.",
-          SKIP_INPUT,
-          skipDocument,
-        ),
-        final: true,
-      }
-    : define(
-        "deactivate_output_schema",
-        "Retire an output type that should no longer be used by anyone. Its records are kept.",
-        NAME_INPUT,
-        deactivateType,
-        { ...ADDS_ONLY, destructiveHint: true },
-      );
-  const fixed = job?.type === undefined ? [...authoring, last] : [last];
-  const beside = {
-    ...(withExtras && { extras: EXTRAS_INPUT }),
-    ...((record || job) && { doubts: DOUBTS_INPUT }),
-    ...(job?.isPartial && { continues: CONTINUES_INPUT }),
-  };
-  const execute = serially(takeAnswer);
+  const fixed = [...(policy.type === undefined ? [...AUTHORING_TOOLS, ...LOOKUP_TOOLS] : []), ...policy.tools]
+    .filter(({ annotations }) => !core.backend.isReadOnly || annotations?.readOnlyHint)
+    .map(({ run: work, ...tool }): Tool<OutputToolInput> => ({
+      ...tool,
+      parse: parserFor(tool),
+      execute: serially(work),
+    }));
+  const beside = { ...(withExtras && { extras: EXTRAS_INPUT }), doubts: DOUBTS_INPUT, ...policy.beside };
+  const execute = serially((_, given: FinalResult, callId) => policy.takeAnswer(run, { ...given, callId }));
   return () => {
     const offered = spellsOutTypes ? [...run.offer.types] : [];
-    const schemas = new Map(offered.map(([name, type]) => [name, askedSchema(run.settings, type)]));
+    const schemas = new Map(offered.map(([name, type]) => [name, run.asked(type).jsonSchema]));
     return [...fixed, finalResultTool({ schemas, needsName: true, beside, execute })];
   };
 }
@@ -150,8 +60,9 @@ function noteCaller(run: OutputRun, { agent, model, metadata }: ToolCallContext)
 }
 
 /** Checks that the required arguments are there and that text is text. A change may come without its reason. */
-function parserFor(schema: SchemaObject, tool: string): Tool<OutputToolInput>["parse"] {
-  const needed = (schema.required ?? []).filter((key) => key !== "reason" || tool === SKIP_DOCUMENT);
+function parserFor({ inputSchema, final }: Omit<OutputTool, "run">): Tool<OutputToolInput>["parse"] {
+  const schema = inputSchema as SchemaObject;
+  const needed = (schema.required ?? []).filter((key) => key !== "reason" || final);
   const fields = (schema.properties ?? {}) as Readonly<Record<string, SchemaObject>>;
   return (given, onMends): Verdict<OutputToolInput> => {
     const { value, mends } = mendHabits(given, schema);

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { invalidOption } from "../../base/index.js";
 import { formatWarnings } from "../../schema/index.js";
-import { adopt, author, coreOf } from "../../store/index.js";
+import { adopt, authorDraft, coreOf } from "../../store/index.js";
 import { currentPerson, label } from "../../store/versions/index.js";
 import { commandLine } from "../command-line.js";
 import { jsonOption, reasonOption, storeOption, type StoreOptions } from "../options.js";
@@ -33,10 +33,10 @@ export function define(command: Command): void {
     .option("--activate", "take the draft through the gate at once")
     .addOption(storeOption())
     .addOption(jsonOption())
-    .action(authorDraft);
+    .action(author);
 }
 
-async function authorDraft(name: string, file: string, options: Options): Promise<void> {
+async function author(name: string, file: string, options: Options): Promise<void> {
   const { export: exported, withoutRules } = options;
   const isCode = /\.[cm]?[jt]s$/i.test(file);
   if (!isCode && (exported ?? withoutRules) !== undefined)
@@ -49,7 +49,7 @@ async function authorDraft(name: string, file: string, options: Options): Promis
     const proposal = { name, migration, reason: options.reason ?? "", actor: currentPerson() };
     const { version, warnings, isTwin } = isCode
       ? await adopt(coreOf(store), { ...proposal, file, exported, withoutRules })
-      : await author(coreOf(store), { ...proposal, schema });
+      : await authorDraft(coreOf(store), { ...proposal, schema });
     if (warnings.length > 0) progress(plain(`Warnings:\n${formatWarnings(warnings)}`));
     if (version.lostEdits !== undefined) progress(plain(version.lostEdits.message));
     const activation = options.activate && (await store.activate(name, version.version));

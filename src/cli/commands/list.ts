@@ -1,3 +1,4 @@
+import { awaitsReview } from "../../store/versions/index.js";
 import type { Command } from "commander";
 import { openBackend } from "../../store/backends/index.js";
 import {
@@ -51,6 +52,6 @@ function statusOf(manifest: Manifest, version: Version): string {
   if (version.status === "inactive")
     return paint("dim", version.stage === "rolled_back" ? "inactive, rolled back" : "inactive");
   if (version.stage === "rejected") return paint("dim", "draft, rejected");
-  if (isOvertaken(manifest, version)) return paint("dim", "draft, overtaken");
-  return paint("yellow", version.stage === "pending" ? "draft, awaits review" : "draft");
+  if (awaitsReview(manifest, version)) return paint("yellow", "draft, awaits review");
+  return isOvertaken(manifest, version) ? paint("dim", "draft, overtaken") : paint("yellow", "draft");
 }

@@ -30,7 +30,7 @@ export function describeDryRun(foreseen: DryRun, { prune }: { prune?: boolean })
 }
 
 function describeEstimate({ model, estimate }: DryRun): string[] {
-  if (model === "offline") return ["The offline model costs nothing."];
+  if (estimate.requests > 0 && estimate.inputTokens === 0) return [`The ${model} model costs nothing.`];
   return [
     `Roughly ${count(estimate.requests, "request")} to ${model}: ${describeTokens(estimate)}.`,
     ...(estimate.cost === undefined

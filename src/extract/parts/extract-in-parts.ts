@@ -1,15 +1,17 @@
-import { codeOf, messageOf } from "../../base/index.js";
-import { MergedReply } from "../../capabilities/index.js";
+import { conclude, type GivenAnswer } from "../../capabilities/index.js";
 import { type Document, partOf } from "../../documents/index.js";
 import { presentDocument } from "../../models/index.js";
-import { coreOf } from "../../store/index.js";
+import { coreOf, takeSnapshot, VersionConflict } from "../../store/index.js";
+import { requireVersion } from "../../store/versions/index.js";
 import { AGENT_NAME } from "../ask-model.js";
+import { documentRun } from "../document-policy.js";
 import type { DocumentOutcome, DocumentWork } from "../document-work.js";
 import { namePart } from "./describe-part.js";
 import { KeptParts, type Part } from "./kept-parts.js";
 import { type MergedRecord, mergeParts } from "./merge-parts.js";
 import { PartReader } from "./part-reader.js";
 import { tokensOf } from "./part-sizes.js";
+import { rememberingPasses } from "./part-verifiers.js";
 
 /** How often a part is asked again because a record of it was refused. */
 const MAX_RETRIES = 2;
@@ -34,13 +36,13 @@ export async function extractInParts(
     `It is read in about ${count} parts${kept.count > 0 ? `, of which an earlier run finished ${kept.count}` : ""}.`,
   );
   const reader = new PartReader(document, work, { kept, size });
+  const merged = { ...work, verifiers: work.verifiers?.map(rememberingPasses) };
   for (let losses = 0; ; losses++) {
     try {
-      return await readUntilAccepted(document, work, reader);
+      return await readUntilAccepted(document, merged, reader);
     } catch (error) {
-      const code = codeOf(error);
-      if (code !== "version_conflict" && code !== "invalid_record") throw error;
-      if (losses === MAX_LOST_RACES) return { kind: "failed", code, reason: messageOf(error) };
+      if (!(error instanceof VersionConflict)) throw error;
+      if (losses === MAX_LOST_RACES) return { kind: "failed", code: error.code, reason: error.reason };
     }
   }
 }
@@ -50,21 +52,6 @@ async function readUntilAccepted(
   work: DocumentWork,
   reader: PartReader,
 ): Promise<DocumentOutcome> {
-  const {
-    store,
-    verifiers = [],
-    record = true,
-    signal,
-    onEvent,
-    goal,
-    type,
-    fill,
-    redo,
-    formerDocument,
-  } = work;
-  const core = coreOf(store);
-  const job = { document, goal, type, fill, redo, formerDocument };
-  const reply = new MergedReply(core, { verifiers, record, job, signal, onEvent, agent: AGENT_NAME });
   /** The stretches that were asked again. A part that was halved since lies within its stretch. */
   const retried: Part[] = [];
   const retriesOf = ({ start }: Part): number =>
@@ -73,14 +60,10 @@ async function readUntilAccepted(
   for (let again: Parameters<PartReader["readAll"]>[0]; ;) {
     const parts = await reader.readAll(again);
     if ("reason" in parts) return parts;
-    const records = await mergeParts(core, parts, { areWhole: fill !== undefined });
-    const reasons = await reply.check(records, (each) => promptFor(document, each));
-    const refusals = [...reasons].map(([each, reason]) => ({ record: each, reason }));
-    const [first] = refusals;
-    if (first === undefined) {
-      const skipped = records.length === 0 ? parts.find((part) => part.skipped)?.skipped : undefined;
-      return { kind: "accepted", ...(await reply.commit(records, { skipped, model: parts[0]?.model })) };
-    }
+    const records = await mergeParts(coreOf(work.store), parts, { areWhole: work.fill !== undefined });
+    const refusals = await concludeMerged(document, work, { parts, records });
+    if ("kind" in refusals) return refusals;
+    const first = refusals[0]!;
 
     // What one record lacks may also be in a part that was skipped.
     const suspects = records.length === 1 ? parts : first.record.parts;
@@ -91,6 +74,36 @@ async function readUntilAccepted(
     const own = refusals.filter((refusal) => refusal === first || refusal.record.parts.includes(part));
     again = { part, feedback: feedbackFor(part, own) };
   }
+}
+
+/** Gives the records to the core, as if one reply had them all. Throws `version_conflict` if their type has changed since. */
+async function concludeMerged(
+  document: Document,
+  work: DocumentWork,
+  { parts, records }: { parts: readonly Part[]; records: readonly MergedRecord[] },
+): Promise<DocumentOutcome | RefusedRecord[]> {
+  const sawPictures = () => parts.some((part) => part.sawPictures);
+  const run = documentRun({ document, sawPictures, maxRetries: Infinity }, work);
+  run.info = { ...run.info, signal: work.signal ?? run.info.signal, emit: work.onEvent ?? run.info.emit };
+  run.model = parts[0]?.model;
+  run.actor = { kind: "agent", name: `agent ${AGENT_NAME} (${run.model})`, source: document.source };
+  const snapshot = await takeSnapshot(run.core);
+  for (const { name, version } of new Set(records.map(({ type }) => type)))
+    await run.offer.addShared(snapshot, requireVersion(snapshot.manifest, name, version));
+  const answers = records.map((record, index): GivenAnswer => {
+    const { type, data, extras, doubts, asked } = record;
+    const known = { doubts, asked, prompt: () => promptFor(document, record) };
+    return { name: type.name, data, extras, callId: String(index), known };
+  });
+  const skipped = records.length === 0 ? parts.find((part) => part.skipped)?.skipped : undefined;
+  const refusals = await conclude(run, { answers, skipped });
+  if (run.answer !== undefined) return run.answer.output as DocumentOutcome;
+  return Array.from(refusals, ([index, { refusal }]) => {
+    const record = records[Number(index)];
+    if (refusal.cause === "race" || record === undefined)
+      throw new VersionConflict("The type kept changing while the document was read");
+    return { record, reason: refusal.reason };
+  });
 }
 
 /** What a verifier gets as the prompt: the document from the record's first part to its last. */

@@ -18,6 +18,7 @@ export interface Part extends Stretch {
   readonly answers: readonly PartAnswer[];
   readonly skipped?: string;
   readonly model?: string;
+  readonly sawPictures?: boolean;
   /** In tokens: the size that parts had shrunk to. */
   readonly size: number;
 }

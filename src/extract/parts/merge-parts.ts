@@ -1,11 +1,11 @@
 import { codeOf, parsePointer, toPointer } from "../../base/index.js";
-import type { MergedAnswer } from "../../capabilities/index.js";
 import type { OutputType } from "../../schema/index.js";
 import {
   followPath,
   headVersion,
   loadOutputType,
   Migrators,
+  type NewRecord,
   type Snapshot,
   type StoreCore,
   takeSnapshot,
@@ -16,7 +16,7 @@ import { groupAnswers } from "./group-answers.js";
 import { isUsable, type Part, type PartAnswer } from "./kept-parts.js";
 import { mergeAnswers } from "./merge-answers.js";
 
-export interface MergedRecord extends MergedAnswer {
+export interface MergedRecord extends NewRecord {
   /** Those that gave an answer for it. */
   readonly parts: readonly Part[];
 }

@@ -3,11 +3,11 @@ import { type Document, endOfPart, partOf, type Stretch } from "../../documents/
 import { coreOf, takeSnapshot } from "../../store/index.js";
 import { findVersion } from "../../store/versions/index.js";
 import { askModel } from "../ask-model.js";
-import type { DocumentOutcome, DocumentWork, FailedDocument } from "../document-work.js";
+import type { AcceptedDocument, DocumentWork, FailedDocument } from "../document-work.js";
 import { describePart, namePart } from "./describe-part.js";
 import type { KeptParts, Part } from "./kept-parts.js";
 import { partWeigher, smallerPart } from "./part-sizes.js";
-import { verifyingTypeOnly } from "./verify-type.js";
+import { verifyingTypeOnly } from "./part-verifiers.js";
 
 /** Cuts a document as it goes, and has the model answer each part that is not kept already. */
 export class PartReader {
@@ -18,16 +18,14 @@ export class PartReader {
   #size: number;
 
   constructor(document: Document, work: DocumentWork, { kept, size }: { kept: KeptParts; size: number }) {
-    const { verifiers, fill, onEvent } = work;
+    const { verifiers, onEvent } = work;
     this.#document = document;
     this.#kept = kept;
     this.#size = size;
     this.#work = {
       ...work,
-      record: false,
+
       verifiers: verifiers?.map(verifyingTypeOnly),
-      // Which record an answer fills in is known only once all answers are there.
-      fill: fill && { ...fill, complete: () => [] },
       // To a listener, a verification says that the document is nearly done.
       onEvent: (event: RunEvent) => (event.kind === "verification" ? undefined : onEvent?.(event)),
     };
@@ -59,7 +57,8 @@ export class PartReader {
       const stretch = { start, end: endOfPart(whole, rest, { size: this.#size, weigh }) };
       const shown = partOf(whole, stretch);
       if (!/\S/.test(shown.text)) return { ...stretch, answers: [], size: this.#size };
-      const outcome = await askModel(shown, this.#work, describePart(whole.text, stretch, told));
+      const work = { ...this.#work, isScout: this.#work.isScout && start === 0 };
+      const outcome = await askModel(shown, work, describePart(whole.text, stretch, told));
       if (outcome.kind === "accepted") return this.#keep(stretch, outcome);
       const smaller = smallerPart(shown, outcome, capacity);
       if (smaller === undefined)
@@ -71,7 +70,7 @@ export class PartReader {
     }
   }
 
-  async #keep(stretch: Stretch, reply: Extract<DocumentOutcome, { kind: "accepted" }>): Promise<Part> {
+  async #keep(stretch: Stretch, reply: AcceptedDocument): Promise<Part> {
     const { manifest } = await takeSnapshot(coreOf(this.#work.store));
     const answers = reply.answers.map(({ type: { name, version }, data, extras, doubts, continues }) => ({
       type: { name, version, authoredAt: findVersion(manifest, name, version)?.createdAt },
@@ -80,7 +79,8 @@ export class PartReader {
       doubts,
       continues,
     }));
-    const part = { ...stretch, answers, skipped: reply.skipped, model: reply.model, size: this.#size };
+    const { skipped, model, sawPictures } = reply;
+    const part = { ...stretch, answers, skipped, model, sawPictures, size: this.#size };
     await this.#kept.add(part);
     return part;
   }

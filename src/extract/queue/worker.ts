@@ -2,17 +2,14 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, GedankenError } from "../../base/index.js";
 import type { DocumentFailure } from "../../documents/index.js";
-import type { ModelClient } from "../../models/index.js";
 import { PostgresBackend, type Query } from "../../store/backends/index.js";
 import { coreOf, type Store, storeOver } from "../../store/index.js";
 import type { DocumentWork } from "../document-work.js";
-import { extractDocument } from "../extract-document.js";
-import { Scouts } from "../profile/scouts.js";
-import { refreshDocument } from "../refresh/refresh-document.js";
 import type { Pool } from "../scheduling/pool.js";
 import { FailureLog } from "../sync/failure-log.js";
 import { planDocument } from "../sync/plan-document.js";
 import { knownIn } from "../sync/store-sync.js";
+import { documentWorker } from "../work-on-document.js";
 import type { DocumentQueue, Job } from "./document-queue.js";
 
 const POLL_MS = 500;
@@ -45,7 +42,7 @@ export class Worker {
   readonly #settings: Settings;
   readonly #store: Store;
   readonly #failures: FailureLog;
-  readonly #scouts: Scouts;
+  readonly #workOn: ReturnType<typeof documentWorker>;
   readonly #held = new Map<string, Job>();
   readonly #current = new AsyncLocalStorage<Job>();
   readonly #finished = new WeakSet<Job>();
@@ -57,7 +54,11 @@ export class Worker {
     this.#store = storeOver(new PostgresBackend(queue.database, (query) => this.#finishWithRecord(query)));
     this.#failures = new FailureLog(coreOf(this.#store));
     // A job that waits keeps its slot, or this worker would take in jobs that others could work on.
-    this.#scouts = new Scouts(coreOf(this.#store), settings.models);
+    this.#workOn = documentWorker({
+      store: this.#store,
+      models: settings.models,
+      verifiers: settings.verifiers,
+    });
   }
 
   async run(): Promise<Tally> {
@@ -107,9 +108,7 @@ export class Worker {
 
   async #extract(job: Job, signal: AbortSignal): Promise<void> {
     const { document, background, goal, type, refresh, redo } = job;
-    const { models, verifiers, onEvent } = this.#settings;
-    const store = this.#store;
-    const core = coreOf(store);
+    const core = coreOf(this.#store);
     if ((await planDocument(document, { ...(await knownIn(core)), refresh, redo })).kind === "skip") {
       this.#counts.skipped++;
     } else if (job.retryCount >= MAX_WORKERS_LOST) {
@@ -118,18 +117,13 @@ export class Worker {
         `${job.retryCount} workers died or fell silent while they had it. See why in their logs, and queue it again.`,
       );
     } else {
-      const work = { store, goal, type, verifiers, redo, kind: background?.kind, signal };
-      const ask = refresh && !redo ? refreshDocument : extractDocument;
-      const extract = (client: ModelClient) => ask(document, { ...work, models: client });
-      const outcome = await (background
-        ? this.#scouts.ask({ document, background, type }, extract)
-        : extract(models));
+      const outcome = await this.#workOn(document, { background, goal, type, refresh, redo, signal });
       if (outcome.kind === "failed") await this.#fail(job, outcome.reason, outcome.code);
       else {
         this.#failures.noteSuccess();
         if (outcome.skipped !== undefined || outcome.erased === outcome.answers.length)
           this.#counts.skipped++;
-        else onEvent({ kind: "recorded", total: ++this.#counts.recorded });
+        else this.#settings.onEvent({ kind: "recorded", total: ++this.#counts.recorded });
       }
     }
     // It is gone already if a record was stored.

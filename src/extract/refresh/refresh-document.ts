@@ -1,5 +1,4 @@
 import { codeOf, messageOf, parsePointer, startsWith } from "../../base/index.js";
-import type { AcceptedReply, DocumentJob } from "../../capabilities/index.js";
 import type { Document } from "../../documents/index.js";
 import {
   coreOf,
@@ -8,11 +7,12 @@ import {
   readFillable,
   type StoredDoubt,
 } from "../../store/index.js";
-import type { DocumentOutcome, DocumentWork } from "../document-work.js";
+import type { AcceptedDocument, DocumentOutcome, DocumentWork } from "../document-work.js";
 import { extractDocument } from "../extract-document.js";
 import { fillValues, keyPointers, pairAnswers } from "./fill-values.js";
+import type { Fill } from "./fill.js";
 
-type AcceptedAnswer = AcceptedReply["answers"][number];
+type AcceptedAnswer = AcceptedDocument["answers"][number];
 
 const UNSURE = "A refresh could not be sure which record or list item the new values here belong to.";
 const UNANSWERED = "A refresh got no answer about this record, so its document may yet state the new fields.";
@@ -34,16 +34,14 @@ export async function refreshDocument(document: Document, work: DocumentWork): P
       const records = stored.records.filter(({ type }) => type.name === name);
       const fill = fillFor(records, stored.hasErased);
       const outcome =
-        fill.paths.length > 0
-          ? await extractDocument(document, { ...work, type: name, fill, record: false })
-          : undefined;
+        fill.paths.length > 0 ? await extractDocument(document, { ...work, type: name, fill }) : undefined;
       if (outcome?.kind === "failed") return outcome;
       filled.push(...withAnswers(records, outcome?.answers ?? [], stored.hasErased));
     }
     try {
       const accepted = await fillRecords(core, document, { ...stored, records: filled });
       // Otherwise another run changed the records meanwhile, and may have left less to ask.
-      if (accepted !== undefined) return { kind: "accepted", ...accepted, held: new Set() };
+      if (accepted !== undefined) return { kind: "accepted", ...accepted };
     } catch (error) {
       if (codeOf(error) !== "invalid_record") throw error;
       return { kind: "failed", code: "invalid_record", reason: messageOf(error) };
@@ -51,10 +49,7 @@ export async function refreshDocument(document: Document, work: DocumentWork): P
   }
 }
 
-function fillFor(
-  records: readonly FillableRecord[],
-  hasStrangers?: boolean,
-): NonNullable<DocumentJob["fill"]> {
+function fillFor(records: readonly FillableRecord[], hasStrangers?: boolean): Fill {
   const known = records.map(({ data }) => data);
   const paths = [...new Set(records.flatMap(({ unasked }) => unasked))];
   return {

@@ -1,6 +1,8 @@
 import { GedankenError, invalidOption } from "../../base/index.js";
 import {
   type ModelClient,
+  type ModelReply,
+  type ModelRequest,
   type ModelSettings,
   priceOf,
   sumTokens,
@@ -68,29 +70,23 @@ export class Budget {
     }
   }
 
-  /** A client whose requests are counted here, and refused once a limit is reached. */
-  limit(models: ModelClient): ModelClient {
-    return {
-      ...models,
-      request: async (request) => {
-        if (this.spent !== undefined) throw new Halted(this.spent);
-        this.#requests++;
-        const counting: Promise<void>[] = [];
-        const onUsage = (model: string, tokens: TokenUsage): void => {
-          counting.push(this.#count(model, tokens));
-          request.onUsage?.(model, tokens);
-        };
-        const reply = await models
-          .request({ ...request, onUsage })
-          .catch((error: unknown) => {
-            if (error instanceof Halted && !request.signal.aborted) this.#requests--;
-            throw error;
-          })
-          .finally(() => Promise.all(counting));
-        this.#replies++;
-        return reply;
-      },
+  /** Counts a request that `send` makes, or refuses it once a limit is reached. */
+  async spend(request: ModelRequest, send: ModelClient["request"]): Promise<ModelReply> {
+    if (this.spent !== undefined) throw new Halted(this.spent);
+    this.#requests++;
+    const counting: Promise<void>[] = [];
+    const onUsage = (model: string, tokens: TokenUsage): void => {
+      counting.push(this.#count(model, tokens));
+      request.onUsage?.(model, tokens);
     };
+    const reply = await send({ ...request, onUsage })
+      .catch((error: unknown) => {
+        if (error instanceof Halted && !request.signal.aborted) this.#requests--;
+        throw error;
+      })
+      .finally(() => Promise.all(counting));
+    this.#replies++;
+    return reply;
   }
 
   async #count(model: string, tokens: TokenUsage): Promise<void> {

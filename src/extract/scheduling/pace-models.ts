@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { GedankenError, messageOf } from "../../base/index.js";
 import { type ModelClient, type ModelReply, type ModelRequest, ModelsFailed } from "../../models/index.js";
+import type { ScheduledModels } from "./schedule.js";
 
 /** Longer than a limit per minute can last. A provider that refuses for this long is out of quota. */
 const PATIENCE_MS = 90_000;
@@ -10,24 +11,39 @@ const PATIENCE_MS = 90_000;
  * once; each reply wins a little of that back. A refused request is made again, so no document fails for it.
  */
 export function paceModels(
-  models: ModelClient,
+  send: ModelClient["request"],
   { concurrency, onSlowed }: { concurrency: number; onSlowed?: (concurrency: number) => void },
-): ModelClient {
+): Required<Pick<ScheduledModels, "request" | "admit">> {
   let allowed = concurrency;
   let asking = 0;
   let pausedUntil = 0;
   let refusedSince: number | undefined;
   const waiting: (() => void)[] = [];
+  /** One mark for each conversation that is preparing its first request. */
+  const admitted: object[] = [];
 
-  async function takeTurn(signal: AbortSignal): Promise<void> {
+  /** Calls `enter` as soon as there is room beside `others`. */
+  async function whenFree(others: readonly object[], enter: () => void, signal?: AbortSignal): Promise<void> {
     for (;;) {
-      signal.throwIfAborted();
+      signal?.throwIfAborted();
       const pauseMs = pausedUntil - Date.now();
       if (pauseMs > 0) await sleep(pauseMs, undefined, { signal });
-      else if (asking >= Math.floor(allowed)) await new Promise<void>((wake) => waiting.push(wake));
-      else break;
+      else if (asking + others.length < Math.floor(allowed)) return enter();
+      else await new Promise<void>((wake) => waiting.push(wake));
     }
-    asking++;
+  }
+
+  function wakeAll(): void {
+    for (const wake of waiting.splice(0)) wake();
+  }
+
+  async function admit(signal?: AbortSignal): Promise<() => void> {
+    const mark = {};
+    await whenFree(admitted, () => admitted.push(mark), signal);
+    return () => {
+      if (admitted.includes(mark)) admitted.splice(admitted.indexOf(mark), 1);
+      wakeAll();
+    };
   }
 
   function slowDown(waitMs: number): void {
@@ -42,10 +58,11 @@ export function paceModels(
   }
 
   async function request(given: ModelRequest): Promise<ModelReply> {
+    if (given.messages.length === 1) admitted.shift();
     for (;;) {
-      await takeTurn(given.signal);
+      await whenFree([], () => asking++, given.signal);
       try {
-        const reply = await models.request({ ...given, onRateLimit: slowDown });
+        const reply = await send({ ...given, onRateLimit: slowDown });
         refusedSince = undefined;
         allowed = Math.min(concurrency, allowed + 1 / allowed);
         return reply;
@@ -55,12 +72,12 @@ export function paceModels(
         slowDown(Math.max(1000, error.rateLimitWaitMs));
       } finally {
         asking--;
-        for (const wake of waiting.splice(0)) wake();
+        wakeAll();
       }
     }
   }
 
-  return { ...models, request };
+  return { request, admit };
 }
 
 function outOfQuota(error: unknown): GedankenError {

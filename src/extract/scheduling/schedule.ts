@@ -6,6 +6,14 @@ import { Pool } from "./pool.js";
 
 export type ScheduleEvent = Extract<ExtractEvent, { kind: "slowed" | "note" }>;
 
+export interface ScheduledModels extends ModelClient {
+  /**
+   * Waits until a request could be sent at once, so that a conversation opens with the types as they are by then. Gives
+   * the function to call when it has ended.
+   */
+  readonly admit?: (signal?: AbortSignal) => Promise<() => void>;
+}
+
 interface ScheduleOptions extends BudgetOptions {
   readonly model?: Model | readonly Model[];
   readonly concurrency: number;
@@ -15,32 +23,33 @@ interface ScheduleOptions extends BudgetOptions {
 export function schedule(
   options: ScheduleOptions,
   onEvent: (event: ScheduleEvent) => void,
-): { budget: Budget; pool: Pool; models: ModelClient } {
+): { budget: Budget; pool: Pool; models: ScheduledModels } {
   const { model = "offline", concurrency, settings } = options;
   const opened = openModels(model);
   const budget = new Budget(options);
   const pool = new Pool(concurrency, budget);
-  const configured: ModelClient = {
+  const send: ModelClient["request"] = async (request) => {
+    // A document that was only waiting for its turn is not begun after Ctrl-C.
+    if (pool.stopped === "aborted" && request.messages.length === 1) throw new Halted("aborted");
+    return opened.request({
+      ...request,
+      settings: { ...settings, ...request.settings },
+      onEvent(event) {
+        if (event.kind === "model_retry" && event.cause === "timeout")
+          onEvent({ kind: "note", source: event.model, message: "No reply came in time. Asking again." });
+        request.onEvent(event);
+      },
+    });
+  };
+  const paced = paceModels(send, {
+    concurrency,
+    onSlowed: (allowed) => onEvent({ kind: "slowed", concurrency: allowed }),
+  });
+  const models: ScheduledModels = {
     ...opened,
     capacity: (own) => opened.capacity({ ...settings, ...own }),
-    async request(request) {
-      // A document that was only waiting for its turn is not begun after Ctrl-C.
-      if (pool.stopped === "aborted" && request.messages.length === 1) throw new Halted("aborted");
-      return opened.request({
-        ...request,
-        settings: { ...settings, ...request.settings },
-        onEvent(event) {
-          if (event.kind === "model_retry" && event.cause === "timeout")
-            onEvent({ kind: "note", source: event.model, message: "No reply came in time. Asking again." });
-          request.onEvent(event);
-        },
-      });
-    },
+    admit: paced.admit,
+    request: (request) => budget.spend(request, paced.request),
   };
-  const onSlowed = (allowed: number): void => onEvent({ kind: "slowed", concurrency: allowed });
-  return {
-    budget,
-    pool,
-    models: budget.limit(paceModels(configured, { concurrency, onSlowed })),
-  };
+  return { budget, pool, models };
 }

@@ -1,7 +1,7 @@
 import { McpServer, ProtocolError, ProtocolErrorCode, type Transport } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { refuseUnknownOptions, VERSION } from "../../base/index.js";
-import { type Capability, DynamicOutput } from "../../capabilities/index.js";
+import { type Capability, soleStoreOf } from "../../capabilities/index.js";
 import type { HostOptions } from "../hosted-run.js";
 import { RunDriver } from "../run-driver.js";
 import { callTaker } from "./call-taker.js";
@@ -44,7 +44,7 @@ export async function serveMcp(
     ...(owesInstructions ? [READ_INSTRUCTIONS] : []),
   ];
   const names = new Set([...tools, ...own.values()].map((tool) => tool.name));
-  const store = capabilities.find((capability) => capability instanceof DynamicOutput)?.store;
+  const store = capabilities.map(soleStoreOf).find(Boolean);
 
   function openServer(): McpServer {
     const mcp = new McpServer({ name, version: VERSION }, { instructions });

@@ -13,7 +13,7 @@ export async function checkModel(
 ): Promise<void> {
   const resolved = resolveModel(model);
   await resolved.check();
-  if (!ask || model === "offline") return;
+  if (!ask || resolved.isCode) return;
   await failOver([resolved], {
     system: "",
     messages: [{ role: "user", texts: ["Reply with the word OK."] }],

@@ -13,6 +13,8 @@ export interface ModelClient {
   readonly names: readonly string[];
   /** Some model in the list binds its thinking to the system prompt and the tools. */
   readonly fixedTools: boolean;
+  /** How many of them are code that reads a request's `task`, as the offline model does. */
+  readonly code: "none" | "some" | "all";
   /** What every model in the list can take, under these settings. */
   readonly capacity: (settings?: ModelSettings) => Promise<ModelCapacity>;
   /** One model request, with its retries and failover. A refusal or a reply cut off at the token limit throws. */

@@ -12,6 +12,11 @@ export function openModels(model: Model | readonly Model[]): ModelClient {
   return {
     names: models.map(({ name }) => name),
     fixedTools: models.some(({ name }) => bindsThinking(name)),
+    code: models.every(({ isCode }) => isCode)
+      ? "all"
+      : models.some(({ isCode }) => isCode)
+        ? "some"
+        : "none",
     async capacity({ contextTokens, maxOutputTokens } = {}) {
       const all = await Promise.all(models.map((each) => each.capacity()));
       const context = contextTokens ?? Math.min(...all.map((each) => each.contextTokens));

@@ -35,6 +35,8 @@ const UNLIMITED: ModelCapacity = {
 export interface ResolvedModel {
   /** `provider:id`, as the history and records name it. */
   readonly name: string;
+  /** It is code that reads a request's `task`, and no language model. It costs nothing, and sees no pictures. */
+  readonly isCode?: true;
   /** Where its key came from, if we know. */
   readonly keyVariable?: () => string;
   /** Set for a server that may work on one request at a time: when it last sent something, for any request. */
@@ -49,7 +51,13 @@ export interface ResolvedModel {
 /** Checks a model at once, and loads its package when it is first asked. */
 export function resolveModel(model: Model): ResolvedModel {
   if (model === "offline")
-    return { name: model, check: async () => {}, capacity: async () => UNLIMITED, ask: askOffline };
+    return {
+      name: model,
+      isCode: true,
+      check: async () => {},
+      capacity: async () => UNLIMITED,
+      ask: askOffline,
+    };
   if (typeof model === "string") return fromString(model);
   if (!isObject(model) || typeof model.doGenerate !== "function")
     throw invalidOption(

@@ -8,6 +8,8 @@ export interface Backend extends Reader {
   readonly location: string;
   /** Where the modules are, for a back end that keeps code. */
   readonly folder: string | undefined;
+  /** Every write is refused. */
+  readonly isReadOnly?: boolean;
   /** Whether anything was ever stored here. */
   exists(): Promise<boolean>;
   readLog(): Promise<LogEntry[]>;
@@ -72,6 +74,8 @@ export interface Writer extends Reader {
   addVersion(version: Version, schema: SchemaObject, source: string): Promise<void>;
   /** `dropped` are versions that the manifest no longer lists, whose module and schema are deleted. */
   saveManifest(manifest: Manifest, log: readonly LogEntry[], dropped?: readonly VersionId[]): Promise<void>;
+  /** Takes entries out of the log. */
+  unlog(isGone: (entry: LogEntry) => boolean): Promise<void>;
   append(name: JournalName, entries: readonly Entry[]): Promise<void>;
   /** Filters both journals in one atomic step, and leaves no copy of what it drops. */
   rewrite(rewrite: Rewrite): Promise<void>;

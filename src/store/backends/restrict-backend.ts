@@ -22,6 +22,7 @@ export function restrictBackend(backend: Backend, { readOnly = false, mustExist 
   return {
     location,
     folder,
+    isReadOnly: readOnly,
     exists: () => backend.exists(),
     close: () => backend.close(),
     readManifest: reading(() => backend.readManifest()),

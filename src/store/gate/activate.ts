@@ -1,24 +1,40 @@
 import { codeOf, GedankenError, messageOf } from "../../base/index.js";
 import type { StoreCore } from "../core.js";
+import { inheritEdits } from "../modules/hand-edits.js";
+import { schemaOf } from "../modules/migration-between.js";
+import { moduleHash } from "../modules/module-hash.js";
 import { outputTypeOf, saveLastError } from "../modules/output-types.js";
-import { transact, type Transaction } from "../snapshot.js";
+import { takeSnapshot, transact, type Transaction } from "../snapshot.js";
 import type { ActivateOptions, Activation } from "../store.js";
 import { currentPerson } from "../versions/actor.js";
 import type { Manifest, Version } from "../versions/manifest.js";
+import { awaitsReview } from "../versions/settings.js";
 import { withActivation, withDeactivation } from "../versions/status-changes.js";
-import { activeVersion, label, requireActive, requireName, requireVersion } from "../versions/versions.js";
+import { withState } from "../versions/version-state.js";
+import {
+  activeVersion,
+  isOvertaken,
+  label,
+  requireActive,
+  requireName,
+  requireVersion,
+  withVersions,
+} from "../versions/versions.js";
+import { authorDraft } from "./author.js";
 import { GATE_REFUSALS, passGate } from "./gate.js";
 import { releaseHeldAnswers } from "./held-answers.js";
+import { checkSchema } from "./proposal.js";
 import { replay } from "./replay.js";
 
 export async function activate(
   core: StoreCore,
   name: string,
-  version: number,
+  given: number,
   options: ActivateOptions,
 ): Promise<Activation> {
   // Loading first keeps a broken edit as the version's `lastError`.
-  await outputTypeOf(core, name, version);
+  await outputTypeOf(core, name, given);
+  const version = await rebasedForReview(core, name, given);
   try {
     return await transact(core, (transaction) =>
       makeActive(transaction, requireVersion(transaction.manifest, name, version), options),
@@ -28,6 +44,32 @@ export async function activate(
       await saveLastError(core, { name, version }, messageOf(error));
     throw error;
   }
+}
+
+/** The number of the draft or, if it was overtaken while it awaited review, of a new one with its changes. */
+async function rebasedForReview(core: StoreCore, name: string, number: number): Promise<number> {
+  const snapshot = await takeSnapshot(core);
+  const { manifest } = snapshot;
+  const draft = requireVersion(manifest, name, number);
+  if (!awaitsReview(manifest, draft) || !isOvertaken(manifest, draft)) return number;
+  const { authored, module } = await snapshot.load(draft);
+  const { base, migration, reason } = draft;
+  const proposal = { name, migration, reason, actor: currentPerson(), ...checkSchema(name, authored) };
+  const { source } = await inheritEdits(
+    await snapshot.load(requireVersion(manifest, name, base ?? number)),
+    proposal,
+  );
+  // A reviewer's own edits would be left behind, so the gate refuses such a draft.
+  if (moduleHash(source) !== moduleHash(module.source)) return number;
+  const schema = await schemaOf(snapshot, draft);
+  const { version } = await authorDraft(core, { ...proposal, schema, seenHead: base });
+  await transact(core, ({ manifest: now, backend }) =>
+    backend.saveManifest(
+      withVersions(now, [withState(requireVersion(now, name, number), { status: "draft", stage: "open" })]),
+      [],
+    ),
+  );
+  return version.version;
 }
 
 export function rollback(

@@ -19,7 +19,7 @@ import {
   versionsByName,
   versionsOf,
 } from "../versions/versions.js";
-import { withoutUnusedDrafts } from "./discard-drafts.js";
+import { saveWithout, withoutUnusedDrafts } from "./discard-drafts.js";
 import { VersionConflict } from "./gate.js";
 import { headVersion, withPendingChanges } from "./pending-draft.js";
 import {
@@ -29,6 +29,7 @@ import {
   migrationFromBase,
   patchHead,
   type Proposal,
+  rebaseWhole,
 } from "./proposal.js";
 import { refuseIfRetired, refuseIfVetoed } from "./vetoes.js";
 
@@ -49,7 +50,7 @@ interface Draft extends Omit<Proposal, "schema">, CheckedSchema {
 }
 
 /** Makes a draft, or finds its twin. A refusal makes no version. */
-export async function author(core: StoreCore, proposal: Proposal): Promise<Authored> {
+export async function authorDraft(core: StoreCore, proposal: Proposal): Promise<Authored> {
   const { name, actor, seenHead } = proposal;
   const whole = proposal.changes === undefined ? checkSchema(name, proposal.schema) : undefined;
   return transact(core, async (transaction) => {
@@ -71,6 +72,11 @@ export async function author(core: StoreCore, proposal: Proposal): Promise<Autho
       if (patched === undefined) return existing(head!);
       [checked, steps] = [patched, patched.steps];
     }
+    let isBlind =
+      whole !== undefined && head !== undefined && seenHead !== undefined && seenHead !== head.version;
+    const rebased = isBlind && head && (await rebaseWhole(transaction, head, { ...proposal, ...checked }));
+    if (rebased) [checked, steps, isBlind] = [rebased, rebased.steps, false];
+
     for (const version of [active, pending]) {
       if (
         version &&
@@ -80,10 +86,10 @@ export async function author(core: StoreCore, proposal: Proposal): Promise<Autho
     }
     refuseIfFrozen(manifest, name, actor);
     refuseClashingName(manifest, name);
-    if (whole !== undefined && head !== undefined && seenHead !== undefined && seenHead !== head.version)
+    if (isBlind && head)
       throw new VersionConflict(`${label(head)} is the newest version, and you had not seen it`);
     if (whole !== undefined && pending !== undefined)
-      checked = checkSchema(name, await withPendingChanges(transaction, pending, whole.schema));
+      checked = checkSchema(name, await withPendingChanges(transaction, pending, checked.schema));
     const { schema, warnings } = checked;
     await refuseIfVetoed(transaction, { name, schema, actor });
     const migration = await migrationFromBase(transaction, { name, schema, steps, pending });
@@ -145,7 +151,7 @@ async function addDraft(
   const version = requireVersion(change.manifest, name, number);
   // Before anything is written, so that a module which does not load makes no version.
   evaluateVersion(core, version, { authored: schema, source });
-  if (dropped.length > 0) await backend.saveManifest(manifest, [], dropped);
+  await saveWithout(transaction, { manifest, dropped });
   await backend.addVersion(version, schema, source);
   await backend.saveManifest(change.manifest, change.log);
   return { version, isTwin: false };
@@ -190,8 +196,7 @@ async function dropReplaced(
   kept: Version,
 ): Promise<void> {
   if (replaces === undefined || replaces.version === kept.version) return;
-  const { manifest, dropped } = await withoutUnusedDrafts(transaction, [{ name, ...replaces }]);
-  if (dropped.length > 0) await transaction.backend.saveManifest(manifest, [], dropped);
+  await saveWithout(transaction, await withoutUnusedDrafts(transaction, [{ name, ...replaces }]));
 }
 
 async function isTwinOf(

@@ -17,7 +17,7 @@ import { currentPerson } from "../versions/actor.js";
 import { settingsFor } from "../versions/settings.js";
 import { currentVersion, listNames, requireActive } from "../versions/versions.js";
 import { activate } from "./activate.js";
-import { author } from "./author.js";
+import { authorDraft } from "./author.js";
 
 const MAX_EXAMPLES = 3;
 
@@ -96,7 +96,7 @@ export async function promoteCandidate(
     );
   }
   const changes = [await changeForCandidate(core, name, key)];
-  const { version } = await author(core, {
+  const { version } = await authorDraft(core, {
     name,
     changes,
     reason: reason ?? reasonForPromotion([candidate]),

@@ -1,17 +1,28 @@
 import { GedankenError } from "../../base/index.js";
+import { typeLikeness } from "../../search/index.js";
 import type { StoreCore } from "../core.js";
-import { appendEntries } from "../records/journal-records.js";
-import { type NewOutcome, type OutcomePlan, planOutcomes, type Saved } from "../records/save-outcome.js";
-import { transact, type Transaction } from "../snapshot.js";
+import { schemaOf } from "../modules/migration-between.js";
+import { appendEntries, journalRecords } from "../records/journal-records.js";
+import {
+  type NewOutcome,
+  type OutcomePlan,
+  planOutcomes,
+  recordsWithKey,
+  type Saved,
+} from "../records/save-outcome.js";
+import { type Snapshot, transact, type Transaction } from "../snapshot.js";
 import { type Actor, refuseIfFrozen } from "../versions/actor.js";
 import type { Manifest, Version, VersionId } from "../versions/manifest.js";
-import { settingsFor } from "../versions/settings.js";
+import { settingsFor, sharesDrafts } from "../versions/settings.js";
 import { type Change, withActivation, withDeactivation, withReviewHold } from "../versions/status-changes.js";
 import { activeVersion, findVersion, isOvertaken, label, listNames } from "../versions/versions.js";
 import { passGate, VersionConflict } from "./gate.js";
 import { releaseHeldAnswers } from "./held-answers.js";
 import { headVersion, headVersions } from "./pending-draft.js";
 import { describeVeto, isVetoed } from "./vetoes.js";
+
+/** Two new types that share fewer of their words than this are plainly for different kinds of input. */
+const RIVAL_LIKENESS = 0.2;
 
 /** What a run that has passed its verifiers asks of the store. It gets all of it or none. */
 export interface RunCommit {
@@ -57,6 +68,9 @@ export async function commitRun(core: StoreCore, commit: RunCommit): Promise<Com
 async function apply(transaction: Transaction, commit: RunCommit): Promise<Committed> {
   const { manifest, backend } = transaction;
   const { actor, outcome } = commit;
+  // The first run with this key has had its say, about the types too.
+  const repeated = outcome?.key && (await recordsWithKey(transaction, outcome.key));
+  if (repeated) return { activated: [], awaitingReview: [], recordIds: repeated, isRepeat: true };
   const activated: Version[] = [];
   const awaitingReview: Version[] = [];
   let change: Change = { manifest, log: [] };
@@ -64,7 +78,7 @@ async function apply(transaction: Transaction, commit: RunCommit): Promise<Commi
   for (const { name, version } of commit.deactivations) {
     const active = activeVersion(manifest, name);
     if (active === undefined) continue;
-    refuseAgentDeactivation(manifest, name, actor);
+    await refuseAgentDeactivation(transaction, name, actor);
     if (active.version !== version)
       throw new VersionConflict(`${label(active)} went live after you deactivated v${version}`);
     change = withDeactivation(change, active, { actor, reason: "" });
@@ -77,7 +91,7 @@ async function apply(transaction: Transaction, commit: RunCommit): Promise<Commi
       awaitingReview.push(type);
       continue;
     }
-    refuseUnseenNames(manifest, type, commit.hasSeen);
+    await refuseUnseenRivals(transaction, type, commit.hasSeen);
     const { needsReview, unjudged } = await passGate(transaction, type, { actor, loosened: own.loosened });
     const draft: Version = {
       ...type,
@@ -91,8 +105,7 @@ async function apply(transaction: Transaction, commit: RunCommit): Promise<Commi
   }
   const [plan] = await planOutcomes(transaction, outcome ? [outcome] : []);
   const { id, entries, ...saved }: OutcomePlan = plan ?? { recordIds: [], entries: [] };
-  // The first run with this key has had its say, about the types too.
-  if (saved.isRepeat) return { activated: [], awaitingReview: [], ...saved };
+
   for (const { name, version } of activated)
     await releaseHeldAnswers(transaction, findVersion(manifest, name, version)!, { except: id });
   if (change.log.length > 0) await backend.saveManifest(change.manifest, change.log);
@@ -120,19 +133,33 @@ function refuseIfStale(manifest: Manifest, { name, version, own }: RunType): Ver
   return type;
 }
 
-export function refuseAgentDeactivation(manifest: Manifest, name: string, actor: Actor): void {
+export async function refuseAgentDeactivation(snapshot: Snapshot, name: string, actor: Actor): Promise<void> {
+  const { manifest } = snapshot;
   refuseIfFrozen(manifest, name, actor);
+  const refusal = (cause: string) =>
+    new GedankenError("review_required", `${cause}, so only a person may deactivate it. Leave it active.`);
+  if (sharesDrafts(manifest, name)) throw refusal(`Changes to ${name} are reviewed`);
   if (settingsFor(manifest, name).review === "never") return;
-  throw new GedankenError(
-    "review_required",
-    `Changes to ${name} are reviewed, so only a person may deactivate it. Leave it active.`,
-  );
+  for await (const batch of journalRecords(snapshot, name, "live", "held"))
+    if (batch.length > 0) throw refusal(`${name} has records`);
 }
 
-/** Workers that meet a new kind of document together would each give it a name. Only the first may, unseen. */
-function refuseUnseenNames(manifest: Manifest, draft: Version, hasSeen: (name: string) => boolean): void {
+/** Runs that meet a new kind of input together would each give it a name. Only the first may, unseen. */
+async function refuseUnseenRivals(
+  snapshot: Snapshot,
+  draft: Version,
+  hasSeen: (name: string) => boolean,
+): Promise<void> {
+  const { manifest } = snapshot;
   if (draft.base !== null || headVersion(manifest, draft.name) !== undefined) return;
-  const unseen = headVersions(manifest).flatMap(({ name }) => (hasSeen(name) ? [] : name));
-  if (unseen.length > 0)
-    throw new VersionConflict(`While you were working, another run added ${listNames(unseen)}`);
+  const typeOf = async (version: Version) => ({
+    name: version.name,
+    jsonSchema: await schemaOf(snapshot, version),
+  });
+  const rivals = [];
+  for (const other of headVersions(manifest))
+    if (!hasSeen(other.name) && typeLikeness(await typeOf(draft), await typeOf(other)) >= RIVAL_LIKENESS)
+      rivals.push(other.name);
+  if (rivals.length > 0)
+    throw new VersionConflict(`While you were working, another run added ${listNames(rivals)}`);
 }

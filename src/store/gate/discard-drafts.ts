@@ -2,20 +2,32 @@ import type { StoreCore } from "../core.js";
 import { moduleHash } from "../modules/module-hash.js";
 import { transact, type Transaction } from "../snapshot.js";
 import type { Manifest, Version } from "../versions/manifest.js";
-import { settingsFor } from "../versions/settings.js";
+import { sharesDrafts } from "../versions/settings.js";
 import { findVersion } from "../versions/versions.js";
 import { countHeldAnswers } from "./held-answers.js";
 
 /** The hash tells a draft from a later one with its number. */
 export type DraftId = Pick<Version, "name" | "version" | "hash">;
 
-/** Drops those of a run's drafts that nothing has come of. */
+/** Drops those of a run's drafts that nothing has come of, and their lines in the log. */
 export async function discardDrafts(core: StoreCore, drafts: readonly DraftId[]): Promise<void> {
   if (drafts.length === 0) return;
-  await transact(core, async (transaction) => {
-    const { manifest, dropped } = await withoutUnusedDrafts(transaction, drafts);
-    if (dropped.length > 0) await transaction.backend.saveManifest(manifest, [], dropped);
-  });
+  await transact(core, async (transaction) =>
+    saveWithout(transaction, await withoutUnusedDrafts(transaction, drafts)),
+  );
+}
+
+export async function saveWithout(
+  { backend }: Transaction,
+  { manifest, dropped }: { manifest: Manifest; dropped: readonly Version[] },
+): Promise<void> {
+  if (dropped.length === 0) return;
+  await backend.saveManifest(manifest, [], dropped);
+  await backend.unlog(
+    ({ event, name, version, time }) =>
+      event === "authored" &&
+      dropped.some((draft) => draft.name === name && draft.version === version && draft.createdAt === time),
+  );
 }
 
 /** A draft stays if it was refused, reviewed, edited or answered under. The numbers of the rest are free again. */
@@ -43,8 +55,8 @@ async function isUnused(transaction: Transaction, draft: Version): Promise<boole
   const source = await transaction.backend.readModule(draft);
   // With edits carried over from its base, a module differs from the generated one in any case.
   if (source !== undefined && baseHash === undefined && moduleHash(source) !== hash) return false;
+  // Only a draft that was pending holds answers, and is open again.
   return (
-    settingsFor(transaction.manifest, name).review === "never" ||
-    !(await countHeldAnswers(transaction, name)).has(version)
+    !sharesDrafts(transaction.manifest, name) || !(await countHeldAnswers(transaction, name)).has(version)
   );
 }

@@ -8,6 +8,7 @@ import { settingsFor } from "../versions/settings.js";
 import { SUPERSEDED, withState } from "../versions/version-state.js";
 import { isOvertaken, label, latestActivated, versionsOf, withVersions } from "../versions/versions.js";
 import { enforceCompatibility } from "./compatibility-rule.js";
+import { losesValues } from "./loses-values.js";
 import { pendingDraft } from "./pending-draft.js";
 import { replay } from "./replay.js";
 import { verdictsBetween } from "./verdicts-between.js";
@@ -145,7 +146,9 @@ async function needsReview(
   { draft, base, loosened }: { draft: Version; base: Version | undefined; loosened?: boolean },
 ): Promise<boolean> {
   const { review } = settingsFor(snapshot.manifest, draft.name);
-  if (review !== "breaking") return review === "always";
+  if (review === "never" || review === "always") return review === "always";
+  if (base !== undefined && (await losesValues(snapshot, draft, base))) return true;
+  if (review === "lossy") return false;
   // A draft that extends the pending one has its changes too.
   if (loosened || draft.loosened || draft.migration.length > 0 || pendingDraft(snapshot.manifest, draft.name))
     return true;

@@ -16,6 +16,7 @@ import { type Snapshot, transact, type Transaction } from "../snapshot.js";
 import type { Rejection } from "../store.js";
 import { currentPerson, logEntry } from "../versions/actor.js";
 import type { Version } from "../versions/manifest.js";
+import { awaitsReview, sharesDrafts } from "../versions/settings.js";
 import { stampedVersion, stampOf } from "../versions/stamps.js";
 import { withState } from "../versions/version-state.js";
 import {
@@ -52,7 +53,8 @@ export async function releaseHeldAnswers(
       ? target.migration.slice(draft.migration.length)
       : (await migrators.between(draft.version, target.version)).steps;
     // Never pruned: an answer that would lose a field stays held.
-    const data = [...attempt(() => compileMigration(steps)(copyJson(record.data))), record.data].find(
+    const asGiven = steps.some(({ op }) => op === "scale" || op === "map") ? [] : [record.data];
+    const data = [...attempt(() => compileMigration(steps)(copyJson(record.data))), ...asGiven].find(
       (each) => validate(each).ok,
     );
     const doubts = record.doubts?.map((doubt) => ({
@@ -112,7 +114,7 @@ export function rejectDraft(
       ({ status, stage }) => status === "draft" && stage !== "rejected",
     );
     const held = await countHeldAnswers(transaction, name);
-    const pending = open.filter((draft) => draft.stage === "pending" && !isOvertaken(manifest, draft));
+    const pending = open.filter((draft) => awaitsReview(manifest, draft));
     const byDefault = pending.length > 0 ? pending : open.filter((draft) => held.has(draft.version));
     const named = version === undefined ? byDefault : [requireVersion(manifest, name, version)];
     const [first] = named;
@@ -123,12 +125,13 @@ export function rejectDraft(
       throw new GedankenError("nothing_to_reject", `${fault}. \`gedanken list ${name}\` shows its versions.`);
     }
     // The pending draft has the changes of those that it extends. An overtaken one's are no part of it.
-    const absorbed = pending.includes(first)
-      ? open.filter(
-          (draft) =>
-            draft.version < first.version && held.has(draft.version) && !isOvertaken(manifest, draft),
-        )
-      : [];
+    const absorbed =
+      pending.includes(first) && sharesDrafts(manifest, name)
+        ? open.filter(
+            (draft) =>
+              draft.version < first.version && held.has(draft.version) && !isOvertaken(manifest, draft),
+          )
+        : [];
     const drafts = [...new Set([...absorbed, ...named])];
     const log = drafts.map((draft) =>
       logEntry(currentPerson(), {

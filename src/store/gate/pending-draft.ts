@@ -1,10 +1,10 @@
-import { applyChanges, type ChangeStep, changesFrom } from "../../evolution/index.js";
+import { childPointer } from "../../base/index.js";
+import { applyChanges, changesFrom, type ChangeStep } from "../../evolution/index.js";
 import { toDraft2020 } from "../../schema/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
-import { childPointer } from "../../base/index.js";
 import type { Snapshot } from "../snapshot.js";
 import type { Manifest, Version } from "../versions/manifest.js";
-import { settingsFor } from "../versions/settings.js";
+import { settingsFor, sharesDrafts } from "../versions/settings.js";
 import {
   activeVersion,
   isOvertaken,
@@ -17,8 +17,11 @@ const ADDITIVE: ReadonlySet<ChangeStep["op"]> = new Set(["add", "widen", "make_o
 
 /** The one draft of a type that awaits review, and that agents' further changes extend. */
 export function pendingDraft(manifest: Manifest, name: string): Version | undefined {
-  const { review, frozen } = settingsFor(manifest, name);
-  if (review === "never" || frozen || latestActivated(manifest, name)?.status === "inactive")
+  if (
+    !sharesDrafts(manifest, name) ||
+    settingsFor(manifest, name).frozen ||
+    latestActivated(manifest, name)?.status === "inactive"
+  )
     return undefined;
   return versionsOf(manifest, name).findLast(
     (version) => version.stage === "pending" && !isOvertaken(manifest, version),

@@ -12,12 +12,14 @@ import {
   applyChanges,
   checkMigration,
   declares,
+  mergeBranches,
   type Migration,
   Outline,
   pathBefore,
 } from "../../evolution/index.js";
 import { generateModule, lintSchema, toDraft2020 } from "../../schema/index.js";
 import { nameIssue, type SchemaObject } from "../../schema/model/index.js";
+import { schemaOf } from "../modules/migration-between.js";
 import type { Snapshot } from "../snapshot.js";
 import type { Actor } from "../versions/actor.js";
 import { routeBetween } from "../versions/lineage.js";
@@ -25,6 +27,7 @@ import type { Version } from "../versions/manifest.js";
 import { isKey } from "../versions/settings.js";
 import { findVersion, label, latestActivated, listNames } from "../versions/versions.js";
 import { VersionConflict } from "./gate.js";
+import { isVetoed } from "./vetoes.js";
 
 export interface Proposal {
   readonly name: string;
@@ -42,7 +45,7 @@ export interface Proposal {
   readonly resumable?: true;
   /** The fields that say which thing a record is about. */
   readonly key?: unknown;
-  /** The name's head as the author last saw it. A whole schema built on any other could drop fields unawares. */
+  /** The name's head as the author last saw it. A whole schema built on any other is rebased, or it could drop fields unawares. */
   readonly seenHead?: number | null;
   /** The author's own overtaken draft, which is dropped for the new one. */
   readonly replaces?: Pick<Version, "version" | "hash">;
@@ -110,6 +113,32 @@ export async function patchHead(
     warnings: checked.warnings.filter(({ code, path }) => !inherited.has(code + path)),
     steps: migration,
   };
+}
+
+/**
+ * A whole schema that was built on an older version, united with what `head` has gained since. Undefined if the two do
+ * not commute, or its author saw no version. The steps start at `head`.
+ */
+export async function rebaseWhole(
+  snapshot: Snapshot,
+  head: Version,
+  { name, schema, migration = [], source, seenHead }: Omit<Proposal, "schema"> & CheckedSchema,
+): Promise<(CheckedSchema & { readonly steps: Migration }) | undefined> {
+  const seen = findVersion(snapshot.manifest, name, seenHead ?? 0);
+  if (seen === undefined || isVetoed(seen) || source !== undefined || movesFields(snapshot, seen, head))
+    return undefined;
+  const [older, newer] = [await schemaOf(snapshot, seen), toDraft2020(schema)];
+  const steps = checkMigration(migration, { older, newer });
+  const merged =
+    steps.ok &&
+    mergeBranches(
+      older,
+      { schema: await schemaOf(snapshot, head), migration: [] },
+      { schema: newer, migration: steps.value },
+    );
+  return merged && merged.ok
+    ? { ...checkSchema(name, merged.value.schema), steps: merged.value.afterOurs }
+    : undefined;
 }
 
 function movesFields({ manifest }: Snapshot, seen: Version, head: Version): boolean {

@@ -4,7 +4,7 @@ import { GedankenError, invalidOption } from "../../base/index.js";
 import { type LoadedModule, loadExport, needsCode } from "../../schema/index.js";
 import { exportName, normalizeSource } from "../../schema/model/index.js";
 import type { StoreCore } from "../core.js";
-import { author, type Authored } from "../gate/author.js";
+import { authorDraft, type Authored } from "../gate/author.js";
 import type { Proposal } from "../gate/proposal.js";
 import { transformWarnings } from "./hand-edits.js";
 
@@ -25,7 +25,7 @@ export async function adopt(core: StoreCore, adoption: Adoption): Promise<Author
   const { module, exported } = loadChosenExport(file, wanted);
   const schema = module.jsonSchema;
   if (withoutRules || (folder === undefined && !needsCode(module)))
-    return author(core, { ...proposal, schema });
+    return authorDraft(core, { ...proposal, schema });
   if (folder === undefined) {
     throw new GedankenError(
       "code_not_stored",
@@ -46,7 +46,7 @@ export async function adopt(core: StoreCore, adoption: Adoption): Promise<Author
       `The code of ${exported} in ${file} cannot be copied. Declare it in one of your own files, as in: export const ${exportName(proposal.name)} = z.object({ … });`,
     );
   }
-  const authored = await author(core, { ...proposal, schema, source });
+  const authored = await authorDraft(core, { ...proposal, schema, source });
   return { ...authored, warnings: [...authored.warnings, ...transformWarnings(module)] };
 }
 

@@ -98,7 +98,7 @@ export class Migrators {
   }
 }
 
-function tolerating(data: unknown, migrate: (data: unknown) => unknown): unknown {
+export function tolerating(data: unknown, migrate: (data: unknown) => unknown): unknown {
   try {
     return migrate(data);
   } catch (error) {

@@ -23,7 +23,7 @@ import { requireVersion } from "../versions/versions.js";
 import { asStored, checkRecord } from "./check-record.js";
 import { Fold } from "./fold.js";
 import { inheritIds } from "./inherit-ids.js";
-import { appendEntries, findOutcomes, newId } from "./journal-records.js";
+import { appendEntries, findJournalRecords, findOutcomes, newId } from "./journal-records.js";
 import { upholdCorrections } from "./uphold-corrections.js";
 
 export interface NewRecord extends Omit<WrittenRecord, keyof VersionStamp | "id" | "asked"> {
@@ -235,4 +235,17 @@ export async function recordsWithKey(
     if (entry.records.some((record) => isOfType(record.name))) return entry.records.map(({ id }) => id);
   }
   return undefined;
+}
+
+/** The first answer with an idempotency key, as it was given. Without `written`, its record has been erased. */
+export async function answerWithKey(
+  snapshot: Snapshot,
+  value: string,
+): Promise<{ id: string; written?: WrittenRecord } | undefined> {
+  const [id] = (await recordsWithKey(snapshot, { value })) ?? [];
+  if (id === undefined) return undefined;
+  return {
+    id,
+    written: (await findJournalRecords(snapshot, [id])).find(({ written }) => written.id === id)?.written,
+  };
 }

@@ -10,8 +10,9 @@ import { inForce } from "../records/locate-correction.js";
 import { transact, type Transaction } from "../snapshot.js";
 import { currentPerson, logEntry } from "../versions/actor.js";
 import type { Manifest, Version, VersionId } from "../versions/manifest.js";
+import { awaitsReview } from "../versions/settings.js";
 import { stageOfStamps, stampedVersion } from "../versions/stamps.js";
-import { isOvertaken, label, withoutVersions } from "../versions/versions.js";
+import { label, withoutVersions } from "../versions/versions.js";
 
 export interface Compaction {
   /** The lines that were dropped from the journals. */
@@ -179,7 +180,7 @@ async function unusedDrafts(
   const unused: Version[] = [];
   for (const draft of manifest.versions) {
     if (draft.status !== "draft" || draft.stage === "rejected" || versions.has(draft)) continue;
-    if (draft.stage === "pending" && !isOvertaken(manifest, draft)) continue;
+    if (awaitsReview(manifest, draft)) continue;
     const source = await backend.readModule(draft).catch(() => undefined);
     if (source === undefined || moduleHash(source) === draft.hash) unused.push(draft);
   }

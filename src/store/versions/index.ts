@@ -30,3 +30,4 @@ export {
 } from "./versions.js";
 export { toListed } from "./version-state.js";
 export { stampedVersion, stampOf, stands, stampedName, isHeld } from "./stamps.js";
+export { awaitsReview } from "./settings.js";

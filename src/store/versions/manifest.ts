@@ -96,12 +96,12 @@ export const COMPATIBILITY_RULES = [
   "full_transitive",
 ] as const;
 
-export const REVIEW_RULES = ["never", "breaking", "always"] as const;
+export const REVIEW_RULES = ["never", "lossy", "breaking", "always"] as const;
 
 export interface GateSettings {
   /** What a new version owes to consumers outside the store. */
   readonly compatibility: (typeof COMPATIBILITY_RULES)[number];
-  /** Which of the agents' versions wait for a person. */
+  /** Which of the agents' versions wait for a person. By default `lossy`: those that take away or change a stored value. */
   readonly review: (typeof REVIEW_RULES)[number];
   /** Agents may not change the type. */
   readonly frozen: boolean;

@@ -3,12 +3,13 @@ import {
   COMPATIBILITY_RULES,
   type GateSettings,
   type Manifest,
-  type StoredSettings,
   REVIEW_RULES,
+  type StoredSettings,
+  type Version,
 } from "./manifest.js";
-import { latestActivated } from "./versions.js";
+import { isOvertaken, latestActivated } from "./versions.js";
 
-const DEFAULTS: GateSettings = { compatibility: "none", review: "never", frozen: false };
+const DEFAULTS: GateSettings = { compatibility: "none", review: "lossy", frozen: false };
 
 /** For each setting: what it takes, in words, and the test of that. */
 const CHECKS = new Map<string, readonly [takes: string, isValid: (value: unknown) => boolean]>([
@@ -35,6 +36,22 @@ function oneOf(choices: readonly unknown[]): [string, (value: unknown) => boolea
 export function settingsFor({ settings }: Manifest, name?: string): GateSettings {
   const { key, keyUnder, ...own } = ownSettings(settings, name) ?? {};
   return { ...DEFAULTS, ...settings.all, ...own };
+}
+
+/**
+ * Whether agents build on a draft that awaits review. Under `lossy` they do not: each such draft waits by itself, or one
+ * prompt could keep a field out of every later answer.
+ */
+export function sharesDrafts(manifest: Manifest, name: string): boolean {
+  const { review } = settingsFor(manifest, name);
+  return review === "breaking" || review === "always";
+}
+
+/** One that waits by itself may be overtaken meanwhile, and is rebased when it is activated. */
+export function awaitsReview(manifest: Manifest, version: Version): boolean {
+  return (
+    version.stage === "pending" && !(sharesDrafts(manifest, version.name) && isOvertaken(manifest, version))
+  );
 }
 
 export function withSettings(manifest: Manifest, given: Partial<GateSettings>, name?: string): Manifest {

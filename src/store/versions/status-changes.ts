@@ -2,6 +2,7 @@ import { type Actor, logEntry } from "./actor.js";
 import { moduleFile } from "./former-ids.js";
 import { type Route, routeBetween } from "./lineage.js";
 import type { LogEntry, Manifest, Version, VersionFacts, VersionState } from "./manifest.js";
+import { sharesDrafts } from "./settings.js";
 import { SUPERSEDED, withState } from "./version-state.js";
 import { activeVersion, latestActivated, versionsOf, withVersions } from "./versions.js";
 
@@ -105,11 +106,12 @@ export function withDeactivation(
   };
 }
 
-/** The draft becomes the type's one pending draft. Those that it extends keep their answers, which it releases. */
+/** The draft waits for a person. Those that it extends wait no longer, and keep their answers, which it releases. */
 export function withReviewHold({ manifest, log }: Change, draft: Version, actor: Actor): Change {
+  if (draft.stage === "pending") return { manifest, log };
   const { name, version, reason, loosened, unjudged } = draft;
   const extended = versionsOf(manifest, name).filter(
-    (other) => other.stage === "pending" && other.version !== version,
+    (other) => other.stage === "pending" && other.version !== version && sharesDrafts(manifest, name),
   );
   const entry = logEntry(actor, { event: "held_for_review", name, version, reason, loosened, unjudged });
   return {

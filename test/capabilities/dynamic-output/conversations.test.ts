@@ -35,7 +35,10 @@ const CONVERSATIONS = {
     script: ({ activate }) => [
       after(
         () => activate("person", PERSON_WITH_AGE),
-        reply(authorCall("person", objectOf({ name: text, city: text })), person({ city: "London" })),
+        reply(
+          authorCall("person", objectOf({ name: text, age: text, city: text })),
+          person({ city: "London" }),
+        ),
       ),
       addCity,
     ],

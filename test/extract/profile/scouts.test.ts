@@ -139,7 +139,6 @@ test("a language model is shown the profile of a table, and how its row is spelt
     "/Betrag" 30: number
     "/Status" 30: string, only ever "open", "paid"
     "/Notiz" 1: string
-
     Across this row's whole table, "Datum" has the day first, and "Betrag" has a decimal comma."
   `);
   expect(blocks.at(-1)).toContain("<document");

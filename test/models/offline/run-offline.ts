@@ -1,5 +1,6 @@
 import { Agent, DynamicOutput } from "gedanken";
-import { dynamicOutput } from "../../../src/capabilities/index.js";
+import { startRun } from "../../../src/capabilities/index.js";
+import { documentRun } from "../../../src/extract/document-policy.js";
 import { presentDocument } from "../../../src/models/document-prompt.js";
 import { temporaryFolder } from "../../support/temporary-folder.js";
 
@@ -18,13 +19,14 @@ export function offlineAgent({ fixedTools = false, ...options } = {}) {
     directory,
     store,
     run: (prompt) => agent.run(typeof prompt === "string" ? prompt : JSON.stringify(prompt)),
-    read: (source, format, given) => {
+    read: async (source, format, given) => {
       const text = typeof given === "string" ? given : JSON.stringify(given);
       const document = { source, file: source, row: ++reads, format, text, hash: text, reader: 1 };
-      const job = { document, drafts: [], onAccepted() {} };
-      return agentWith(dynamicOutput({ store, record: true, ...options, job })).run(
+      const run = documentRun({ document }, { store, verifiers: options.verifiers });
+      const result = await agentWith({ name: "document", start: (info) => startRun(run, info) }).run(
         presentDocument(document),
       );
+      return { ...result, output: result.output.answers[0]?.data };
     },
     activeNames: async () =>
       (await store.list())

@@ -257,7 +257,7 @@ export function changesContract(makeLocation) {
 
     for (const index of [1, 2, 3])
       expect(feedback(index)).toContain('A person retired person, saying "Moved to the CRM."');
-    expect(await statusesOf(store)).toEqual(["person v1 inactive", "person v2 draft"]);
+    expect(await statusesOf(store)).toEqual(["person v1 inactive"]);
   });
 
   test("the gate says when it had no records to judge by", async () => {

@@ -67,27 +67,37 @@ export function racesContract(makeLocation, { isShared }) {
     expect(await dataOf(store, "person")).toEqual([{ name: "Ada L." }]);
   });
 
-  test("a run whose draft is overtaken is shown what won", async () => {
+  test("a whole schema that is overtaken is united with what won, with no request", async () => {
     const { store, other } = await twoHandles();
     const answer = answerCall("person", { name: "Ada", city: "London" });
+    const { result } = runScript(store, [
+      reply(authorCall("person", objectOf({ name: text, city: text }))),
+      after(() => publish(other, "person", PERSON_WITH_AGE), reply(answer)),
+    ]);
+
+    expect(Object.keys((await result).outputType.jsonSchema.properties)).toEqual(["name", "age", "city"]);
+    expect(await statusesOf(store)).toEqual(["person v1 inactive", "person v3 inactive", "person v4 active"]);
+  });
+
+  test("a run whose draft contradicts what won is shown that, and its draft leaves nothing", async () => {
+    const { store, other } = await twoHandles();
     const { result, feedback } = runScript(
       store,
       [
-        reply(authorCall("person", objectOf({ name: text, city: text }))),
-        after(() => publish(other, "person", PERSON_WITH_AGE), reply(answer)),
-        reply(authorCall("person", objectOf({ ...PERSON_WITH_AGE.properties, city: text })), answer),
+        reply(authorCall("person", objectOf({ name: text, age: text }))),
+        after(
+          () => publish(other, "person", PERSON_WITH_AGE),
+          reply(answerCall("person", { name: "Ada", age: "old" })),
+        ),
+        reply(answerCall("person", { name: "Ada" })),
       ],
       { maxRetries: 0 },
     );
     await result;
 
     expect(feedback(1)).toMatch(/person v3.*"age"/s);
-    expect(await statusesOf(store)).toEqual([
-      "person v1 inactive",
-      "person v2 draft",
-      "person v3 inactive",
-      "person v4 active",
-    ]);
+    expect(await statusesOf(store)).toEqual(["person v1 inactive", "person v3 active"]);
+    expect((await store.log()).map(({ version }) => version)).not.toContain(2);
   });
 
   test("an answer sent with a change that lost its race does not end the run, though it fits what won", async () => {

@@ -6,7 +6,13 @@ import {
 } from "../../../evolution/index.js";
 import type { OutputType } from "../../../schema/index.js";
 import { inspectModule, type LogEntry, type Snapshot, verdictsBetween } from "../../../store/index.js";
-import { isOvertaken, type Manifest, type Version, versionsOf } from "../../../store/versions/index.js";
+import {
+  awaitsReview,
+  isOvertaken,
+  type Manifest,
+  type Version,
+  versionsOf,
+} from "../../../store/versions/index.js";
 
 /** A `pending` draft waits for a person. An `overtaken` one can no longer be activated: another went live first. */
 export type VersionState =
@@ -75,8 +81,8 @@ export async function versionViews(
 export function versionState(manifest: Manifest, version: Version): VersionState {
   if (version.stage === "rejected" || version.stage === "rolled_back") return version.stage;
   if (version.status !== "draft") return version.status;
-  if (isOvertaken(manifest, version)) return "overtaken";
-  return version.stage === "pending" ? "pending" : "draft";
+  if (awaitsReview(manifest, version)) return "pending";
+  return isOvertaken(manifest, version) ? "overtaken" : "draft";
 }
 
 async function evolutionBetween(

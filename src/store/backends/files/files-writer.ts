@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, existsSync, mkdirSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import type { SchemaObject } from "../../../schema/model/index.js";
 import {
   EMPTY_MANIFEST,
@@ -19,6 +19,7 @@ import { format1Files } from "./format-1-files.js";
 import { ignoreOurFiles } from "./gitignore.js";
 import { indexModule, removeStaleStubs, writeNodeStubs } from "./index-module.js";
 import { journalHeader } from "./journal-file.js";
+import { logEntriesIn } from "./json-lines.js";
 import { versionsOnDisk } from "./layout.js";
 import { settleVersions } from "./recover.js";
 import { rewriteJournals } from "./rewrite-journals.js";
@@ -86,6 +87,14 @@ export class FilesWriter extends FilesReader implements Writer {
     removeStaleStubs(layout, manifest);
     await syncFolder(layout.folder);
     if (existsSync(layout.inFlux)) await settleVersions(this);
+  }
+
+  async unlog(isGone: (entry: LogEntry) => boolean): Promise<void> {
+    const { log } = this.layout;
+    if (!existsSync(log)) return;
+    await this.flush();
+    const lines = readFileSync(log, "utf8").split("\n");
+    await replaceFile(log, lines.filter((line) => !logEntriesIn(line).some(isGone)).join("\n"));
   }
 
   async append(name: JournalName, entries: readonly Entry[]): Promise<void> {

@@ -14,7 +14,7 @@ export class MemoryBackend implements Backend, Writer {
   readonly folder = undefined;
   readonly #writes = new Mutex();
   readonly #schemas = new Map<string, string>();
-  readonly #log: string[] = [];
+  #log: string[] = [];
   readonly #locks = new Set<string>();
   #manifest = EMPTY_MANIFEST;
   #journals = { records: new Lines(), texts: new Lines() };
@@ -76,6 +76,10 @@ export class MemoryBackend implements Backend, Writer {
     this.#manifest = JSON.parse(JSON.stringify(manifest)) as Manifest;
     this.#log.push(...log.map((entry) => JSON.stringify(entry)));
     for (const version of dropped) this.#schemas.delete(label(version));
+  }
+
+  async unlog(isGone: (entry: LogEntry) => boolean): Promise<void> {
+    this.#log = this.#log.filter((line) => !isGone(JSON.parse(line) as LogEntry));
   }
 
   async append(name: JournalName, entries: readonly Entry[]): Promise<void> {

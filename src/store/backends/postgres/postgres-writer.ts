@@ -42,6 +42,12 @@ export class PostgresWriter extends PostgresReader implements Writer {
       await this.query("insert into gedanken.log (entry) values ($1)", [JSON.stringify(entry)]);
   }
 
+  async unlog(isGone: (entry: LogEntry) => boolean): Promise<void> {
+    const rows = await this.query<{ id: string; entry: LogEntry }>("select id, entry from gedanken.log");
+    const ids = rows.flatMap(({ id, entry }) => (isGone(entry) ? id : []));
+    await this.query("delete from gedanken.log where id = any($1)", [ids]);
+  }
+
   async append(name: JournalName, entries: readonly Entry[]): Promise<void> {
     await insertEntries(this.query, name, entries);
     this.hasOutcome ||= entries.some(({ kind }) => kind === "outcome");

@@ -1,8 +1,8 @@
-import { GedankenError, isObject, type JsonValue, Mutex } from "../../base/index.js";
+import { GedankenError, isObject, type JsonValue, memoized } from "../../base/index.js";
 import { compileSchema, lintSchema } from "../../schema/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import {
-  author,
+  authorDraft,
   changeForCandidate,
   commitRun,
   discardDrafts,
@@ -15,19 +15,19 @@ import {
   saveLastError,
   type StoreCore,
   takeSnapshot,
+  takeTurn,
   withoutValues,
 } from "../../store/index.js";
 import { label, settingsFor } from "../../store/versions/index.js";
-import { formatFailures } from "./attempts-exhausted-error.js";
-import { mayChange } from "./describe-types.js";
-import type { OutputRun, ValidAnswer } from "./output-run.js";
-import { verify } from "./verifier.js";
+import { OutputRun, type ValidAnswer } from "../dynamic-output/output-run.js";
+import { formatFailures } from "../verifiers/attempts-exhausted-error.js";
+import { runChecks } from "../verifiers/verifier.js";
 
 const MAX_PROMOTED_AT_ONCE = 100;
 const LOST_RACE = new Set(["version_conflict", "change_conflict"]);
 
-/** For each store: a mutex, so that its runs do not race to promote, and the promotions that were refused. */
-const promoters = new WeakMap<StoreCore, { mutex: Mutex; refused: Set<string> }>();
+/** For each store, the promotions that were refused. */
+const refusals = new WeakMap<StoreCore, Set<string>>();
 
 /**
  * After `answer` was stored, adds the fields that enough documents now have. The version passes the verifiers and the
@@ -36,28 +36,28 @@ const promoters = new WeakMap<StoreCore, { mutex: Mutex; refused: Set<string> }>
 export async function promoteDueFields(run: OutputRun, answer: ValidAnswer): Promise<void> {
   const { core } = run;
   if (!settingsFor((await takeSnapshot(core)).manifest, answer.type.name).promoteAfter) return;
-  const promoter = promoters.get(core) ?? { mutex: new Mutex(), refused: new Set<string>() };
-  promoters.set(core, promoter);
-  await promoter.mutex.run(async () => {
+  const refused = memoized(refusals, core, () => new Set<string>());
+  await takeTurn(core, answer.type.name, async () => {
     let limit = MAX_PROMOTED_AT_ONCE;
     for (;;) {
-      const { candidates, mark } = await dueCandidates(run, answer.type.name, promoter.refused);
+      const { candidates, mark } = await dueCandidates(run, answer.type.name, refused);
       const due = candidates.slice(0, limit);
       if (due.length === 0) return;
       const outcome = await promote(run, answer, due);
       // One key that can be no field's name must not bar the others.
       if (outcome === "invalid" && due.length > 1) limit = 1;
-      else if (outcome !== "done") for (const { key } of due) promoter.refused.add(mark(key));
+      else if (outcome !== "done") for (const { key } of due) refused.add(mark(key));
     }
   });
 }
 
-async function dueCandidates({ core, settings }: OutputRun, name: string, refused: ReadonlySet<string>) {
+async function dueCandidates(run: OutputRun, name: string, refused: ReadonlySet<string>) {
+  const { core } = run;
   const snapshot = await takeSnapshot(core);
   const head = headVersion(snapshot.manifest, name);
   const { promoteAfter } = settingsFor(snapshot.manifest, name);
   const mark = (key: string): string => `${head && label(head)} ${key}`;
-  if (!promoteAfter || head === undefined || !mayChange(settings, snapshot.manifest, name))
+  if (!promoteAfter || head === undefined || !run.mayChange(snapshot.manifest, name))
     return { candidates: [], mark };
   const { properties = {} } = (await snapshot.load(head)).outputType.jsonSchema;
   const candidates = (await listCandidates(core, name)).filter(
@@ -82,7 +82,7 @@ async function promote(
   const made = [];
   try {
     const reason = reasonForPromotion(due);
-    const { version, head, isTwin } = await author(core, { name, changes, reason, actor });
+    const { version, head, isTwin } = await authorDraft(core, { name, changes, reason, actor });
     if (version.version === head?.version) return "refused";
     if (!isTwin) made.push(version);
     const outputType = await loadOutputType(core, await takeSnapshot(core), version);
@@ -91,7 +91,11 @@ async function promote(
       due.some((each) => each.key === key),
     );
     const verdict = outputType.validate({ ...(answer.data as object), ...Object.fromEntries(promoted) });
-    const failures = await verify(run, outputType, verdict.ok ? verdict.value : undefined);
+    const failures = await runChecks(run, {
+      ...answer,
+      type: outputType,
+      output: verdict.ok ? verdict.value : undefined,
+    });
     if (failures.length > 0) {
       await saveLastError(
         core,

@@ -1,4 +1,6 @@
-import type { Verifier } from "../../capabilities/index.js";
+import { isObject, spellOut } from "../../base/index.js";
+import type { Verifier, VerifierResult } from "../../capabilities/index.js";
+import { label } from "../../store/versions/index.js";
 
 /**
  * The verifier as it runs on a part. A type that a part authors goes live at once, so a check of the type alone must run
@@ -23,6 +25,21 @@ export function verifyingTypeOnly(verifier: Verifier): Verifier {
         if (wantsOutput) return { passed: true };
         throw error;
       }
+    },
+  };
+}
+
+/** The verifier as it runs on merged records. It may be costly, and most of them are the same after a part was asked again. */
+export function rememberingPasses(verifier: Verifier): Verifier {
+  const passed = new Map<string, VerifierResult>();
+  return {
+    name: verifier.name,
+    appliesTo: verifier.appliesTo,
+    async check(input) {
+      const key = JSON.stringify([label(input.outputType), input.output], spellOut);
+      const result = passed.get(key) ?? (await verifier.check(input));
+      if (isObject(result) && result.passed === true) passed.set(key, result);
+      return result;
     },
   };
 }

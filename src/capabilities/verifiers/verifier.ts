@@ -35,29 +35,41 @@ export interface VerifiedRun {
   readonly info: RunInfo;
 }
 
+/** What is checked. */
+export interface Subject {
+  readonly type: OutputType;
+  readonly output: unknown;
+  /** In the place of the run's. */
+  readonly prompt?: () => string;
+}
+
 /** Runs a run's verifiers on one answer, and tells its listeners. Failures that `excused` also gives do not count. */
-export async function verify(
+export async function runChecks(
   run: VerifiedRun,
-  outputType: OutputType,
-  output: unknown,
+  subject: Subject,
   { excused }: { excused?: () => Promise<readonly VerifierFailure[]> } = {},
 ): Promise<VerifierFailure[]> {
-  const all = await runVerifiers(run, outputType, output);
+  const all = await runVerifiers(run, subject);
   const known = all.length > 0 && excused ? await excused() : [];
   const failures = all.filter((failure) => !known.some((each) => isDeepStrictEqual(each, failure)));
-  run.info.emit({ kind: "verification", outputType, passed: failures.length === 0, failures });
+  run.info.emit({ kind: "verification", outputType: subject.type, passed: failures.length === 0, failures });
   return failures;
 }
 
 /** Runs the verifiers that apply side by side, and gives the failures in the verifiers' order. */
 export async function runVerifiers(
   { settings, info }: VerifiedRun,
-  outputType: OutputType,
-  output: unknown,
+  { type: outputType, output, prompt }: Subject,
 ): Promise<VerifierFailure[]> {
   const applying = settings.verifiers.filter(({ appliesTo }) => appliesTo?.includes(outputType.name) ?? true);
   if (applying.length === 0) return [];
-  const input = { outputType, output, prompt: info.prompt, context: info.context, signal: info.signal };
+  const input = {
+    outputType,
+    output,
+    prompt: prompt?.() ?? info.prompt,
+    context: info.context,
+    signal: info.signal,
+  };
   const siblings = new AbortController();
   const signal = AbortSignal.any([input.signal, siblings.signal]);
   try {

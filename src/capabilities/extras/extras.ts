@@ -4,26 +4,25 @@ import type { OutputType } from "../../schema/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import { headVersion, takeSnapshot } from "../../store/index.js";
 import { type Manifest, settingsFor } from "../../store/versions/index.js";
+import type { OutputPolicy } from "../dynamic-output/output-policy.js";
+import { OutputRun } from "../dynamic-output/output-run.js";
 import type { FinalResult } from "../tools/final-result.js";
 import { mendHabits } from "../tools/mend-habits.js";
-import type { OutputRun, OutputSettings } from "./output-run.js";
 
 export const EXTRAS_INPUT: SchemaObject = {
   type: "object",
   description: "Facts that matter and that the type has no field for, each under a snake_case key.",
 };
 
-/** Extras are stored with a new record, so a run that makes none has no place for them. */
-export function keepsExtras({ record, job }: OutputSettings): boolean {
-  return record || (job !== undefined && job.fill === undefined);
+export function takesExtras({ keepsExtras }: OutputPolicy, manifest: Manifest, name: string): boolean {
+  return keepsExtras && Boolean(settingsFor(manifest, name).promoteAfter);
 }
 
-export function takesExtras(settings: OutputSettings, manifest: Manifest, name: string): boolean {
-  return keepsExtras(settings) && Boolean(settingsFor(manifest, name).promoteAfter);
-}
-
-export function anyTakesExtras(settings: OutputSettings, { settings: { all, byName } }: Manifest): boolean {
-  return keepsExtras(settings) && [all, ...Object.values(byName)].some(({ promoteAfter }) => promoteAfter);
+export function anyTakesExtras(
+  { keepsExtras }: OutputPolicy,
+  { settings: { all, byName } }: Manifest,
+): boolean {
+  return keepsExtras && [all, ...Object.values(byName)].some(({ promoteAfter }) => promoteAfter);
 }
 
 /** Sorts an answer's top-level keys, wherever the model put them: those that the type has no place for are extras. */
@@ -36,9 +35,9 @@ export function splitExtras(
   const asObject = (value: unknown) =>
     typeof value === "string" ? mendHabits(value, { type: "object" }).value : value;
   const [data, offered] = [asObject(given.data), asObject(given.extras) ?? {}];
-  if (!keepsExtras(run.settings) || !isObject(data)) return { data: given.data };
+  if (!run.policy.keepsExtras || !isObject(data)) return { data: given.data };
   const loose = isObject(offered) ? offered : { extras: offered };
-  const isOn = takesExtras(run.settings, manifest, type.name);
+  const isOn = takesExtras(run.policy, manifest, type.name);
   if (!isOn && Object.keys(loose).length === 0) return { data: given.data };
   const { properties = {} } = type.jsonSchema;
   const undeclared = Object.keys(data).some((key) => !Object.hasOwn(properties, key));
@@ -107,18 +106,14 @@ async function deferrer(
 ): Promise<((key: string, schema: unknown) => boolean) | undefined> {
   const snapshot = await takeSnapshot(run.core);
   const head = headVersion(snapshot.manifest, name);
-  if (!takesExtras(run.settings, snapshot.manifest, name)) return undefined;
+  if (!takesExtras(run.policy, snapshot.manifest, name)) return undefined;
   const { promoteAfter = 0 } = settingsFor(snapshot.manifest, name);
   const { properties = {} } = head ? (await snapshot.load(head)).outputType.jsonSchema : {};
-  const { documents = 0, shape } = run.settings.job?.kind ?? {};
-  const { bareKey } = await import("../../documents/content/index.js");
-  const counts = new Map(
-    Object.entries(shape?.objects?.fields ?? {}).map(([key, { count }]) => [bareKey(key), count]),
-  );
+  const { sightings } = run.policy;
   return (key, schema) => {
-    const count = counts.get(bareKey(key));
+    const count = sightings?.having(key);
     // A type's first version has every field, except those that the input shows to be rare.
-    const isFounding = head === undefined && (count ?? documents) === documents;
+    const isFounding = head === undefined && (count === undefined || count === sightings?.inputs);
     if (Object.hasOwn(properties, key) || isFounding || (count ?? 0) >= promoteAfter) return false;
     run.deferredFields.set(
       name,

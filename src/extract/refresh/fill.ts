@@ -1,9 +1,20 @@
 // A run that fills in records: it asks only for the fields that a type has gained since they were extracted.
 import { type DataPath, EVERY_ITEM, isObject, type Issue, parsePointer } from "../../base/index.js";
+import {
+  invalidAnswer,
+  type Judge,
+  MEND_ANSWER,
+  type OutputPolicy,
+  OutputRun,
+  Refused,
+  runChecks,
+  runVerifiers,
+  type ValidAnswer,
+  type VerifierFailure,
+} from "../../capabilities/index.js";
 import type { OutputType } from "../../schema/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
-import type { VerifierFailure } from "../engine/capability.js";
-import { runVerifiers, type VerifiedRun, verify } from "./verifier.js";
+import { label } from "../../store/versions/index.js";
 
 export interface Fill {
   /** The fields to ask for, as JSON Pointers with `*` for the items of a list. */
@@ -17,12 +28,45 @@ export interface Fill {
 }
 
 /** A record's data without and with an answer's values. */
-export interface FilledRecord {
+interface FilledRecord {
   readonly before: unknown;
   readonly after: unknown;
 }
 
-export function describeFill({ paths, keys, records }: Fill): string {
+/** What sets such a run apart. Which record an answer fills in is known only once the answers of all parts are there. */
+export function fillPolicy(fill: Fill, { isPart }: { isPart?: boolean }): Partial<OutputPolicy> {
+  return {
+    briefing: describeFill(fill),
+    outcome: undefined,
+    keepsExtras: false,
+    narrow: (type) => narrowed(type, fillSchema(fill, type.jsonSchema), (issue) => concernsFill(fill, issue)),
+    checker(run, answers) {
+      const records = isPart ? [] : fill.complete(answers.map(({ data }) => data));
+      return async (answer) => {
+        const record = records[answers.indexOf(answer)];
+        return record ? checkFilled(run, answer, record) : [];
+      };
+    },
+  };
+}
+
+/** Shows the model `jsonSchema`, and holds against an answer only those of the type's issues that matter. */
+export function narrowed(
+  type: OutputType,
+  jsonSchema: SchemaObject,
+  matters: (issue: Issue) => boolean,
+): Judge {
+  return {
+    jsonSchema,
+    validate(value) {
+      const verdict = type.validate(value);
+      const issues = verdict.ok ? [] : verdict.issues.filter(matters);
+      return issues.length > 0 ? { ok: false, issues } : { ok: true, value };
+    },
+  };
+}
+
+function describeFill({ paths, keys, records }: Fill): string {
   return [
     `This document has given ${records} record${records === 1 ? "" : "s"} of this type already, and the type has gained fields since.`,
     `Answer once for each record, with only these fields: ${paths.join(", ")}.`,
@@ -34,7 +78,7 @@ export function describeFill({ paths, keys, records }: Fill): string {
 }
 
 /** The part of a schema that a fill asks for. */
-export function fillSchema({ paths, keys }: Fill, schema: SchemaObject): SchemaObject {
+function fillSchema({ paths, keys }: Fill, schema: SchemaObject): SchemaObject {
   return narrow(schema, [...paths, ...keys].map(parsePointer));
 }
 
@@ -54,7 +98,7 @@ function narrow(schema: SchemaObject, paths: readonly DataPath[]): SchemaObject 
 }
 
 /** Whether an issue of an answer matters. Other fields are never copied from it, and may be missing. */
-export function concernsFill({ paths }: Fill, { code, path }: Issue): boolean {
+function concernsFill({ paths }: Fill, { code, path }: Issue): boolean {
   if (code === "missing_field") return false;
   if (code === "unknown_field") return true;
   const at = parsePointer(path);
@@ -64,23 +108,20 @@ export function concernsFill({ paths }: Fill, { code, path }: Issue): boolean {
   });
 }
 
-/** The model cannot change a record's other values, so it is not blamed for an issue that the record had before. */
-export function newIssues(type: OutputType, { before, after }: FilledRecord): Issue[] {
-  const [older, newer] = [type.validate(before), type.validate(after)];
-  if (newer.ok) return [];
-  const known = new Set(older.ok ? [] : older.issues.map(({ code, path }) => code + path));
-  return newer.issues.filter(({ code, path }) => !known.has(code + path));
-}
-
-/** The verifiers' failures of the filled record, less those that it had before. */
-export async function newFailures(
-  run: VerifiedRun,
-  type: OutputType,
+/** The model cannot change a record's other values, so it is not blamed for an issue or a failure that the record had before. */
+async function checkFilled(
+  run: OutputRun,
+  answer: ValidAnswer,
   { before, after }: FilledRecord,
 ): Promise<VerifierFailure[]> {
+  const { type } = answer;
   const [older, newer] = [type.validate(before), type.validate(after)];
-  if (!newer.ok) return [];
-  return verify(run, type, newer.value, {
-    excused: async () => (older.ok ? runVerifiers(run, type, older.value) : []),
-  });
+  if (newer.ok) {
+    const excused = async () => (older.ok ? runVerifiers(run, { ...answer, output: older.value }) : []);
+    return runChecks(run, { ...answer, output: newer.value }, { excused });
+  }
+  const known = new Set(older.ok ? [] : older.issues.map(({ code, path }) => code + path));
+  const issues = newer.issues.filter(({ code, path }) => !known.has(code + path));
+  if (issues.length === 0) return [];
+  throw new Refused(invalidAnswer(label(type), issues), MEND_ANSWER);
 }

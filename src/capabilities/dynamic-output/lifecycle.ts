@@ -1,0 +1,239 @@
+// The life of an output type in one run:
+//
+//   1. author    the store lints the model's schema, and keeps it as a draft with a generated module
+//   2. activate  the draft is the run's output type at once
+//   3. verify    an answer must fit the module, and pass the user's verifiers
+//   4. persist   the draft passes the gate and goes live for everyone, and the answer is stored with it
+//
+// A refusal at any step goes back to the model.
+import { GedankenError, isList, type Issue, type JsonValue } from "../../base/index.js";
+import { addedFieldsRemover } from "../../evolution/index.js";
+import type { OutputType } from "../../schema/index.js";
+import {
+  authorDraft,
+  type Authored,
+  commitRun,
+  discardDrafts,
+  headVersion,
+  outputTypeOf,
+  type Proposal,
+  type RunType,
+  takeSnapshot,
+  takeTurn,
+} from "../../store/index.js";
+import { findVersion, isOvertaken, label, type Version } from "../../store/versions/index.js";
+import { promoteDueFields } from "../extras/promote-fields.js";
+import { reportMends } from "../tools/final-result.js";
+import { Refused, unfit } from "../tools/refusal.js";
+import type { LastAttempt } from "../verifiers/attempts-exhausted-error.js";
+import { runChecks } from "../verifiers/verifier.js";
+import { judgeAnswer } from "./judge-answer.js";
+import { duplicateWarnings } from "./offer.js";
+import { type GivenAnswer, OutputRun, type Passed, type ValidAnswer } from "./output-run.js";
+import { checksFailed, countFailure, gateRefusal, isLostRace, refusalFor, showWinners } from "./refusals.js";
+
+export type DraftRequest = Omit<Proposal, "actor" | "goal" | "resumable" | "source">;
+
+export interface Activated {
+  readonly version: Version;
+  readonly outputType: OutputType;
+  readonly warnings: readonly Issue[];
+  /** It is the active version or the pending draft, and no draft of the run's. */
+  readonly isShared: boolean;
+}
+
+export interface Attempt {
+  readonly answers: readonly GivenAnswer[];
+  readonly skipped?: string;
+  /** False if a call that belongs with the answers could not be read. They are then only validated. */
+  readonly isWhole?: boolean;
+  /** The name of the run's last draft, where the run ends in text. */
+  readonly draftInText?: string;
+}
+
+/** By call id. A refusal of the attempt as a whole goes to its first call. */
+export type Refusals = Map<string, Refused>;
+
+/** Steps 1 and 2. Throws the store's refusal. */
+export async function author(run: OutputRun, request: DraftRequest): Promise<Activated> {
+  const { core, actor, offer, policy, info } = run;
+  info.signal.throwIfAborted();
+  const authored = await authorDraft(core, {
+    seenHead: offer.shown.get(request.name) ?? null,
+    ...request,
+    actor,
+    goal: policy.goal,
+    ...(info.sessionless && { resumable: true }),
+  });
+  if (!authored.isTwin) run.drafts.push(authored.version);
+  return activate(run, authored, request);
+}
+
+/** Step 2. */
+async function activate(
+  run: OutputRun,
+  { version, head, warnings: ofSchema }: Authored,
+  { reason, changes }: DraftRequest,
+): Promise<Activated> {
+  const { core, offer, info } = run;
+  const snapshot = await takeSnapshot(core);
+  const outputType = await offer.addOwn(snapshot, version, {
+    head: head?.version ?? null,
+    reason,
+    ...(isList(changes) && { changes: changes as JsonValue[] }),
+  });
+  if (version.status === "active" || version.version === head?.version) {
+    await offer.addShared(snapshot, version);
+    return { version, outputType, warnings: [], isShared: true };
+  }
+  const warnings = [...ofSchema, ...(await duplicateWarnings(run, snapshot, { version, outputType }))];
+  info.emit({ kind: "schema_authored", outputType, reason: version.reason, warnings });
+  if (version.lostEdits !== undefined)
+    throw unfit(`${label(version)} was authored. ${version.lostEdits.message}`);
+  return { version, outputType, warnings, isShared: false };
+}
+
+/** Step 3, for a reply's answers. They pass together or not at all. */
+async function verify(run: OutputRun, attempt: Attempt, isFirstTry: boolean): Promise<Passed | Refusals> {
+  const snapshot = await takeSnapshot(run.core);
+  const refusals: Refusals = new Map();
+  const refuse = (callId: string) => (error: unknown) => {
+    if (!(error instanceof Refused)) throw error;
+    refusals.set(callId, error);
+  };
+  const answers: ValidAnswer[] = [];
+  for (const given of attempt.answers) {
+    await judgeAnswer(run, snapshot, given).then(({ mends, ...answer }) => {
+      if (isFirstTry) reportMends(run.info, given.callId, mends);
+      answers.push(answer);
+    }, refuse(given.callId));
+  }
+  if (refusals.size > 0 || attempt.isWhole === false) return refusals;
+
+  const draft = run.offer.types.get(attempt.draftInText ?? "");
+  const subjects = draft ? [{ type: draft, data: undefined, output: undefined, callId: "" }] : answers;
+  const check = run.policy.checker?.(run, answers) ?? ((answer) => runChecks(run, answer));
+  let failed: LastAttempt | undefined;
+  for (const subject of subjects) {
+    const { type, output, callId } = subject;
+    const failures = (await check(subject).catch(refuse(callId))) ?? [];
+    if (failures.length === 0) continue;
+    failed ??= { outputType: type, lastAnswer: output, failures };
+    refusals.set(callId, checksFailed(failures, { mayChange: run.mayChange(snapshot.manifest, type.name) }));
+  }
+  if (failed !== undefined) await countFailure(run, failed);
+  if (refusals.size > 0) return refusals;
+  const types = [...new Map(subjects.map(({ type }) => [label(type), type])).values()];
+  return { types, answers, skipped: attempt.skipped };
+}
+
+/** Step 4. Sets the run's answer, or throws the store's refusal. */
+async function persist(run: OutputRun, passed: Passed): Promise<void> {
+  const { core, policy, offer, actor, info } = run;
+  const { types, answers, skipped } = passed;
+  info.signal.throwIfAborted();
+  const committed = await commitRun(core, {
+    actor,
+    types: await Promise.all(types.map((type) => runTypeOf(run, type, answers))),
+    deactivations: [...run.deactivations].flatMap(([name, version]) =>
+      types.some((type) => type.name === name) ? [] : { name, version },
+    ),
+    hasSeen: (name) => offer.knownNames.has(name),
+    outcome: answers.length > 0 || skipped !== undefined ? policy.outcome?.(run, passed) : undefined,
+  });
+  run.answer = await policy.answer(run, { ...passed, ...committed });
+  for (const { name, reason, unjudged } of committed.activated) {
+    const outputType = types.find((each) => each.name === name)!;
+    info.emit({ kind: "schema_activated", outputType, reason, ...(unjudged && { unjudged }) });
+  }
+  if (run.hasLostRace || committed.isRepeat) await discardDrafts(core, run.drafts);
+  if (policy.outcome === undefined || committed.isRepeat) return;
+  for (const answer of new Map(answers.map((each) => [each.type.name, each])).values())
+    await promoteDueFields(run, answer);
+}
+
+/** Steps 3 and 4. Sets the run's answer, or gives the refusals that send the model back to work. */
+export async function conclude(run: OutputRun, attempt: Attempt): Promise<Refusals> {
+  const { offer, core } = run;
+  const { answers, draftInText } = attempt;
+  const names = draftInText
+    ? [draftInText]
+    : [...new Set(answers.flatMap(({ name }) => name ?? [...offer.types.keys()]))];
+  const callId = answers[0]?.callId ?? "";
+
+  async function pass(isFirstTry: boolean): Promise<Refusals> {
+    const passed = await verify(run, attempt, isFirstTry);
+    if (passed instanceof Map) return passed;
+    return persist(run, passed).then(
+      () => new Map(),
+      async (error: unknown) => new Map([[callId, await gateRefusal(run, error, passed)]]),
+    );
+  }
+
+  // A draft that was overtaken is made again on what won, and verified again, with no request.
+  async function passRebased(lost: unknown): Promise<Refusals> {
+    if (!(await rebaseDrafts(run, names))) throw lost;
+    return pass(false).catch((error: unknown) =>
+      isLostRace(error) ? passRebased(error) : Promise.reject(error),
+    );
+  }
+
+  try {
+    return await pass(true).catch((error: unknown) => {
+      const own = names.find((name) => offer.authored.has(name));
+      if (!isLostRace(error) || own === undefined) throw error;
+      return takeTurn(core, own, () => passRebased(error));
+    });
+  } catch (error) {
+    // A lost race is no fault of the model's, and counts against none of its limits.
+    if (isLostRace(error)) run.authorings = Math.max(0, run.authorings - 1);
+    const isRace = error instanceof GedankenError && (isLostRace(error) || error.code === "change_conflict");
+    return new Map([
+      [callId, await (isRace ? showWinners(run, names, error) : refusalFor(run, names[0] ?? "", error))],
+    ]);
+  }
+}
+
+/** Says whether the head of any of these types had moved from under a draft of the run's. */
+async function rebaseDrafts(run: OutputRun, names: readonly string[]): Promise<boolean> {
+  const { manifest } = await takeSnapshot(run.core);
+  let hasRebased = false;
+  for (const name of names) {
+    const { changes, head, hash = "", reason = "" } = run.offer.authored.get(name) ?? {};
+    const { version = 0, jsonSchema: schema } = run.offer.types.get(name) ?? {};
+    const draft = findVersion(manifest, name, version);
+    const now = headVersion(manifest, name)?.version;
+    if (now === undefined || (now === head && draft?.hash === hash && !isOvertaken(manifest, draft)))
+      continue;
+    const whole = draft?.hash === hash &&
+      head &&
+      draft.base === head && { schema, migration: draft.migration, seenHead: head };
+    const request = changes ? { changes } : whole;
+    if (!request) continue;
+    await author(run, { name, reason, ...request, replaces: { version, hash } });
+    hasRebased = true;
+  }
+  return hasRebased;
+}
+
+/** Notes whether an answer that the older version refused in this run passes only because the draft weakens a rule. */
+async function runTypeOf(
+  run: OutputRun,
+  type: OutputType,
+  answers: readonly ValidAnswer[],
+): Promise<RunType> {
+  const { name, version } = type;
+  const own = run.offer.authored.get(name);
+  if (own === undefined) return { name, version };
+  const { hash, head } = own;
+  const failedPaths = run.failedPaths.get(name);
+  if (failedPaths === undefined || !head || head === version) return { name, version, own: { hash, head } };
+  const older = await outputTypeOf(run.core, name, head);
+  const withoutNewFields = addedFieldsRemover({ older: older.jsonSchema, newer: type.jsonSchema });
+  const loosened = answers.some((answer) => {
+    const verdict =
+      answer.type.name === name && older.validate(withoutNewFields(structuredClone(answer.data)));
+    return verdict && !verdict.ok && verdict.issues.some(({ path }) => failedPaths.has(path));
+  });
+  return { name, version, own: { hash, head, loosened } };
+}

@@ -1,0 +1,33 @@
+import { memoized, Mutex } from "../../base/index.js";
+import type { StoreCore } from "../core.js";
+
+/** A turn is given up after this long, since its holder may have a long document or a verifier that hangs. */
+const PATIENCE_MS = 90_000;
+
+const turns = new WeakMap<StoreCore, Map<unknown, Mutex>>();
+
+/**
+ * Lets one run at a time work on `subject`, such as a type's name. Without it, N runs that each want a change write N
+ * drafts, of which one wins, then N - 1, and so on. It only saves work: the store's compare-and-swap keeps changes safe.
+ */
+export async function takeTurn<T>(
+  core: StoreCore,
+  subject: unknown,
+  work: () => Promise<T>,
+  wait = (turn: Promise<void>): Promise<void> => turn,
+): Promise<T> {
+  const bySubject = memoized(turns, core, () => new Map<unknown, Mutex>());
+  const mutex = memoized(bySubject, subject, () => new Mutex());
+  const { isIdle } = mutex;
+  const { granted, release } = mutex.claim();
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    if (!isIdle) await wait(granted);
+    timer = setTimeout(release, PATIENCE_MS);
+    return await work();
+  } finally {
+    clearTimeout(timer);
+    release();
+    if (mutex.isIdle && bySubject.get(subject) === mutex) bySubject.delete(subject);
+  }
+}
