@@ -163,7 +163,7 @@ export function itemsOf(data: unknown, list: DataPath | undefined): { path: stri
   for (const key of list === undefined ? [] : [...list, EVERY_ITEM]) {
     found = found.flatMap(({ path, item }) => {
       if (isList(item) && key === EVERY_ITEM)
-        return item.map((inner, index) => ({ path: childPointer(path, index), item: inner }));
+        return item.map((inner, index) => ({ path: `${path}/${index}`, item: inner }));
       return isObject(item) && key !== EVERY_ITEM
         ? [{ path: childPointer(path, key), item: getField(item, key) }]
         : [];

@@ -2,7 +2,7 @@ import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer"
 import { type DataPath, EVERY_ITEM, getField, VERSION } from "../../base/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import { type ColumnType, columnTypeAt, type ScalarKind } from "./column-type.js";
-import { fitValue, type Spelling, wellFormedJson } from "./fit-value.js";
+import { type Spelling, valueFitter, wellFormedJson } from "./fit-value.js";
 import { type ExportedRecord, itemsOf } from "./record-table.js";
 
 /** A row group is written once its values take about this many bytes, at `CELL_BYTES` for each beside its text. */
@@ -39,19 +39,6 @@ export async function* writeParquet(
   records: AsyncIterable<ExportedRecord>,
   { schema, list, origin }: ParquetLayout,
 ): AsyncGenerator<Uint8Array> {
-  const type = columnTypeAt(schema, list && [...list, EVERY_ITEM]);
-  const fields = type.kind === "object" ? type.fields : new Map([["value", type]]);
-  const free = (name: string): string => (fields.has(name) ? free(`_${name}`) : name);
-  const own = { ...(list && ITEM_KEYS), ...origin, other: { kind: "json" } } as const;
-  const ownColumns = Object.entries(own).map(([key, type]) => ({ ...column(free(`_${key}`), type), key }));
-  const dataColumns = Array.from(fields, ([name, type]) => column(name, type));
-  const leading = list ? Object.keys(ITEM_KEYS).length : 0;
-  const columns = [...ownColumns.slice(0, leading), ...dataColumns, ...ownColumns.slice(leading)];
-
-  const writer = new ByteWriter();
-  const root = { name: "root", num_children: columns.length };
-  const elements = [root, ...columns.flatMap(({ name, type }) => elementsOf(name, type))];
-  const parquet = new ParquetWriter({ writer, schema: elements, createdBy: `gedanken version ${VERSION}` });
   let [heldBytes, hasOther] = [0, false];
   const counted = (text: string): string => ((heldBytes += text.length), text);
   const spelling: Spelling = {
@@ -62,6 +49,24 @@ export async function* writeParquet(
     dateTime: (ms, micros) => BigInt(ms) * 1000n + BigInt(micros),
     json: (value) => counted(wellFormedJson(JSON.stringify(value))),
   };
+
+  const type = columnTypeAt(schema, list && [...list, EVERY_ITEM]);
+  const fields = type.kind === "object" ? type.fields : new Map([["value", type]]);
+  const free = (name: string): string => (fields.has(name) ? free(`_${name}`) : name);
+  const own = { ...(list && ITEM_KEYS), ...origin, other: { kind: "json" } } as const;
+  const ownColumns = Object.entries(own).map(([key, type]) => ({
+    ...column(free(`_${key}`), type),
+    key,
+    fit: valueFitter(type, spelling),
+  }));
+  const dataColumns = Array.from(fields, ([name, type]) => column(name, type));
+  const leading = list ? Object.keys(ITEM_KEYS).length : 0;
+  const columns = [...ownColumns.slice(0, leading), ...dataColumns, ...ownColumns.slice(leading)];
+
+  const writer = new ByteWriter();
+  const root = { name: "root", num_children: columns.length };
+  const elements = [root, ...columns.flatMap(({ name, type }) => elementsOf(name, type))];
+  const parquet = new ParquetWriter({ writer, schema: elements, createdBy: `gedanken version ${VERSION}` });
   const takeBytes = (): Uint8Array => {
     const bytes = writer.getBytes().slice();
     writer.index = 0;
@@ -74,13 +79,14 @@ export async function* writeParquet(
     return takeBytes();
   };
 
+  const fit = valueFitter(type, spelling);
   for await (const record of records) {
     for (const { path, item } of itemsOf(record.data, list)) {
-      const { cells, other } = fitValue(item, type, spelling);
+      const { cells, other } = fit(item);
       const row = (type.kind === "object" ? (cells ?? {}) : { value: cells }) as Record<string, unknown>;
-      const values: Record<string, unknown> = { ...record.origin, id: record.id, path, other };
+      const values: Record<string, unknown> = { id: record.id, path, other, ...record.origin };
       for (const { name, data } of dataColumns) data.push(getField(row, name));
-      for (const { key, type, data } of ownColumns) data.push(fitValue(values[key], type, spelling).cells);
+      for (const { key, fit, data } of ownColumns) data.push(fit(values[key]).cells);
       hasOther ||= other !== undefined;
       heldBytes += CELL_BYTES * elements.length;
       if (heldBytes >= GROUP_BYTES) yield writeGroup();

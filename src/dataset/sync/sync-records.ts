@@ -4,7 +4,7 @@ import { coreOf, migrationBetween, type Store } from "../../store/index.js";
 import { label, stampedName, stampedVersion, stampOf } from "../../store/versions/index.js";
 import { columnTypeAt } from "../export/column-type.js";
 import { DatasetReader, type RecordCounts } from "../export/dataset-reader.js";
-import { fitValue, type Spelling } from "../export/fit-value.js";
+import { type Spelling, valueFitter } from "../export/fit-value.js";
 import { alterTables, quoteName, quoteText } from "./alter-tables.js";
 import { type Catalog, readCatalog } from "./catalog.js";
 import { inTransaction } from "./in-transaction.js";
@@ -85,15 +85,19 @@ async function planSync(
   const { changes, comments } = alterTables(schema, existing, tables);
   if (isNew) changes.unshift(`create schema ${quoteName(schema)}`);
 
-  const diffs = await Promise.all(tables.map((table) => TableDiff.open(query, schema, table)));
+  const fit = valueFitter(type, SPELLING);
+  // The server reads the tables while the doubts are found, which is before the first record comes.
+  const opening = Promise.all(tables.map((table) => TableDiff.open(query, schema, table)));
+  opening.catch(() => {});
   for await (const record of dataset.reviewedRecords()) {
-    const { cells, other } = fitValue(record.data, type, SPELLING);
+    const { cells, other } = fit(record.data);
     const { doubts, ...marks } = dataset.reviewOf(record);
     // A doubt's message may quote what is usual, which would change its row whenever another record changed.
     const own = { ...record, ...marks, other, doubts: doubts?.map(({ kind, path }) => ({ kind, path })) };
-    for (const diff of diffs) diff.add(record.id, cells, own);
+    for (const diff of await opening) diff.add(record.id, cells, own);
   }
 
+  const diffs = await opening;
   const total = (key: "written" | "deleted" | "replaced"): number =>
     diffs.reduce((sum, diff) => sum + diff[key], 0);
   return {

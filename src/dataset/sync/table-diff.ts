@@ -58,15 +58,16 @@ export class TableDiff {
   /** Takes one record: its fitted data, and the values of our own columns. */
   add(id: string, data: unknown, own: Readonly<Record<string, unknown>>): void {
     const { layout, columns } = this.#table;
-    for (const [key, item] of layout ? keyedItems(JSON.stringify(id), data, layout.lists) : []) {
-      let cells = `"key":[${key}]`;
+    for (const [key, item] of layout ? keyedItems(`[${JSON.stringify(id)}`, data, layout.lists) : []) {
+      let cells = `"key":${key}`;
       for (const { id, wanted } of columns) {
         const value = wanted && (wanted.path ? valueAt(item, wanted.path) : own[wanted.field]);
-        if (value !== undefined && value !== null) cells += `,"${id}":${JSON.stringify(value)}`;
+        if (value === undefined || value === null) continue;
+        cells += `,"${id}":${typeof value === "number" || typeof value === "boolean" ? value : JSON.stringify(value)}`;
       }
       const digest = String(parseInt(hash("sha256", cells).slice(0, 13), 16));
-      const isSame = this.#unmatched.get(`[${key}]`) === digest;
-      this.#unmatched.delete(`[${key}]`);
+      const isSame = this.#unmatched.get(key) === digest;
+      this.#unmatched.delete(key);
       if (isSame) continue;
       const storable = wellFormedJson(cells, { withoutNul: true });
       if (storable !== cells) this.replaced++;
@@ -85,16 +86,17 @@ delete from ${this.#target} where (${keys.join(", ")}) in (table gone)`;
   }
 
   writes(): Statement[] {
-    const { columns, depth } = this.#table;
+    const { columns, depth, before } = this.#table;
     const keys = keyColumns(depth);
     const given = columns.map(({ id, sqlType }) => ({ id, name: String(id), sqlType }));
     const types = ["key jsonb", "digest bigint", ...given.map(({ id, sqlType }) => `"${id}" ${sqlType}`)];
     const names = [...columns.map(({ name }) => quoteName(name)), "_digest"];
     const values = [...keyValues(keys), ...given.map(({ id }) => `"${id}"`), `digest # ${checksum(given)}`];
+    const updates = names.map((name) => `${name} = excluded.${name}`);
+    // A new table has no row to conflict with, and is filled a fifth faster without the check.
     const sql = `with given as (select * from jsonb_to_recordset($1) as (${types.join(", ")}))
 insert into ${this.#target} (${[...keys, ...names].join(", ")})
-select ${values.join(", ")} from given
-on conflict (${keys.join(", ")}) do update set ${names.map((name) => `${name} = excluded.${name}`).join(", ")}`;
+select ${values.join(", ")} from given${before ? `\non conflict (${keys.join(", ")}) do update set ${updates.join(", ")}` : ""}`;
     return this.#rows.finish().map((rows) => ({ sql, rows }));
   }
 }
@@ -116,9 +118,9 @@ class Batches {
   }
 }
 
-/** Each item at the end of `lists`, with its key spelt as `json_build_array` spells it, less the brackets. */
+/** Each item at the end of `lists`, with its key spelt as `json_build_array` spells it. `key` is its beginning. */
 function keyedItems(key: string, item: unknown, [list, ...inner]: readonly DataPath[]): [string, unknown][] {
-  if (list === undefined) return [[key, item]];
+  if (list === undefined) return [[`${key}]`, item]];
   const items = valueAt(item, list);
   return isList(items) ? items.flatMap((each, index) => keyedItems(`${key}, ${index}`, each, inner)) : [];
 }
