@@ -46,7 +46,7 @@ export { FINAL_RESULT, offeredSchemas, parseFinalResult, invalidAnswer } from ".
 export { InputRequired } from "./tools/input-required.js";
 export { type McpClient, type McpListedTool, mcpTools, type McpToolsOptions } from "./tools/mcp-tools.js";
 export { type AiSdkTools, type GivenTools, readTools } from "./tools/read-tools.js";
-export type { Refusal } from "./tools/refusal.js";
+
 export { messagesBefore, ToolContext } from "./tools/tool-context.js";
 export {
   type Context,
@@ -67,7 +67,7 @@ export { startRun, DYNAMIC_OUTPUT } from "./dynamic-output/start-run.js";
 export { OutputRun, type ValidAnswer, type GivenAnswer } from "./dynamic-output/output-run.js";
 export type { Judge } from "./tools/standard-schema.js";
 export { unfit } from "./tools/refusal.js";
-export type { OutputTool, OutputPolicy } from "./dynamic-output/output-policy.js";
+export type { OutputTool, OutputPolicy } from "./dynamic-output/output-run.js";
 export { conclude } from "./dynamic-output/lifecycle.js";
 export { describeAccepted } from "./dynamic-output/describe-types.js";
 export { Refused } from "./tools/refusal.js";

@@ -4,7 +4,7 @@ import type { Background } from "../documents/profile/index.js";
 import type { NewOutcome, NewRecord, Store } from "../store/index.js";
 import type { VersionId } from "../store/versions/index.js";
 import type { Fill } from "./refresh/fill.js";
-import type { ScheduledModels } from "./scheduling/schedule.js";
+import type { ScheduledModels } from "./scheduling/pace-models.js";
 
 export interface DocumentWork extends Pick<NewOutcome, "redo" | "formerDocument"> {
   readonly store: Store;

@@ -8,7 +8,7 @@ import {
   openModels,
 } from "../models/index.js";
 import { DEFAULT_LOCATION } from "../store/backends/index.js";
-import { coreOf, openStore, type Store, storeOver, takeSnapshot } from "../store/index.js";
+import { coreOf, openForDryRun, type Store, takeSnapshot } from "../store/index.js";
 import { activeVersions, requireActive } from "../store/versions/index.js";
 import { extractDocument } from "./extract-document.js";
 import { checkExtractOptions, type ExtractOptions, readOptionsOf } from "./extract-options.js";
@@ -48,7 +48,7 @@ export async function dryRun(
   options: ExtractOptions & { readonly store?: string },
 ): Promise<DryRun> {
   checkExtractOptions(paths, options);
-  const store = openStore(options.store ?? DEFAULT_LOCATION, { readOnly: true });
+  const store = openForDryRun(options.store ?? DEFAULT_LOCATION);
   try {
     const estimator = await openEstimator({ ...options, store });
     const survey = await surveyInputs(paths, { ...options, store }, estimator.add);
@@ -168,9 +168,7 @@ async function tokensAround(
     throw new Halted("aborted");
   };
   const empty = { ...document, text: "", attachments: undefined, onRequest: undefined };
-  // It is shown the tools of a run that may write, though it cannot.
-  const asIfWritable = storeOver({ ...coreOf(store).backend, isReadOnly: false });
-  await extractDocument(empty, { store: asIfWritable, models: { ...models, request }, goal, type }).catch(
+  await extractDocument(empty, { store, models: { ...models, request }, goal, type }).catch(
     (error: unknown) => {
       if (!(error instanceof Halted)) throw error;
     },

@@ -12,6 +12,7 @@ export interface StoreCore extends ModuleCache {
   readonly location: string;
   /** Where the modules are, for a store that keeps code. */
   readonly folder: string | undefined;
+  readonly isReadOnly: boolean;
 }
 
 const cores = new WeakMap<Store, StoreCore>();

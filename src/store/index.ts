@@ -29,7 +29,7 @@ export {
   reloadOutputType,
   saveLastError,
 } from "./modules/output-types.js";
-export { openStore, storeOver } from "./open-store.js";
+export { openStore, storeOver, openForDryRun } from "./open-store.js";
 export type { StoredDoubt, Values, VersionStamp } from "./backends/entries.js";
 export { compactStore } from "./upkeep/compact-store.js";
 export type { LogEntry } from "./versions/manifest.js";

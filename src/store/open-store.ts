@@ -39,12 +39,18 @@ export function openStore(location: string, options?: OpenStoreOptions): Store {
   return storeOver(restrictBackend(openBackend(location, options?.schema), restrictions));
 }
 
+/** A store that acts as a writable one does until it would write, which it refuses. */
+export function openForDryRun(location: string): Store {
+  return storeOver({ ...restrictBackend(openBackend(location), { readOnly: true }), isReadOnly: false });
+}
+
 export function storeOver(backend: Backend): Store {
   const caches = new RecentCaches();
   const core: StoreCore = {
     backend,
     location: backend.location,
     folder: backend.folder,
+    isReadOnly: backend.isReadOnly === true,
     get loaded() {
       return caches.get().loaded;
     },

@@ -24,7 +24,7 @@ import { unfit } from "../tools/refusal.js";
 import { ADDS_ONLY } from "../tools/tool-contract.js";
 import { describeModule } from "./describe-types.js";
 import { type Activated, author } from "./lifecycle.js";
-import type { OutputTool, OutputToolInput } from "./output-policy.js";
+import type { OutputTool, OutputToolInput } from "./output-run.js";
 import type { OutputRun } from "./output-run.js";
 import { refusalFor } from "./refusals.js";
 import { resumeDraft } from "./resume-draft.js";

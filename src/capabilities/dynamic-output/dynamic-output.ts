@@ -19,7 +19,7 @@ import { isVerifier, type Verifier } from "../verifiers/verifier.js";
 import { describeAccepted } from "./describe-types.js";
 import { conclude } from "./lifecycle.js";
 import { DEACTIVATE_TOOL } from "./manage-tools.js";
-import type { OutputPolicy } from "./output-policy.js";
+import type { OutputPolicy } from "./output-run.js";
 import { OutputRun, type OutputSettings } from "./output-run.js";
 import { resumeDraft } from "./resume-draft.js";
 import { DYNAMIC_OUTPUT, startRun } from "./start-run.js";
@@ -83,7 +83,7 @@ export class DynamicOutput implements Capability {
       typeof this.#store === "function" ? await this.#store({ context: info.context }) : this.#store,
     );
     const { record = info.record ?? false, guidance } = this.#options;
-    if (this.#options.record && core.backend.isReadOnly) await requireWritable(core);
+    if (this.#options.record && core.isReadOnly) await requireWritable(core);
     const run = new OutputRun(core, this.#settings, oneAnswer({ record, guidance, ...this.#settings }));
     if (record && info.key !== undefined) run.answer = await firstAnswer(core, info.key);
     return startRun(run, info, { summary: guidance, boundTo: isChosen ? core.location : undefined });

@@ -1,4 +1,4 @@
-import type { OutputPolicy } from "./output-policy.js";
+import type { OutputPolicy } from "./output-run.js";
 
 const AUTHORING = `You give your answer as typed data, and you write the types yourself. Other runs share them, and records are stored under them, so a type must serve every input of its kind and not only this one.
 

@@ -86,7 +86,7 @@ async function activate(
     await offer.addShared(snapshot, version);
     return { version, outputType, warnings: [], isShared: true };
   }
-  const warnings = [...ofSchema, ...(await duplicateWarnings(run, snapshot, { version, outputType }))];
+  const warnings = [...ofSchema, ...(await duplicateWarnings(core, snapshot, { version, outputType }))];
   info.emit({ kind: "schema_authored", outputType, reason: version.reason, warnings });
   if (version.lostEdits !== undefined)
     throw unfit(`${label(version)} was authored. ${version.lostEdits.message}`);

@@ -14,7 +14,7 @@ import { type Refused, unfit } from "../tools/refusal.js";
 import { ADDS_ONLY, READS_ONLY } from "../tools/tool-contract.js";
 import { describeModule, describeType } from "./describe-types.js";
 import { typeIndexOf } from "./offer.js";
-import type { OutputTool } from "./output-policy.js";
+import type { OutputTool } from "./output-run.js";
 import type { OutputRun } from "./output-run.js";
 
 const MAX_LISTED = 20;

@@ -14,7 +14,6 @@ import {
   takeSnapshot,
 } from "../../store/index.js";
 import { findVersion, type Manifest, type Version } from "../../store/versions/index.js";
-import { OutputRun } from "./output-run.js";
 
 /** With more types than a run can be offered, it gets this many that match its input. */
 const MAX_MATCHED = 5;
@@ -169,7 +168,7 @@ export async function typeIndexOf(core: StoreCore, snapshot: Snapshot): Promise<
 }
 
 export async function duplicateWarnings(
-  { core }: OutputRun,
+  core: StoreCore,
   snapshot: Snapshot,
   { version, outputType }: { version: Version; outputType: OutputType },
 ): Promise<Issue[]> {

@@ -34,7 +34,7 @@ export async function openOffer(run: OutputRun, snapshot: Snapshot): Promise<Ope
   const { offer, info, policy } = run;
   const { type: only, isBatch = false } = policy;
   const count = headVersions(snapshot.manifest).length;
-  if (count === 0 && run.core.backend.isReadOnly && !run.settings.allowText)
+  if (count === 0 && run.core.isReadOnly && !run.settings.allowText)
     throw new GedankenError(
       "no_active_version",
       `${run.core.location} was opened read-only and has no active type, so there is nothing to answer with.`,

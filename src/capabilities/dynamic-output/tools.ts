@@ -7,7 +7,7 @@ import type { Tool, ToolCallContext } from "../tools/tool-contract.js";
 import { AUTHORING_TOOLS } from "./author-tool.js";
 import { DOUBTS_INPUT } from "./judge-answer.js";
 import { LOOKUP_TOOLS } from "./manage-tools.js";
-import type { OutputTool, OutputToolInput } from "./output-policy.js";
+import type { OutputTool, OutputToolInput } from "./output-run.js";
 import type { OutputRun } from "./output-run.js";
 import { refuseIfDraftGone } from "./refusals.js";
 
@@ -19,7 +19,7 @@ export function outputTools(
   const { policy, core } = run;
   const serially = serializer(run);
   const fixed = [...(policy.type === undefined ? [...AUTHORING_TOOLS, ...LOOKUP_TOOLS] : []), ...policy.tools]
-    .filter(({ annotations }) => !core.backend.isReadOnly || annotations?.readOnlyHint)
+    .filter(({ annotations }) => !core.isReadOnly || annotations?.readOnlyHint)
     .map(({ run: work, ...tool }): Tool<OutputToolInput> => ({
       ...tool,
       parse: parserFor(tool),

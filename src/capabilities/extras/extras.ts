@@ -4,7 +4,7 @@ import type { OutputType } from "../../schema/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import { headVersion, takeSnapshot } from "../../store/index.js";
 import { type Manifest, settingsFor } from "../../store/versions/index.js";
-import type { OutputPolicy } from "../dynamic-output/output-policy.js";
+import type { OutputPolicy } from "../dynamic-output/output-run.js";
 import { OutputRun } from "../dynamic-output/output-run.js";
 import type { FinalResult } from "../tools/final-result.js";
 import { mendHabits } from "../tools/mend-habits.js";

@@ -1,10 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { GedankenError, messageOf } from "../../base/index.js";
 import { type ModelClient, type ModelReply, type ModelRequest, ModelsFailed } from "../../models/index.js";
-import type { ScheduledModels } from "./schedule.js";
 
 /** Longer than a limit per minute can last. A provider that refuses for this long is out of quota. */
 const PATIENCE_MS = 90_000;
+
+export interface ScheduledModels extends ModelClient {
+  /**
+   * Waits until a request could be sent at once, so that a conversation opens with the types as they are by then. Gives
+   * the function to call when it has ended.
+   */
+  readonly admit?: (signal?: AbortSignal) => Promise<() => void>;
+}
 
 /**
  * Shares a provider's rate limit among the documents of a run. A refusal pauses them all and halves how many ask at

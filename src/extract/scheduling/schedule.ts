@@ -1,18 +1,10 @@
 import { type Model, type ModelClient, openModels } from "../../models/index.js";
 import type { ExtractEvent } from "../extract-result.js";
 import { Budget, type BudgetOptions, Halted } from "./budget.js";
-import { paceModels } from "./pace-models.js";
+import { paceModels, type ScheduledModels } from "./pace-models.js";
 import { Pool } from "./pool.js";
 
 export type ScheduleEvent = Extract<ExtractEvent, { kind: "slowed" | "note" }>;
-
-export interface ScheduledModels extends ModelClient {
-  /**
-   * Waits until a request could be sent at once, so that a conversation opens with the types as they are by then. Gives
-   * the function to call when it has ended.
-   */
-  readonly admit?: (signal?: AbortSignal) => Promise<() => void>;
-}
 
 interface ScheduleOptions extends BudgetOptions {
   readonly model?: Model | readonly Model[];
