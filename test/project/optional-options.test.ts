@@ -31,12 +31,7 @@ const DATA = new Set(
 );
 
 /** These do not take undefined yet. */
-const EXEMPT = [
-  "Verifier.appliesTo",
-  "VerifierResult.doubts",
-  "VerifierResult.message",
-  "WatchOptions.stillMs",
-];
+const EXEMPT = ["WatchOptions.stillMs"];
 
 /** The optional properties of every type that a user hands to a function, a constructor or a method of an API report. */
 function optionalInputs(report) {

@@ -8,7 +8,7 @@ import type { Context } from "../tools/tool-contract.js";
 export interface Verifier<Output = unknown> {
   readonly name: string;
   /** The names of the types to check; by default, all. */
-  readonly appliesTo?: readonly string[];
+  readonly appliesTo?: readonly string[] | undefined;
   check(input: VerifierInput<Output>): VerifierResult | Promise<VerifierResult>;
 }
 
@@ -25,9 +25,9 @@ export interface VerifierInput<Output = unknown> {
 export interface VerifierResult {
   readonly passed: boolean;
   /** What the model should change. */
-  readonly message?: string;
+  readonly message?: string | undefined;
   /** Values for a person to look at, each by its JSON Pointer. They fail no answer, and are never stored. */
-  readonly doubts?: readonly { readonly path: string; readonly message: string }[];
+  readonly doubts?: readonly { readonly path: string; readonly message: string }[] | undefined;
 }
 
 export interface VerifiedRun {
