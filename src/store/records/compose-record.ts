@@ -46,6 +46,8 @@ interface Pending extends Standing {
   readonly under: number | undefined;
   state: Placed["state"];
   slots?: DataPath;
+  /** It has put an item into a list, which the answer did not have. */
+  hasAdded?: boolean;
 }
 
 /**
@@ -104,7 +106,10 @@ async function place(composition: Composition, each: Pending, stop: Stop, isLast
   const edit = await locate(composition, each, own);
   const here = edit && followPath(edit.slots, back.steps);
   // A field that was rolled back or removed has no place until a later version declares it again, but for the extras.
-  const isExtra = isLast && here?.length === 1 && valueAt(journey.extras, here) !== undefined;
+  const isExtra =
+    isLast &&
+    here?.length === 1 &&
+    (valueAt(journey.extras, here) ?? valueAt(journey.data, here)) !== undefined;
   const isDeclared =
     under === stop.version || isExtra || (here && new Outline(stop.type?.jsonSchema ?? {}).at(here));
   if (edit === undefined || here === undefined || !isDeclared) return;
@@ -130,7 +135,7 @@ async function place(composition: Composition, each: Pending, stop: Stop, isLast
   }
   const slots = perform(own, edit, copyJson(change.value));
   if (slots === undefined) return;
-  Object.assign(each, { state: "applied", slots });
+  Object.assign(each, { state: "applied", slots, hasAdded: edit.op === "add" });
   if (isDirect) return;
 
   // The way there and back may lose values, so only what the correction did is taken from it.
@@ -187,7 +192,9 @@ async function locate(composition: Composition, each: Pending, data: unknown): P
   // After a rollback, a later addition to the same place can be applied first.
   const later = pending
     .slice(pending.indexOf(each) + 1)
-    .flatMap((other) => (isSameJson(other.change.before, change.before) ? other.change.id : []));
+    .flatMap((other) =>
+      other.hasAdded && isSameJson(other.change.before, change.before) ? other.change.id : [],
+    );
   const before = [...later, ...(change.before ?? [])].map((next) =>
     typeof next === "string" ? siblings.get(next) : follow([...given, String(next)])?.at(-1),
   );
