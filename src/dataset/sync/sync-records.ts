@@ -128,7 +128,7 @@ async function findSchema(
 ): Promise<{ schema: string; isNew: boolean }> {
   const [found] = await query<{ schema: string; isNew: boolean }>(
     `select schema, not exists (select from pg_namespace where nspname = schema) as "isNew"
-    from coalesce($1::name, current_schema(), 'public') schema`,
+    from coalesce(nullif($1::name, ''), current_schema(), 'public') schema`,
     [given],
   );
   return found!;

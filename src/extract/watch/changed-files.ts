@@ -14,10 +14,16 @@ const GONE = "gone";
 export interface Changes {
   /** Those that are new or have other bytes, and have stayed so. */
   readonly files: readonly string[];
-  /** A file has gone, and so may have been renamed. */
+  /** A file has gone, or may have before the watch began. It may have been renamed. */
   readonly hasRemoval: boolean;
   /** Some other file is still being written. */
   readonly hasUnfinished: boolean;
+}
+
+/** How a file was when it was last looked at, and since when. */
+interface Sighting {
+  readonly state?: string;
+  readonly since: number;
 }
 
 interface WatchSettings {
@@ -41,33 +47,25 @@ export async function* changedFiles(
       (storeFolder !== undefined && existsSync(storeFolder) && path === realpathSync.native(storeFolder)),
   });
   // Not chokidar's `awaitWriteFinish`, which passes the files that are there at the start, and does not say what it holds back.
-  const pending = new Map<string, { state?: string; since: number }>();
+  const pending = new Map<string, Sighting>();
   const digests = new Map<string, string>();
+  const pause = (): Promise<void> => setTimeout(stillMs / 10, undefined, { signal }).catch(() => {});
   let failure: unknown;
   watcher.on("all", (event, path) => event.endsWith("Dir") || pending.set(path, { since: 0 }));
   watcher.on("error", (error) => (failure ??= error));
   try {
     await once(watcher, "ready").catch(() => {});
-    for (
-      let isFirst = true;
-      !signal?.aborted;
-      await setTimeout(stillMs / 4, undefined, { signal }).catch(() => {})
-    ) {
+    for (let isFirst = true; !signal?.aborted; await pause()) {
       if (failure !== undefined)
         throw new GedankenError("unreadable_input", `The inputs cannot be watched: ${messageOf(failure)}`);
-      const now = performance.now();
-      const still: string[] = [];
-      let [hasRemoval, isWaiting] = [false, false];
-      for (const [path, seen] of pending) {
-        const state = stateOf(path);
-        // A file that is renamed must be missed no later than it is found.
-        hasRemoval ||= state === GONE && digests.has(path);
-        if (UNFINISHED.test(path) && state !== GONE && !roots.includes(path)) continue;
-        if (state !== seen.state) pending.set(path, { state, since: now });
-        else if (now - seen.since >= stillMs) still.push(path);
-        isWaiting = true;
-      }
-      if (still.length === 0 && (isWaiting || !isFirst)) continue;
+      const ages = agesOf(pending);
+      // A little longer than a file must wait, so that the two halves of a rename come in one batch.
+      const isDue = [...ages.values()].some((age) => age >= 1.25 * stillMs) || (isFirst && ages.size === 0);
+      if (!isDue) continue;
+      // A file that is renamed must be missed no later than it is found.
+      const hasRemoval =
+        isFirst || [...pending].some(([path, { state }]) => state === GONE && digests.has(path));
+      const still = [...ages].flatMap(([path, age]) => (age >= stillMs ? path : []));
       for (const path of still) pending.delete(path);
       const files: string[] = [];
       for (const path of still.sort()) {
@@ -78,13 +76,23 @@ export async function* changedFiles(
           files.push(path);
         }
       }
-      if (isFirst || hasRemoval || files.length > 0)
-        yield { files, hasRemoval: hasRemoval || isFirst, hasUnfinished: pending.size > 0 };
+      if (hasRemoval || files.length > 0) yield { files, hasRemoval, hasUnfinished: pending.size > 0 };
       isFirst = false;
     }
   } finally {
     await watcher.close();
   }
+}
+
+/** Looks at each file again, and gives how many milliseconds it has been as it is. One with an unfinished name has no age. */
+function agesOf(pending: Map<string, Sighting>): Map<string, number> {
+  const [ages, now] = [new Map<string, number>(), performance.now()];
+  for (const [path, seen] of pending) {
+    const state = stateOf(path);
+    if (state !== seen.state) pending.set(path, { state, since: now });
+    if (state === GONE || !UNFINISHED.test(path)) ages.set(path, state === seen.state ? now - seen.since : 0);
+  }
+  return ages;
 }
 
 /** Changes with each write. Anything but a regular file counts as gone. */

@@ -11,7 +11,7 @@ import { changedFiles } from "./changed-files.js";
 
 export interface WatchOptions extends ExtractOptions {
   /** A file is read once it has not changed for this long. Default 2,000. */
-  readonly stillMs?: number;
+  readonly stillMs?: number | undefined;
 }
 
 /**
