@@ -17,13 +17,7 @@ export { addedFieldsRemover } from "./migration/added-fields-remover.js";
 export { checkMigration } from "./migration/check-migration.js";
 export { compileMigration } from "./migration/compile-migration.js";
 export { invertMigration } from "./migration/invert-migration.js";
-export { declares, listFields } from "./migration/list-fields.js";
-export {
-  fieldMoves,
-  type Migration,
-  type MigrationStep,
-  pathAfter,
-  pathBefore,
-} from "./migration/migration.js";
+export { declaredBefore, declares, listFields, unitingMoves } from "./migration/list-fields.js";
+export { fieldMoves, type Migration, type MigrationStep, pathAfter } from "./migration/migration.js";
 export { fieldAt, Outline } from "./migration/outline.js";
 export { MIGRATION_SCHEMA } from "./migration/parse-step.js";

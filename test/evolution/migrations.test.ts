@@ -25,6 +25,12 @@ describe("a step", () => {
     [move("/a/b", "/a"), { a: { b: 1 } }, { a: 1 }],
     [move("/l/*/a", "/l/*/b"), { l: [{ a: 1 }, {}] }, { l: [{ b: 1 }, {}] }],
     [move("/l/*", "/l/*/name"), { l: ["x"] }, { l: [{ name: "x" }] }],
+    [
+      move("/*/a", "/*/b"),
+      [{ a: [1], b: [1] }, { a: 0, b: null }, { a: null, b: "" }, { a: null, b: null }, { b: 2 }],
+      [{ b: [1] }, { b: 0 }, { b: "" }, { b: null }, { b: 2 }],
+    ],
+    [move("/a", "/b"), { a: { x: 1, y: 2 }, b: { y: 2, z: 3 } }, { b: { x: 1, y: 2, z: 3 } }],
     [move("", "/items"), [1], { items: [1] }],
     [{ op: "remove", path: "/a~1b" }, { "a/b": 1, c: 2 }, { c: 2 }],
     [{ op: "default", path: "/*/a", value: 0 }, [{}, { a: null }], [{ a: 0 }, { a: null }]],
@@ -69,7 +75,9 @@ describe("a step", () => {
     [convert("/a", "boolean"), { a: "no" }, "/a"],
     [{ op: "unwrap", path: "/a" }, { a: [1, 2] }, "/a"],
     [{ op: "unwrap", path: "/*" }, [[]], "/0"],
-    [move("/l/*/a", "/l/*/b"), { l: [{ a: 1, b: null }] }, "/l/0/b"],
+    [move("/l/*/a", "/l/*/b"), { l: [{ a: 1, b: 2 }] }, "/l/0/b"],
+    [move("/a", "/b"), { a: { x: [1] }, b: { x: [1, 2] } }, "/b/x"],
+    [move("/a", "/b"), { a: "1", b: 1 }, "/b"],
     [move("/a", "/b/c"), { a: 1, b: "text" }, "/b"],
     [move("/a/b", "/a"), { a: { b: 1, c: 2 } }, "/a"],
     ...[1234567890.123456, "007", true].map((a): [MigrationStep, unknown, string] => [

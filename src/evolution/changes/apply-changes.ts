@@ -9,8 +9,8 @@ import {
 } from "../../base/index.js";
 import { toDraft2020 } from "../../schema/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
-import { declares } from "../migration/list-fields.js";
-import { type Migration, type MigrationStep, pathBefore } from "../migration/migration.js";
+import { declaredBefore } from "../migration/list-fields.js";
+import type { Migration, MigrationStep } from "../migration/migration.js";
 import { Outline } from "../migration/outline.js";
 import { type ChangeStep, parseChanges } from "./change-step.js";
 import { addField, makeOptional, removeField, renameField, requirePlace } from "./field-changes.js";
@@ -44,7 +44,7 @@ export function applyChanges(schema: unknown, changes: unknown): Verdict<Changed
     try {
       if (!applyChange(copy, change)) alreadyMade.push(change);
       // No stored record has a field that an earlier change of this list added.
-      else if (declares(original, pathBefore(parsePointer(change.path), migration)))
+      else if (declaredBefore(original, parsePointer(change.path), migration))
         migration.push(...stepsOf(change));
     } catch (error) {
       issues.push(toIssue(error, `/${index}`));

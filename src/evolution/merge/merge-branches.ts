@@ -2,6 +2,8 @@ import { destinationOf, type Issue, parsePointer, startsWith, type Verdict } fro
 import type { SchemaObject } from "../../schema/model/index.js";
 import { applyChanges } from "../changes/apply-changes.js";
 import { diffSchemas } from "../diff/diff-schemas.js";
+import { unitingMoves } from "../migration/list-fields.js";
+import { Outline } from "../migration/outline.js";
 import { fieldMoves, type Migration, type MigrationStep } from "../migration/migration.js";
 import { mergeKeywords } from "./merge-keywords.js";
 import { pointersOf, type Transposed, transposeSteps } from "./transpose-steps.js";
@@ -25,18 +27,23 @@ export function mergeBranches(
   ours: Branch,
   theirs: Branch,
 ): Verdict<MergedBranches> {
-  const steps = transposeSteps(ours.migration, theirs.migration);
+  const uniting = [ours, theirs].flatMap(({ migration }) => unitingMoves(new Outline(base ?? {}), migration));
+  const renames = (steps: Migration) => steps.filter(staysInObject).filter((step) => !uniting.includes(step));
+  const steps = transposeSteps(ours.migration, theirs.migration, uniting);
   if (!steps.ok) return steps;
   const { afterOurs, afterTheirs } = steps.value;
   const issues: Issue[] = [];
   const origin = base ?? { required: [...(ours.schema.required ?? []), ...(theirs.schema.required ?? [])] };
   // With every rename made in all three, a change to a field meets the field under its new name.
-  const old = withRenames(origin, [...ours.migration, ...afterOurs], []);
+  const old = withRenames(origin, renames([...ours.migration, ...afterOurs]), []);
   const [own, other] = [
-    withRenames(ours.schema, afterOurs, issues),
-    withRenames(theirs.schema, afterTheirs, issues),
+    withRenames(ours.schema, renames(afterOurs), issues),
+    withRenames(theirs.schema, renames(afterTheirs), issues),
   ];
-  issues.push(...changesUnderSteps(old, own, afterOurs), ...changesUnderSteps(old, other, afterTheirs));
+  issues.push(
+    ...changesUnderSteps(old, own, afterOurs, renames),
+    ...changesUnderSteps(old, other, afterTheirs, renames),
+  );
   const merged = mergeKeywords(old, own, other);
   const found = issues.length > 0 ? issues : merged.issues;
   return found.length > 0
@@ -44,13 +51,15 @@ export function mergeBranches(
     : { ok: true, value: { ...steps.value, schema: merged.schema } };
 }
 
-function isRename(step: MigrationStep): step is Extract<MigrationStep, { op: "move" }> {
+type MoveStep = Extract<MigrationStep, { op: "move" }>;
+
+function staysInObject(step: MigrationStep): step is MoveStep {
   const parentOf = (pointer: string) => pointer.slice(0, pointer.lastIndexOf("/") + 1);
   return step.op === "move" && parentOf(step.from) === parentOf(step.to);
 }
 
-function withRenames(schema: SchemaObject, steps: Migration, issues: Issue[]): SchemaObject {
-  return steps.filter(isRename).reduce((current, { from, to }) => {
+function withRenames(schema: SchemaObject, renames: readonly MoveStep[], issues: Issue[]): SchemaObject {
+  return renames.reduce((current, { from, to }) => {
     const result = applyChanges(current, [{ op: "rename", path: from, to }]);
     if (result.ok) return result.value.schema;
     if (result.issues.some(({ code }) => code === "change_conflict")) {
@@ -62,13 +71,18 @@ function withRenames(schema: SchemaObject, steps: Migration, issues: Issue[]): S
 }
 
 /** A rule that was written for the old values, such as a minimum in cents, may be wrong for the migrated ones. */
-function changesUnderSteps(base: SchemaObject, changed: SchemaObject, steps: Migration): Issue[] {
-  if (steps.every(isRename)) return [];
+function changesUnderSteps(
+  base: SchemaObject,
+  changed: SchemaObject,
+  steps: Migration,
+  renames: (steps: Migration) => MoveStep[],
+): Issue[] {
+  if (renames(steps).length === steps.length) return [];
   const changes = diffSchemas(base, changed).filter(({ kind }) => kind !== "description_changed");
   return steps.flatMap((step, index) => {
-    if (isRename(step)) return [];
-    const renames = fieldMoves(steps.slice(index + 1).filter(isRename));
-    const places = pointersOf(step).map((pointer) => destinationOf(parsePointer(pointer), renames));
+    if (renames([step]).length > 0) return [];
+    const moves = fieldMoves(renames(steps.slice(index + 1)));
+    const places = pointersOf(step).map((pointer) => destinationOf(parsePointer(pointer), moves));
     const change = changes.find(({ path }) => places.some((place) => startsWith(parsePointer(path), place)));
     const message = `One branch changes its schema, and the other migrates it with ${JSON.stringify(step)}.`;
     return change ? { code: "change_conflict", path: change.path, message } : [];

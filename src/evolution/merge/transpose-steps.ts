@@ -18,8 +18,11 @@ export interface Transposed {
 /**
  * Takes two migrations from one schema, and gives what completes each, so that both orders lead to the same record.
  * A step that both have runs once, and a step follows a value that the other side has moved.
+ * The `uniting` moves commute with no step on either of their fields, which would reach the other field's values too.
  */
-export function transposeSteps(ours: Migration, theirs: Migration): Verdict<Transposed> {
+export function transposeSteps(ours: Migration, theirs: Migration, uniting: Migration): Verdict<Transposed> {
+  const follow = (step: MigrationStep, move: MigrationStep): MigrationStep | undefined =>
+    uniting.includes(step) || uniting.includes(move) ? undefined : following(step, move);
   const afterTheirs: (MigrationStep | undefined)[] = [...ours];
   const afterOurs: MigrationStep[] = [];
   for (const first of theirs) {
@@ -30,10 +33,10 @@ export function transposeSteps(ours: Migration, theirs: Migration): Verdict<Tran
         pointersOf(other).some((one) => overlap(own, one)),
       );
       if (shared === undefined) continue;
-      const followed: MigrationStep | undefined = following(step, other);
+      const followed: MigrationStep | undefined = follow(step, other);
       if (canonicalJson(step) === canonicalJson(other)) [step, afterTheirs[index]] = [undefined, undefined];
       else if (followed !== undefined) step = followed;
-      else if ((afterTheirs[index] = following(other, step)) === undefined) {
+      else if ((afterTheirs[index] = follow(other, step)) === undefined) {
         const message = `One branch migrates it with ${JSON.stringify(other)}, and the other with ${JSON.stringify(step)}.`;
         return { ok: false, issues: [{ code: "change_conflict", path: shared, message }] };
       }

@@ -14,7 +14,14 @@ import { Rules } from "../compatibility/rules/rules.js";
 import { SchemaRules } from "../compatibility/rules/schema-rules.js";
 import { StepBudget } from "../compatibility/rules/step-budget.js";
 import { RuleJudge } from "../compatibility/solver/rule-judge.js";
-import { pieceFields, type Migration, type MigrationStep, pathAfter, pathBefore } from "./migration.js";
+import {
+  pieceFields,
+  type Migration,
+  type MigrationStep,
+  pathAfter,
+  pathBefore,
+  pathsBefore,
+} from "./migration.js";
 import { Outline } from "./outline.js";
 import { NO_FUNCTIONS, parseStep, stepIssues } from "./parse-step.js";
 
@@ -78,8 +85,13 @@ function endsOf(step: MigrationStep): { sources: StepEnd[]; targets: StepEnd[] }
 function sourceIssue(step: MigrationStep, [key, pointer]: StepEnd, context: StepContext): Issue | undefined {
   const { older, earlier } = context;
   const path = step.op === "default" ? parsePointer(pointer).slice(0, -1) : parsePointer(pointer);
-  const origin = pathBefore(path, earlier);
-  if ((origin && older.at(origin)) || isMadeBy(earlier, path) || tidiesUndeclared(step, path, context))
+  const origins = pathsBefore(path, earlier);
+  const [origin] = origins;
+  if (
+    origins.some((one) => older.at(one)) ||
+    isMadeBy(earlier, path) ||
+    tidiesUndeclared(step, path, context)
+  )
     return undefined;
   if (origin === undefined)
     return {

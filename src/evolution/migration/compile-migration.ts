@@ -6,6 +6,7 @@ import {
   getField,
   isList,
   isObject,
+  isSameJson,
   parsePointer,
   scaleDecimal,
   setField,
@@ -180,6 +181,7 @@ function isEmptied(value: unknown): boolean {
 function put(parent: unknown, path: DataPath, depth: number, value: unknown, op = "move"): unknown {
   const key = path[depth];
   if (key === undefined && parent === undefined) return value;
+  if (key === undefined && op === "move") return unite(parent, value, path);
   const object = parent === undefined ? {} : parent;
   if (key === undefined || !isObject(object))
     throw new StepRefusal(
@@ -188,6 +190,20 @@ function put(parent: unknown, path: DataPath, depth: number, value: unknown, op 
     );
   setField(object, key, put(getField(object, key), path, depth + 1, value, op));
   return object;
+}
+
+/** One value for two that state the same fact. Null gives way to a value, and objects are united field by field. */
+function unite(kept: unknown, moved: unknown, path: DataPath): unknown {
+  if (kept === undefined || kept === null) return moved;
+  if (moved === null || isSameJson(kept, moved)) return kept;
+  if (!isObject(kept) || !isObject(moved))
+    throw new StepRefusal(
+      `move would overwrite ${showValue(kept)} with ${showValue(moved)}. Correct one of them, or remove one in an earlier step.`,
+      path,
+    );
+  for (const [key, value] of Object.entries(moved))
+    setField(kept, key, unite(getField(kept, key), value, [...path, key]));
+  return kept;
 }
 
 /** Puts a nested value in the place of the objects around it, which must hold nothing else. */

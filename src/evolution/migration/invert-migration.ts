@@ -7,6 +7,7 @@ import {
   startsWith,
 } from "../../base/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
+import { unitingMoves } from "./list-fields.js";
 import { type Migration, type MigrationStep, pathBefore, SCALAR_TYPES } from "./migration.js";
 import { Outline } from "./outline.js";
 
@@ -22,12 +23,20 @@ const SPARE_KEY = "\u0000moving";
  */
 export function invertMigration(steps: Migration, older?: SchemaObject): Migration {
   const outline = older && new Outline(older);
+  const uniting = outline ? unitingMoves(outline, steps) : [];
   const inverses = steps.map((step, index) => {
     const lookup: Lookup = (pointer) => {
       const origin = pathBefore(parsePointer(pointer), steps.slice(0, index));
       return origin && outline?.at(origin);
     };
+    const isRequired = (pointer: string): boolean => {
+      const origin = pathBefore(parsePointer(pointer), steps.slice(0, index)) ?? [];
+      return outline?.at(origin.slice(0, -1))?.required.includes(origin.at(-1) ?? "") ?? false;
+    };
     if (outline === undefined && step.op === "move") return [{ ...step, from: step.to, to: step.from }];
+    // A united value stays where it is, unless the older schema needs it in the other field only.
+    if (step.op === "move" && uniting.includes(step) && (!isRequired(step.from) || isRequired(step.to)))
+      return [];
     return outline === undefined && step.op === "default" ? [] : invertStep(step, lookup);
   });
   return inverses.reverse().flat();
@@ -36,7 +45,7 @@ export function invertMigration(steps: Migration, older?: SchemaObject): Migrati
 function invertStep(step: MigrationStep, lookup: Lookup): Migration {
   switch (step.op) {
     case "move":
-      return invertMove(step, lookup);
+      return invertMove(step);
     case "remove":
       return [];
     case "default":
@@ -76,7 +85,7 @@ function invertStep(step: MigrationStep, lookup: Lookup): Migration {
   }
 }
 
-function invertMove({ from, to }: { from: string; to: string }, lookup: Lookup): Migration {
+function invertMove({ from, to }: { from: string; to: string }): Migration {
   const [source, target] = [parsePointer(from), parsePointer(to)];
   const back: MigrationStep = { op: "move", from: to, to: from };
   if (startsWith(source, target)) return [back];
@@ -90,10 +99,8 @@ function invertMove({ from, to }: { from: string; to: string }, lookup: Lookup):
       { op: "move", from: spare, to: from },
     ];
   }
-  const parent = lookup(to.slice(0, to.lastIndexOf("/")));
-  const wasMerged = lookup(to) !== undefined && parent?.fields.includes(target.at(-1) ?? "");
   // The move emptied `from`, so a value that is there now belongs to a newer field of the same name.
-  return wasMerged ? [] : [{ op: "remove", path: from }, back];
+  return [{ op: "remove", path: from }, back];
 }
 
 function invertMap(

@@ -1,4 +1,5 @@
-import { type DataPath, EVERY_ITEM } from "../../base/index.js";
+import { type DataPath, EVERY_ITEM, parsePointer } from "../../base/index.js";
+import { type Migration, type MigrationStep, movesOnto, pathsBefore } from "./migration.js";
 import type { Outline } from "./outline.js";
 
 /** A recursive type has no end of fields. */
@@ -50,8 +51,20 @@ function* childNodes({ path, outline }: FieldNode): Generator<FieldNode> {
   }
 }
 
-export function declares(outline: Outline, path: DataPath | undefined): boolean {
-  if (path === undefined) return false;
+export function declares(outline: Outline, path: DataPath): boolean {
   const last = path.findLastIndex((key) => key !== EVERY_ITEM);
   return outline.at(path.slice(0, last))?.fields.includes(path[last] ?? "") ?? false;
+}
+
+/** Whether the older schema declared the field that the steps bring to `path`. */
+export function declaredBefore(older: Outline, path: DataPath, steps: Migration): boolean {
+  return pathsBefore(path, steps).some((origin) => declares(older, origin));
+}
+
+/** The moves that unite two fields, since the target is a field too. Any other move is a rename. */
+export function unitingMoves(older: Outline, steps: Migration): MigrationStep[] {
+  return steps.filter((step, index) => {
+    const target = step.op === "move" && parsePointer(step.to);
+    return target && movesOnto(step, target) && declaredBefore(older, target, steps.slice(0, index));
+  });
 }

@@ -62,6 +62,27 @@ export function pathBefore(path: DataPath, steps: Migration): DataPath | undefin
   }, path);
 }
 
+/** Like `pathBefore`, with the further places that a value may come from: a move can unite two fields. */
+export function pathsBefore(path: DataPath, steps: Migration): DataPath[] {
+  return steps.reduceRight(
+    (paths, step) => {
+      const before = paths.flatMap((at) => {
+        const origin = pathBefore(at, [step]);
+        return [...(origin ? [origin] : []), ...(movesOnto(step, at) ? [at] : [])];
+      });
+      return [...new Map(before.map((at) => [toPointer(at), at])).values()];
+    },
+    [path],
+  );
+}
+
+/** Whether the step brings a value from elsewhere to `path`, which may hold one already. */
+export function movesOnto(step: MigrationStep, path: DataPath): boolean {
+  return fieldMoves([step]).some(
+    ({ from, to }) => startsWith(path, to) && !startsWith(from, to) && !startsWith(to, from),
+  );
+}
+
 /** The `move` steps, which are those that hand edits follow. */
 export function fieldMoves(steps: Migration): Move[] {
   return steps.filter(({ op }) => op === "move").flatMap(movesOf);

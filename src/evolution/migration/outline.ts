@@ -23,6 +23,11 @@ export class Outline {
     ];
   }
 
+  /** The fields that some branch requires. */
+  get required(): string[] {
+    return this.#all((part) => part.required ?? []);
+  }
+
   /** The values that `enum` and `const` list. */
   get values(): unknown[] {
     return this.#all((part) => ("const" in part ? [part.const] : (part.enum ?? [])));

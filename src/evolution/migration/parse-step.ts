@@ -47,7 +47,7 @@ export const MIGRATION_SCHEMA = {
         type: "string",
         enum: Object.keys(EXAMPLES),
         description:
-          "move {from, to} renames or nests a field. remove {path} drops one. default {path, value} fills one that is absent. " +
+          "move {from, to} renames or nests a field, or unites it with an equal one. remove {path} drops one. default {path, value} fills one that is absent. " +
           "wrap {path} turns x into [x], and unwrap {path} turns [x] into x. map {path, values} replaces listed values. " +
           "convert {path, to} changes a value's type. scale {path, by} multiplies a number. " +
           "split {path, separator} cuts text into a list, or into fields; join is its reverse.",

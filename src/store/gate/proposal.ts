@@ -11,11 +11,11 @@ import {
 import {
   applyChanges,
   checkMigration,
+  declaredBefore,
   declares,
   mergeBranches,
   type Migration,
   Outline,
-  pathBefore,
 } from "../../evolution/index.js";
 import { generateModule, lintSchema, toDraft2020 } from "../../schema/index.js";
 import { nameIssue, type SchemaObject } from "../../schema/model/index.js";
@@ -188,7 +188,7 @@ function chain(base: SchemaObject, first: Migration, then: Migration): Migration
   const steps = [...first];
   for (const step of then) {
     const path = step.op === "move" ? step.from : step.op === "remove" ? step.path : undefined;
-    if (path === undefined || declares(outline, pathBefore(parsePointer(path), steps))) steps.push(step);
+    if (path === undefined || declaredBefore(outline, parsePointer(path), steps)) steps.push(step);
   }
   return steps;
 }

@@ -1,5 +1,5 @@
 import { formatIssue, formatIssues, GedankenError, type Issue } from "../../base/index.js";
-import { fieldMoves, type Migration } from "../../evolution/index.js";
+import { fieldMoves, type Migration, Outline, unitingMoves } from "../../evolution/index.js";
 import type { StatedEdits } from "../../schema/edits/index.js";
 import { type LoadedModule, transformedPaths } from "../../schema/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
@@ -34,7 +34,9 @@ export async function inheritEdits(
   if (base?.editedHash === undefined) return { source: adopted ?? generated };
   const { carryEdits, rulesLeftOut, statedEdits } = await import("../../schema/edits/index.js");
   const { authored, file, module } = base;
-  const moves = fieldMoves(migration);
+  // A field that another is united with keeps its own edits.
+  const uniting = unitingMoves(new Outline(module.jsonSchema), migration);
+  const moves = fieldMoves(migration.filter((step) => !uniting.includes(step)));
   const { source, lost, undone } =
     adopted === undefined
       ? carryEdits({

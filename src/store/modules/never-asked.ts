@@ -1,5 +1,5 @@
 import { toPointer } from "../../base/index.js";
-import { declares, listFields, Outline, pathBefore } from "../../evolution/index.js";
+import { declaredBefore, listFields, Outline } from "../../evolution/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import type { VersionStamp } from "../backends/entries.js";
 import { migrationBetween, schemaOf } from "../modules/migration-between.js";
@@ -30,7 +30,7 @@ export async function neverAsked(snapshot: Snapshot, written: VersionStamp): Pro
     const asked = new Outline(await schemaOf(snapshot, older));
     const migration = await migrationBetween(snapshot, older.name, older.version, current.version);
     const all = listFields(new Outline(jsonSchema), MAX_FIELDS).fields.flatMap(({ path }) =>
-      declares(asked, pathBefore(path, migration)) ? [] : toPointer(path),
+      declaredBefore(asked, path, migration) ? [] : toPointer(path),
     );
     pointers = all.filter((pointer) => !all.some((other) => pointer.startsWith(`${other}/`)));
     byVersion.set(older.version, pointers);

@@ -1,12 +1,11 @@
 import { getField, isList, isObject } from "../../../base/index.js";
 import {
   type DataPath,
-  declares,
+  declaredBefore,
   EVERY_ITEM,
   listFields,
   type Migration,
   Outline,
-  pathBefore,
 } from "../../../evolution/index.js";
 import type { SchemaObject } from "../../../schema/model/index.js";
 
@@ -36,7 +35,7 @@ export class FieldTally {
   /** Gives the function that counts a record, written under `schema` and since taken through `migration`. */
   counterFor(schema: SchemaObject, migration: Migration): (data: unknown) => void {
     const outline = new Outline(schema);
-    const wasAsked = this.counts.map(({ path }) => declares(outline, pathBefore(path, migration)));
+    const wasAsked = this.counts.map(({ path }) => declaredBefore(outline, path, migration));
     return (data) => {
       for (const [index, count] of this.counts.entries()) {
         if (isFilled(data, count.path)) count.filled++;
