@@ -35,7 +35,7 @@ export default async function measure() {
   return figures;
 }
 
-async function fill(folder, rows, fields) {
+export async function fill(folder, rows, fields) {
   const keys = Array.from({ length: fields }, (_, index) => `field_${index}`);
   const properties = Object.fromEntries(
     keys.map((key, index) => [key, { type: index % 2 ? "number" : "string" }]),

@@ -2,6 +2,7 @@
 export { AttemptsExhaustedError, type LastAttempt } from "./verifiers/attempts-exhausted-error.js";
 export { DynamicOutput, type DynamicOutputOptions, soleStoreOf } from "./dynamic-output/dynamic-output.js";
 export {
+  askVerifier,
   isVerifier,
   type Verifier,
   type VerifierInput,

@@ -1,6 +1,8 @@
 // What is done with records: export, doubts and scoring. `views/` has a door of its own.
-export type { Doubt } from "./doubts/doubt.js";
-export { rankByDoubts, withDoubts } from "./doubts/survey-doubts.js";
+export type { LearnedRelation } from "./doubts/doubt-finder.js";
+export type { BrokenRelation, Doubt } from "./doubts/doubt.js";
+export { type DoubtedRecord, findDoubts, type FindDoubtsOptions } from "./doubts/find-doubts.js";
+export { rankByDoubts, relationsOf } from "./doubts/survey-doubts.js";
 export { EXPORT_FORMATS, type ExportFormat } from "./export/export-formats.js";
 export { DatasetReader, type RecordCounts } from "./export/dataset-reader.js";
 export { exportChunks } from "./export/export-chunks.js";
@@ -9,9 +11,14 @@ export { writeOut } from "./export/write-out.js";
 export { readOriginal } from "./read-original.js";
 export { type RecordEvidence, recordEvidence, type SourcedValue } from "./record-evidence.js";
 export { recordTools } from "./record-tools.js";
-export { evaluateGold, evaluateReviewed, type Evaluation } from "./scoring/evaluate.js";
-export { parseGold } from "./scoring/parse-gold.js";
-export type { Mistake, Score } from "./scoring/score-documents.js";
+export {
+  type EvaluateOptions,
+  evaluateRecords,
+  evaluateReviewed,
+  type Evaluation,
+} from "./scoring/evaluate.js";
+export { type GoldEntry, parseGold } from "./scoring/parse-gold.js";
+export type { FieldScore, Mistake, Score, Scores } from "./scoring/score-documents.js";
 export { type SyncOptions, syncRecords, type SyncResult } from "./sync/sync-records.js";
 export {
   parseCorrections,

@@ -1,9 +1,10 @@
 import { parsePointer, valueAt } from "../base/index.js";
+import type { Verifier } from "../capabilities/index.js";
 import { lineAround, type LocatedValue, locateValues, type SourceLine } from "../documents/index.js";
 import { readText, type RecordView, type StoreCore } from "../store/index.js";
 import { addLookalikes } from "./doubts/add-lookalikes.js";
 import type { Doubt } from "./doubts/doubt.js";
-import { sampleDoubts } from "./doubts/survey-doubts.js";
+import { doubtsOfOne } from "./doubts/survey-doubts.js";
 import { rereadText } from "./read-original.js";
 
 export interface SourcedValue extends LocatedValue {
@@ -21,8 +22,12 @@ export interface RecordEvidence {
   readonly doubts: readonly Doubt[];
 }
 
-export async function recordEvidence(core: StoreCore, record: RecordView): Promise<RecordEvidence> {
-  const { id, data, document } = record;
+export async function recordEvidence(
+  core: StoreCore,
+  record: RecordView,
+  verifiers?: readonly Verifier[],
+): Promise<RecordEvidence> {
+  const { data, document } = record;
   const kept = await readText(core, document);
   const reading = kept ? { text: kept } : await rereadText(core, record);
   const text = typeof reading === "object" ? reading.text : "";
@@ -32,6 +37,6 @@ export async function recordEvidence(core: StoreCore, record: RecordView): Promi
     spans,
     line: spans[0] && lineAround(text, spans[0]),
   }));
-  const doubts = (await sampleDoubts(core, record, kept)).doubtsOf(id);
+  const doubts = await doubtsOfOne(core, record, { text: kept, verifiers });
   return { hasText: text !== "", values, doubts: addLookalikes(doubts, data, text) };
 }

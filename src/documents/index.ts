@@ -17,6 +17,7 @@ export { isHidden } from "./file-names.js";
 export { findInputs, type Input, inputOf, missingFrom, STANDARD_INPUT } from "./find-inputs.js";
 export { lineAround, type SourceLine } from "./locate/line-around.js";
 export { type LocatedValue, locateValues, Locator } from "./locate/locate-values.js";
+export { readAmount } from "./locate/read-amount.js";
 export type { TextSpan } from "./locate/text-span.js";
 export { rewindable, type RewindableInput } from "./look-ahead.js";
 export { findDocuments, readDocuments } from "./read-input.js";

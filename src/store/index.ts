@@ -91,3 +91,4 @@ export { saveOutcomes } from "./records/save-outcome.js";
 export { countDuplicates } from "./records/count-duplicates.js";
 export { answerWithKey } from "./records/save-outcome.js";
 export { takeTurn } from "./gate/take-turn.js";
+export { TwinDigests } from "./records/twin-digests.js";

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { evaluateRecords } from "../../src/index.js";
 import { expect, test } from "vitest";
 import { parseGold } from "../../src/dataset/index.js";
 import { confirmRecord, coreOf, openStore } from "../../src/store/index.js";
@@ -95,4 +96,35 @@ test.each([
   [" \n", "gold.jsonl is empty"],
 ])("the gold %j is refused with its place", (text, message) => {
   expect(() => parseGold(text, "gold.jsonl")).toThrow(message);
+});
+
+test("gold that does not fit the type is refused, and a field that the type lacks is named", async () => {
+  const { store } = await twoStores();
+  const score = (data) => evaluateRecords(store, "invoice", { gold: [{ source: "a.pdf", data }] });
+
+  for (const data of [{ invoice: { to: "Ada" } }, { to: { name: "Ada" }, Total: 12.5 }])
+    await expect(score(data)).rejects.toMatchObject({
+      code: "no_gold",
+      message: expect.stringMatching(/does not fit invoice .* the type has \/to, \/total, \/note/),
+    });
+  expect(await score({ to: "Ada", iban: "DE12" })).toMatchObject({
+    notInType: ["/iban"],
+    correct: 1,
+    missing: 1,
+  });
+  expect(await score({ total: 1 })).toMatchObject({ notInType: [], f1: 0 });
+  await expect(score("Ada")).rejects.toMatchObject({ code: "invalid_option" });
+});
+
+test("a long mismatch is shown where it differs", async () => {
+  const clause = (days) =>
+    `The buyer shall pay each invoice in full, without any set-off, within ${days} days of its date.`;
+  const gold = { source: "a.pdf", data: { note: clause(30).toUpperCase() } };
+  const { folder: cwd, store } = project({ "gold.jsonl": JSON.stringify(gold) });
+  await store.activate("invoice", (await store.author("invoice", INVOICE)).version);
+  await saveDocument(store, "a.pdf", "", "invoice", [{ note: clause(60) }]);
+
+  expect((await gedanken(["eval", "invoice", "--gold", "gold.jsonl"], { cwd })).stdout).toMatch(
+    /expected "….* WITHIN 30 DAYS OF ITS DATE\.", got "….* within 60 days of its date\."/,
+  );
 });

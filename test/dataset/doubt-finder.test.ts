@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DoubtFinder } from "../../src/dataset/doubts/doubt-finder.js";
 import { scoreOf } from "../../src/dataset/doubts/doubt.js";
@@ -10,7 +11,7 @@ const times = (length: number, make: (index: number) => object) =>
 function doubtsIn(records: any[], schema = object()) {
   const finder = new DoubtFinder(schema);
   for (const [index, { text, ...record }] of records.entries())
-    finder.add({ id: `r${index}`, revision: "1", ...record }, text);
+    finder.put({ id: `r${index}`, source: "a.txt", ...record }, text);
   return records
     .map((_, index) => ({ id: `r${index}`, doubts: finder.doubtsOf(`r${index}`) }))
     .sort((a, b) => scoreOf(b.doubts) - scoreOf(a.doubts))
@@ -41,7 +42,16 @@ describe("a value that is not in its document", () => {
     };
 
     expect(doubtsIn([{ data, text: "Hello" }], schema)).toEqual(["r0 /summary/total not_found"]);
-    expect(doubtsIn([{ data }, { data, text: "[picture]" }], schema)).toEqual([]);
+    expect(doubtsIn([{ data }], schema)).toEqual([]);
+  });
+
+  test.each([
+    ["Total 8", { reader: 3, sawPictures: true }, 0],
+    ["[picture] Total 8", { reader: 3 }, 1],
+    ["[picture] Total 8", { reader: 2 }, 0],
+    ["Total 8", { reader: 2 }, 1],
+  ])("in %j, read as %j, gives %i doubts", (text, document, count) => {
+    expect(doubtsIn([{ data: { total: 7 }, text, document }])).toHaveLength(count);
   });
 
   test("is none in a field whose namesakes are seldom in the document", () => {
@@ -60,6 +70,46 @@ describe("a value that is not in its document", () => {
     }));
 
     expect(doubtsIn(records)).toEqual(["r5 /city not_found"]);
+  });
+});
+
+describe("a number's sign", () => {
+  test.each([
+    ["Balance -45.10", -1],
+    ["Balance −$45.10", -1],
+    ["Balance EUR -45,10", -1],
+    ["Balance RM-45.10", -1],
+    ["Balance (45.10)", -1],
+    ["Balance $ (45.10)", -1],
+    ["Balance (€45.10)", -1],
+    ["Balance 45.10-\n", -1],
+    ['{"balance":-45.1}', -1],
+    ["Balance 45.10", 1],
+    ["Range 40.00-45.10", 0],
+    ["Balance-----45.10", 0],
+    ["Balance - 45.10", 0],
+    ["Rate (45.1%)", 0],
+    ["Balance 45.10 CR", 0],
+    ["Paid 45.10, balance -45.10", 0],
+    ["Balance\n45.10", 0],
+  ])("in %j is %i, where 0 is either", (text, sign) => {
+    for (const [balance, own] of [
+      [45.1, 1],
+      [-45.1, -1],
+      ["45.10", 1],
+      ["-45.10", -1],
+    ])
+      expect(doubtsIn([{ data: { balance }, text }]), String(balance)).toEqual(
+        sign === -Number(own) ? ["r0 /balance other_sign"] : [],
+      );
+  });
+
+  test("may differ in a field that always drops it", () => {
+    const fees = (count) =>
+      times(count, (index) => ({ data: { fee: 11 + index }, text: `Fee -${11 + index}.00` }));
+
+    expect(doubtsIn(fees(2))).toHaveLength(2);
+    expect(doubtsIn(fees(5))).toEqual([]);
   });
 });
 
@@ -103,16 +153,64 @@ test("stored doubts and corrections without a place rank first, and a person's w
   ).toEqual(["r2 /old unplaced_correction", "r2 /total not_found", "r1 /due model"]);
 });
 
-test("a later pass needs the text only of the records that changed", () => {
-  const [kept, changed] = ["a", "b"].map((id) => ({ id, revision: "1", data: { total: 7 } }));
-  const first = new DoubtFinder(object());
-  first.add(kept, "8");
-  first.add(changed, "8");
-  const second = new DoubtFinder(object(), first);
-  const corrected = { ...changed, revision: "2", data: { total: 8 } };
+test("after any puts and removals, the doubts are those of a finder that had only the last records", () => {
+  const record = fc.record({
+    net: fc.nat(6),
+    isWrong: fc.nat(9),
+    source: fc.constantFrom("a", "b"),
+    isConfirmed: fc.nat(9),
+  });
+  const steps = fc.array(fc.tuple(fc.nat(15), fc.option(record, { freq: 6 })), {
+    maxLength: 50,
+    size: "max",
+  });
+  const put = (finder, id, { net, isWrong, source, isConfirmed }) => {
+    const data = {
+      number: `N-${net + 7 * (id % 5)}`,
+      net: 101.37 * (net + 1) + id,
+      tax: 7.13 * id + 1.01,
+      region: "North",
+    };
+    const text = `${data.number} ${data.net} ${data.tax}${isWrong === 1 ? " North" : ""}`;
+    const total = data.net + data.tax + (isWrong === 0 ? 90 : 0);
+    finder.put(
+      { id: `r${id}`, source, data: { ...data, total }, confirmed: isConfirmed === 0 ? {} : undefined },
+      text,
+    );
+  };
+  const kindsOf = (finder, id) => finder.doubtsOf(id).map(({ kind, path }) => `${kind} ${path}`);
+  const seen = new Set();
+  fc.assert(
+    fc.property(steps, (actions) => {
+      const [followed, fresh] = [0, 1].map(() => new DoubtFinder(object(), ["/number"]));
+      const [last, shown] = [new Map(), new Map()];
+      for (const [id, each] of actions) {
+        if (each) put(followed, id, each);
+        else followed.remove(`r${id}`);
+        if (each) last.set(id, each);
+        else last.delete(id);
+        for (const changed of followed.takeChanged()) shown.set(changed, kindsOf(followed, changed));
+      }
+      for (const [id, each] of last) put(fresh, id, each);
+      for (const id of last.keys()) expect(shown.get(`r${id}`)).toEqual(kindsOf(fresh, `r${id}`));
+      for (const id of last.keys()) for (const doubt of shown.get(`r${id}`)) seen.add(doubt.split(" ")[0]);
+    }),
+    { seed: 1, numRuns: 40 },
+  );
+  expect([...seen]).toEqual(expect.arrayContaining(["duplicate", "does_not_add_up", "not_found"]));
+});
 
-  expect([kept, corrected].map((record) => second.needsText(record))).toEqual([false, true]);
-  second.add(kept);
-  second.add(corrected, "8");
-  expect(["a", "b"].filter((id) => second.doubtsOf(id).length > 0)).toEqual(["a"]);
+test("in a large type, a change names only the record and its twins as changed", () => {
+  const finder = new DoubtFinder(object(), ["/number"]);
+  for (let number = 0; number < 200; number++) finder.put({ id: `r${number}`, data: { number } });
+  expect([...finder.takeChanged()]).toHaveLength(200);
+
+  finder.put({ id: "r1", data: { number: 2 } });
+  expect([...finder.takeChanged()]).toEqual(["r1", "r2"]);
+  expect(finder.doubtsOf("r2")).toMatchObject([
+    { kind: "duplicate", path: "/number", twin: { id: "r1", by: "key" } },
+  ]);
+  finder.remove("r1");
+  expect([...finder.takeChanged()]).toContain("r2");
+  expect(finder.doubtsOf("r2")).toEqual([]);
 });

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { bestAssignment } from "../../src/dataset/scoring/best-assignment.js";
 import { matchSources } from "../../src/dataset/scoring/match-sources.js";
 import { scoreDocuments } from "../../src/dataset/scoring/score-documents.js";
 
@@ -101,7 +100,7 @@ test("a document's records are aligned like a list", () => {
   expect(scoreDocuments([document(gold, [])])).toMatchObject({ missing: 2, f1: 0 });
 });
 
-test("the assignment is as good as the best of all permutations", () => {
+test("the pairing of items is as good as the best of all permutations", () => {
   const matrix = fc
     .nat(5)
     .chain((width) =>
@@ -116,15 +115,17 @@ test("the assignment is as good as the best of all permutations", () => {
         );
   fc.assert(
     fc.property(matrix, (gains) => {
-      const assigned = bestAssignment(
-        gains.length,
-        gains[0]?.length ?? 0,
-        (row, column) => gains[row][column],
+      // A gold item and an extracted one share as many values as their gain.
+      const fields = (row, column) =>
+        Array.from({ length: gains[row][column] }, (_, at) => [`${row} ${column} ${at}`, 1]);
+      const gold = gains.map((each, row) =>
+        Object.fromEntries(each.flatMap((_, column) => fields(row, column))),
       );
-      const columns = assigned.filter((column) => column !== -1);
+      const items = (gains[0] ?? []).map((_, column) =>
+        Object.fromEntries(gains.flatMap((_, row) => fields(row, column))),
+      );
 
-      expect(new Set(columns).size).toBe(columns.length);
-      expect(assigned.reduce((sum, column, row) => sum + (gains[row][column] ?? 0), 0)).toBe(best(gains));
+      expect(score([{ items: gold }, { items }]).correct).toBe(best(gains));
     }),
     { seed: 1, numRuns: 300 },
   );

@@ -1,5 +1,5 @@
 // What only the command line and the app do, through the one function that each of them calls.
-import { evaluateReviewed, exportRecords } from "../../src/dataset/index.js";
+import { evaluateReviewed, findDoubts, exportRecords } from "../../src/dataset/index.js";
 import { LiveDataset } from "../../src/dataset/views/index.js";
 import {
   checkStore,
@@ -20,6 +20,10 @@ export function commandsOf(world) {
     candidates: async () =>
       Object.fromEntries((await listCandidates(core, world.name)).map(({ key, count }) => [key, count])),
     confirmedInEval: async () => (await evaluateReviewed(core, world.name)).confirmed,
+    duplicates: async () =>
+      (await findDoubts(world.store, world.name))
+        .filter(({ doubts }) => doubts.some(({ kind }) => kind === "duplicate"))
+        .map(({ id }) => id),
     async exported() {
       let text = "";
       const out = async (chunks) => {

@@ -172,10 +172,23 @@ export class World {
     expect(await this.commands.exported()).toEqual(records.map(({ data }) => data));
     const coupons = new Set(included.flatMap(({ extras, document }) => (extras ? document : [])));
     expect((await this.commands.candidates()).coupon ?? 0).toBe(coupons.size);
+    await this.#checkDuplicates(records);
 
     // Law 9.
     expect(this.said.splice(0).join("\n")).not.toMatch(PERSONAL);
     return records;
+  }
+
+  /** A record is a duplicate, unless confirmed, if another source has its key or, without one, its values in any order. */
+  async #checkDuplicates(records) {
+    const { key = [] } = await this.store.settings(this.name);
+    const unordered = (_, value) => (Array.isArray(value) ? value.map(canonicalJson).sort() : value);
+    const sameness = ({ data }) =>
+      key.length > 0 ? data.order_id : canonicalJson(JSON.parse(JSON.stringify(data, unordered)));
+    const hasTwin = (own) =>
+      records.some((other) => other.source !== own.source && sameness(other) === sameness(own));
+    const expected = records.filter((record) => !record.confirmed && hasTwin(record));
+    expect(new Set(await this.commands.duplicates())).toEqual(new Set(expected.map(({ id }) => id)));
   }
 
   #checkRecord(record, { document, order, data, extras, words, outdated, doubted }) {

@@ -1,14 +1,12 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { showValue } from "../../base/index.js";
 import {
-  evaluateGold,
-  evaluateReviewed,
+  evaluateRecords,
   type Evaluation,
   type Mistake,
   parseGold,
   type Score,
 } from "../../dataset/index.js";
-import { coreOf } from "../../store/index.js";
 import { jsonOption, storeOption, type StoreOptions } from "../options.js";
 import { count, oneLine, paint, print, printJson, progress, table } from "../print.js";
 import { readUserFile } from "../user-file.js";
@@ -17,6 +15,7 @@ import { withStore } from "../with-store.js";
 const MAX_FIELDS = 40;
 const WORST_FIELDS = 5;
 const MAX_LISTED = 10;
+const MAX_SHOWN = 60;
 
 interface Options extends StoreOptions {
   readonly gold?: string;
@@ -40,16 +39,14 @@ export function define(command: Command): void {
 
 async function run(name: string, { store, gold: file, compare, minF1, json }: Options): Promise<void> {
   const given = file === undefined ? undefined : parseGold(await readUserFile(file), file);
-  const { evaluation, gold, partial } = await withStore(store, async (opened) =>
-    given
-      ? { evaluation: await evaluateGold(coreOf(opened), name, given), gold: given, partial: undefined }
-      : evaluateReviewed(coreOf(opened), name),
-  );
-  const compared =
+  const gold = given && Array.from(given, ([source, data]) => ({ source, data }));
+  const evaluation = await withStore(store, (own) =>
     compare === undefined
-      ? undefined
-      : await withStore(compare, (other) => evaluateGold(coreOf(other), name, gold, { reviewed: partial }));
-  if (json) printJson({ ...evaluation, compared });
+      ? evaluateRecords(own, name, { gold })
+      : withStore(compare, (other) => evaluateRecords(own, name, { gold, compare: other })),
+  );
+  const { compared } = evaluation;
+  if (json) printJson(evaluation);
   else printScores(evaluation, compared, file ?? "the reviewed records");
   for (const line of gaps(evaluation, "")) progress(line);
   for (const line of compared ? gaps(compared, " in the other store") : []) progress(line);
@@ -88,7 +85,20 @@ function printScores(own: Evaluation, other: Evaluation | undefined, goldName: s
 
 function describe({ source, path, expected, actual }: Mistake, field: string): string {
   const place = path === field ? source : `${source} ${path}`;
-  return `  ${oneLine(`${place}: expected ${showValue(expected, 60)}, got ${showValue(actual, 60)}`)}`;
+  const [wanted, given] = whereTheyDiffer(expected, actual).map((value) => showValue(value, MAX_SHOWN));
+  return `  ${oneLine(`${place}: expected ${wanted}, got ${given}`)}`;
+}
+
+/** Two long texts, each from a little before its first difference from the other. Case and spacing are none. */
+function whereTheyDiffer(expected: unknown, actual: unknown): unknown[] {
+  if (typeof expected !== "string" || typeof actual !== "string") return [expected, actual];
+  const [own = [], other = []] = [expected, actual].map((text) => [...text.matchAll(/\S/gu)]);
+  const fold = (match?: RegExpExecArray): string | undefined => match?.[0].normalize("NFKC").toLowerCase();
+  let same = 0;
+  while (same < own.length && fold(own[same]) === fold(other[same])) same++;
+  const from = same - MAX_SHOWN / 3;
+  if (from <= 0 || Math.max(expected.length, actual.length) < MAX_SHOWN - 1) return [expected, actual];
+  return [`…${expected.slice(own[from]?.index)}`, `…${actual.slice(other[from]?.index)}`];
 }
 
 function difference(change: number): string {
@@ -97,7 +107,7 @@ function difference(change: number): string {
 }
 
 /** What the score leaves out, or counts without a record to look at. */
-function gaps({ unmatched, unscored, withoutGold }: Evaluation, where: string): string[] {
+function gaps({ unmatched, unscored, withoutGold, notInType }: Evaluation, where: string): string[] {
   const lines = unmatched.slice(0, MAX_LISTED).map(({ source, candidates }) => {
     const hint = candidates.length > 0 ? `: it could be ${candidates.slice(0, 3).join(" or ")}` : "";
     return `  ${oneLine(source + hint)}`;
@@ -106,6 +116,10 @@ function gaps({ unmatched, unscored, withoutGold }: Evaluation, where: string): 
   if (unmatched.length > 0)
     lines.unshift(
       `No record${where} for ${count(unmatched.length, "gold source")}, whose values count as missing:`,
+    );
+  if (notInType.length > 0)
+    lines.push(
+      `Counted as missing${where}, since the type has no such field: ${oneLine(notInType.join(", "), 300)}`,
     );
   if (unscored.length > 0)
     lines.push(`Not scored${where}, since no gold record has them: ${oneLine(unscored.join(", "), 300)}`);

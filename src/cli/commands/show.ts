@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { type LearnedRelation, relationsOf } from "../../dataset/index.js";
 import type { OutputType } from "../../schema/index.js";
 import { coreOf, type FieldCandidate, listCandidates, takeSnapshot } from "../../store/index.js";
 import { currentVersion, requireVersion } from "../../store/versions/index.js";
@@ -39,10 +40,14 @@ function show(
     const outputType = await store.outputType(name, version.version);
     const text = await FORMATS[options.format](outputType);
     const candidates = number === undefined ? await listCandidates(core, name) : [];
+    const relations = number === undefined ? await relationsOf(core, name) : [];
     if (!options.json) {
       print(process.stdout.isTTY ? plain(text) : text);
-      if (candidates.length === 0) return;
-      const lines = describeCandidates(candidates, commandLine(`add-field ${name} KEY`, options.store));
+      const lines = [
+        ...describeRelations(relations),
+        ...describeCandidates(candidates, commandLine(`add-field ${name} KEY`, options.store)),
+      ];
+      if (lines.length === 0) return;
       // JSON has no comments, and the output must stay a schema.
       return options.format === "json-schema"
         ? progress(lines.join("\n"))
@@ -53,11 +58,22 @@ function show(
       jsonSchema: outputType.jsonSchema,
       source: options.format === "ts" ? text : outputType.source,
       ...(candidates.length > 0 && { candidates }),
+      ...(relations.length > 0 && { relations }),
     });
   });
 }
 
+function describeRelations(relations: readonly LearnedRelation[]): string[] {
+  const lines = relations.map(
+    ({ formula, holds, breaks }) => `  ${oneLine(formula)}  (${holds} of ${holds + breaks})`,
+  );
+  return lines.length === 0
+    ? []
+    : ["What nearly always holds in its records. One that breaks it is doubted:", ...lines];
+}
+
 function describeCandidates(candidates: readonly FieldCandidate[], command: string): string[] {
+  if (candidates.length === 0) return [];
   const rest = candidates.length - MAX_CANDIDATES_SHOWN;
   return [
     `Candidates for a field, kept in extras. To promote one: ${command}`,

@@ -3,7 +3,15 @@ import type { Command } from "commander";
 import { parsePointer, showValue, valueAt } from "../../base/index.js";
 import { type Doubt, rankByDoubts, type RecordFilter, selectRecords } from "../../dataset/index.js";
 import { coreOf, listTombstones, type RecordView, toStoreRecord } from "../../store/index.js";
-import { jsonOption, positiveInteger, storeOption, type StoreOptions } from "../options.js";
+import { loadVerifiers } from "../load-verifiers.js";
+import {
+  jsonOption,
+  type ModelOptions,
+  positiveInteger,
+  storeOption,
+  type StoreOptions,
+  verifierOption,
+} from "../options.js";
 import { localTime, oneLine, paint, print, printJson, progress } from "../print.js";
 import { withStore } from "../with-store.js";
 import { describeDoubt } from "./show-record.js";
@@ -12,7 +20,7 @@ import { typedValues } from "./typed-value.js";
 const DATA_LENGTH = 100;
 const MAX_DOUBTS = 3;
 
-interface Options extends StoreOptions, RecordFilter {
+interface Options extends StoreOptions, RecordFilter, Pick<ModelOptions, "verifier"> {
   readonly doubts?: true;
   readonly erased?: true;
   readonly limit?: number;
@@ -28,6 +36,7 @@ export function defineList(command: Command): void {
       typedValues,
     )
     .option("--doubts", "only those with a value to look at, the most doubtful first")
+    .addOption(verifierOption().implies({ doubts: true }))
     .option("--corrected", "only those that a person has corrected")
     .option("--held", "the answers that wait for a review, in place of the records")
     .option("--excluded", "those that a person has excluded, in place of the others")
@@ -43,8 +52,11 @@ function list(name: string, options: Options): Promise<void> {
   return withStore(options.store, async (store) => {
     const core = coreOf(store);
     const selected = selectRecords(core, name, options);
+    const listed = options.doubts
+      ? await rankByDoubts(core, name, selected, await loadVerifiers(options.verifier))
+      : selected;
     let count = 0;
-    for await (const each of options.doubts ? await rankByDoubts(core, name, selected) : selected) {
+    for await (const each of listed) {
       const { record, doubts } = "record" in each ? each : { record: each, doubts: undefined };
       const text = options.json
         ? `${count === 0 ? "[" : ","}\n  ${JSON.stringify({ ...toStoreRecord(record), ...(doubts && { doubts }) })}`

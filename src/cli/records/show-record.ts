@@ -8,7 +8,8 @@ import {
   type SourcedValue,
 } from "../../dataset/index.js";
 import { coreOf, type Correction, type RecordView, toStoreRecord } from "../../store/index.js";
-import { jsonOption, storeOption, type StoreOptions } from "../options.js";
+import { loadVerifiers } from "../load-verifiers.js";
+import { jsonOption, type ModelOptions, storeOption, type StoreOptions, verifierOption } from "../options.js";
 import { localTime, oneLine, paint, plain, print, printJson } from "../print.js";
 import { withStore } from "../with-store.js";
 
@@ -18,12 +19,14 @@ const MAX_COLUMN = 40;
 export function defineShow(command: Command): void {
   command
     .argument("<id>", "as `gedanken records list` shows it")
+    .addOption(verifierOption())
     .addOption(storeOption())
     .addOption(jsonOption())
-    .action(async (id: string, options: StoreOptions) => {
+    .action(async (id: string, options: StoreOptions & Pick<ModelOptions, "verifier">) => {
+      const verifiers = await loadVerifiers(options.verifier);
       const [record, evidence] = await withStore(options.store, async (store) => {
         const found = await requireRecord(coreOf(store), id);
-        return [found, await recordEvidence(coreOf(store), found)] as const;
+        return [found, await recordEvidence(coreOf(store), found, verifiers)] as const;
       });
       const { values, doubts } = evidence;
       if (options.json) printJson({ ...toStoreRecord(record), values, doubts });

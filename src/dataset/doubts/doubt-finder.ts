@@ -1,157 +1,246 @@
-import { type JsonValue, showValue } from "../../base/index.js";
+import { memoized } from "../../base/index.js";
 import { Locator, PICTURE_MARK } from "../../documents/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
-import type { Correction } from "../../store/index.js";
-import type { Doubt } from "./doubt.js";
+import type { RecordView } from "../../store/index.js";
+import { type Doubt, doubtOf } from "./doubt.js";
 import { FieldNorms } from "./field-norms.js";
+import { itemsOf, type Row, Table } from "./figures.js";
+import { type OutlierTest, outlierTestOf } from "./outliers.js";
+import { isUnder, RecordScan, type Suspect } from "./record-scan.js";
+import { brokenRelations, formulaOf } from "./relations/broken-relations.js";
+import { learnRelations } from "./relations/learn-relations.js";
+import { borneOut, judge, type Relation } from "./relations/relation.js";
+import { type SwapTest, swapTestsOf } from "./relations/swap-tests.js";
+import { statedDoubts, vouchedPaths } from "./stated-doubts.js";
+import type { Tally } from "./tally.js";
+import { type Twin, TwinIndex } from "./twin-index.js";
 
-const WEIGHT = {
-  unplaced_correction: 1,
-  outdated_correction: 1,
-  disagreement: 0.9,
-  model: 0.8,
-  outlier: 0.4,
-};
+/** What is usual is learned again once this share of the records has changed. */
+const RELEARN_SHARE = 0.05;
+/** Older readers marked only the pictures that the model was shown. */
+const MARKS_EVERY_PICTURE = 3;
+const NONE: readonly never[] = [];
 
-/** What doubts are drawn from. A `RecordView` has it all. */
-export interface DoubtedRecord {
-  readonly id: string;
-  readonly revision: string;
-  readonly data: unknown;
-  readonly doubts?: readonly Omit<Doubt, "weight">[];
-  readonly corrections?: readonly Pick<Correction, "path" | "value" | "unplaced" | "outdated" | "item">[];
-  readonly confirmed?: unknown;
+/** What doubts are drawn from. */
+type JudgedRecord = Pick<
+  RecordView,
+  | "id"
+  | "data"
+  | "source"
+  | "document"
+  | "doubts"
+  | "corrections"
+  | "confirmed"
+  | "excluded"
+  | "held"
+  | "issues"
+>;
+
+/** All that is kept of a record. */
+interface Kept extends Twin {
+  readonly row: Row;
+  readonly suspects: readonly Suspect[];
+  readonly counted: readonly Tally[];
+  /** The doubts that depend on no other record. */
+  readonly stated: readonly Doubt[];
+  readonly vouched: readonly string[];
+  readonly isConfirmed: boolean;
+  /** Of the value that a duplicate is marked at. */
+  readonly twinPath: string;
 }
 
-/** The paths of the values that a record's document does not state; undefined if there was no text to search. */
-interface Search {
-  readonly revision: string;
-  readonly absent: ReadonlySet<string> | undefined;
+interface Norms {
+  readonly relations: readonly Relation[];
+  /** By column. */
+  readonly outlierTests: readonly (OutlierTest | undefined)[];
+  readonly swapTests: readonly SwapTest[];
 }
-
-const NONE: ReadonlySet<string> = new Set();
 
 /**
- * The doubts of one type's records, found without a model. Add each record once, then ask: what is usual for a field
- * is learned from all of them. It keeps no record's data.
+ * The doubts of one type's records, found without a model. Put and remove records in any order, and ask at any time:
+ * what is usual is learned from those that it has. Of a record it keeps the numbers, and no text.
  */
 export class DoubtFinder {
-  readonly #norms: FieldNorms;
-  readonly #fields = new Set<FieldNorms>();
-  readonly #searches = new Map<string, Search>();
-  readonly #earlier: ReadonlyMap<string, Search> | undefined;
-  readonly #absences: { id: string; path: string; value: string | number; norms: FieldNorms }[] = [];
-  readonly #stated = new Map<string, Doubt[]>();
-  /** For a record that a person has seen to, the paths that they vouch for. */
-  readonly #settled = new Map<string, readonly string[]>();
+  readonly #fields: FieldNorms;
+  readonly #twins: TwinIndex;
+  readonly #records = new Map<string, Kept>();
+  #norms = new Map<Table, Norms>();
+  #unlearned = 0;
+  /** Since `takeChanged`. Undefined if any record's doubts may have changed. */
+  #changed: { readonly ids: Set<string>; readonly digests: Set<number | undefined> } | undefined;
   #locator: Locator | undefined;
-  #doubts: Map<string, Doubt[]> | undefined;
 
-  /** With the finder of an `earlier` pass over the same type, only the records that have changed need their text. */
-  constructor(schema: SchemaObject, earlier?: DoubtFinder) {
-    this.#norms = new FieldNorms(schema);
-    this.#earlier = earlier && earlier.#searches;
+  constructor(schema: SchemaObject, key?: readonly string[]) {
+    this.#fields = FieldNorms.of(schema, new Table());
+    this.#twins = new TwinIndex(key);
   }
 
-  needsText({ id, revision }: DoubtedRecord): boolean {
-    return this.#earlier?.get(id)?.revision !== revision;
-  }
-
-  /** Without `text`, no value is doubted for being absent. */
-  add(record: DoubtedRecord, text?: string): void {
-    const { id, revision, data, doubts = [], corrections = [], confirmed } = record;
-    const known = this.needsText(record) ? undefined : this.#earlier?.get(id);
-    const locator = known === undefined && text !== undefined ? this.#locatorFor(text) : undefined;
-    const absent = new Set<string>();
-    const corrected = vouchedPaths(corrections);
-    this.#norms.walk(data, (norms, value, path) => {
-      this.#fields.add(norms);
-      norms.outliers.add({ id, path, value });
-      if (norms.isDerived || (locator ?? known?.absent) === undefined || isUnder(path, corrected)) return;
-      const isFound = locator === undefined ? !known?.absent?.has(path) : locator.states(value);
-      norms.countSearch(isFound);
-      if (isFound) return;
-      absent.add(path);
-      this.#absences.push({
-        id,
-        path,
-        value: typeof value === "string" ? value.slice(0, 300) : value,
-        norms,
-      });
-    });
-    this.#searches.set(id, known ?? { revision, absent: locator && (absent.size > 0 ? absent : NONE) });
-    this.#doubts = undefined;
-    if (confirmed !== undefined || corrected.length > 0)
-      this.#settled.set(id, confirmed === undefined ? corrected : [""]);
-    const stated = [
-      ...doubts.flatMap((doubt) =>
-        isUnder(doubt.path, corrected)
-          ? []
-          : doubt.kind === "model"
-            ? { ...doubt, message: `The model says: ${doubt.message}`, weight: WEIGHT.model }
-            : { ...doubt, weight: WEIGHT.disagreement },
-      ),
-      ...corrections.flatMap((correction) => (correction.unplaced ? unplacedDoubt(correction) : [])),
-    ];
-    if (confirmed === undefined && stated.length > 0) this.#stated.set(id, stated);
-  }
-
-  /** The weightiest first. A confirmed record has none, and a corrected value has one only if its document changes. */
-  doubtsOf(id: string): readonly Doubt[] {
-    return this.#all().get(id) ?? [];
-  }
-
-  #all(): Map<string, Doubt[]> {
-    if (this.#doubts !== undefined) return this.#doubts;
-    const all = new Map(Array.from(this.#stated, ([id, doubts]) => [id, [...doubts]]));
-    const add = (id: string, doubt: Doubt): void => {
-      if (doubt.weight === 0 || isUnder(doubt.path, this.#settled.get(id) ?? [])) return;
-      const doubts = all.get(id) ?? [];
-      all.set(id, doubts);
-      doubts.push(doubt);
+  /** Adds a record, or replaces it. One that is excluded or does not fit has no doubts. Without `text`, nothing is looked for. */
+  put(record: JudgedRecord, text?: string): void {
+    const { id, data, source, document, corrections, held } = record;
+    if (record.excluded !== undefined || record.issues !== undefined) return this.remove(id);
+    // It keeps its place, so that the same records are sampled.
+    this.#withdraw(id);
+    const vouched = corrections ? vouchedPaths(corrections) : NONE;
+    // A document's records follow one another, so its text is indexed once.
+    if (this.#locator?.text !== text) this.#locator = text === undefined ? undefined : new Locator(text);
+    const hasPictures =
+      document?.sawPictures ??
+      ((document?.reader ?? 1) < MARKS_EVERY_PICTURE && text?.includes(PICTURE_MARK) === true);
+    const search = this.#locator && { locator: this.#locator, hasPictures, vouched };
+    const { row, suspects, counted } = new RecordScan(data, this.#fields, search);
+    const { digest, path = "" } = (held ? undefined : this.#twins.digests.digestOf(data)) ?? {};
+    const kept: Kept = {
+      id,
+      source,
+      digest,
+      row,
+      suspects: suspects.length > 0 ? suspects : NONE,
+      counted: counted.length > 0 ? counted : NONE,
+      stated: record.doubts || corrections ? statedDoubts(record, vouched) : NONE,
+      vouched,
+      isConfirmed: record.confirmed !== undefined,
+      twinPath: path,
     };
-    for (const { id, path, value, norms } of this.#absences)
-      add(id, {
-        kind: "not_found",
-        path,
-        message: "It was not found in the document.",
-        weight: norms.weightOfAbsence(value),
-      });
-    for (const norms of this.#fields) {
-      for (const { id, path, message } of norms.outliers.outliers()) {
-        const isRepeated = all.get(id)?.some((doubt) => doubt.kind === "outlier" && doubt.path === path);
-        if (!isRepeated) add(id, { kind: "outlier", path, message, weight: WEIGHT.outlier });
+    this.#records.set(id, kept);
+    this.#twins.add(kept);
+    this.#noteChange(kept);
+  }
+
+  remove(id: string): void {
+    this.#withdraw(id);
+    this.#records.delete(id);
+  }
+
+  /** The weightiest first. A confirmed record has none. */
+  doubtsOf(id: string): readonly Doubt[] {
+    const kept = this.#records.get(id);
+    if (kept === undefined || kept.isConfirmed) return NONE;
+    this.#learn();
+    const doubts = [...kept.stated];
+    const add = (doubt: Doubt | undefined): void => {
+      const isOfValue = doubt?.kind !== "does_not_add_up" && doubt?.kind !== "duplicate";
+      if (doubt === undefined || (isOfValue && isUnder(doubt.path, kept.vouched))) return;
+      if (!doubts.some(({ kind, path }) => kind === doubt.kind && path === doubt.path)) doubts.push(doubt);
+    };
+    const judgeRow = (row: Row, rowPath: string): void => {
+      const { relations = NONE, outlierTests = NONE, swapTests = NONE } = this.#norms.get(row.table) ?? {};
+      for (const [item, path] of itemsOf(row, rowPath)) judgeRow(item, path);
+      for (let index = 0; index < outlierTests.length; index++) {
+        const message = outlierTests[index]?.(row.values[index] ?? 0);
+        const column = row.table.columns[index]!;
+        // A rare value that adds up with others was read rightly.
+        if (message !== undefined && !borneOut(relations, row).includes(column))
+          add(doubtOf("outlier", rowPath + column.pointer, message));
       }
+      for (const { column, message, isSwapped } of swapTests)
+        if (isSwapped(row)) add(doubtOf("outlier", rowPath + column.pointer, message));
+      const isDoubted = (path: string): boolean =>
+        doubts.some((doubt) => doubt.path === path && doubt.kind !== "outlier");
+      for (const { path, message, relation } of brokenRelations(relations, { row, rowPath, isDoubted }))
+        add({ ...doubtOf("does_not_add_up", path, message), relation });
+    };
+    for (const suspect of kept.suspects) add(this.#judgeSuspect(suspect));
+    judgeRow(kept.row, "");
+    const twin = this.#twins.twinOf(kept);
+    if (twin) {
+      const message = `It has the same ${twin.by} as ${twin.id}${twin.source ? `, from ${twin.source}` : ""}. Exclude one, or confirm both.`;
+      add({ ...doubtOf("duplicate", kept.twinPath, message), twin });
     }
-    for (const doubts of all.values()) doubts.sort((a, b) => b.weight - a.weight);
-    return (this.#doubts = all);
+    return doubts.length > 0 ? doubts.sort((a, b) => b.weight - a.weight) : NONE;
   }
 
-  /** A document's records follow one another, so its text is indexed once. */
-  #locatorFor(text: string): Locator | undefined {
-    // Any value may stand in a picture.
-    if (this.#locator?.text !== text)
-      this.#locator = text.includes(PICTURE_MARK) ? undefined : new Locator(text);
-    return this.#locator;
+  /** The records to ask about again since the last call: those that were put, the twins of any that came or went, or all if the norms were learned anew. */
+  takeChanged(): Iterable<string> {
+    this.#learn();
+    const changed = this.#changed;
+    this.#changed = { ids: new Set(), digests: new Set() };
+    if (changed === undefined) return this.#records.keys();
+    for (const digest of changed.digests)
+      for (const { id } of this.#twins.groupOf(digest)) changed.ids.add(id);
+    return changed.ids;
+  }
+
+  /** The sums and products that nearly always hold, each with the numbers of records or items that keep and break it. */
+  relations(): LearnedRelation[] {
+    this.#learn();
+    return [...this.#rowsByTable()].flatMap(([table, rows]) =>
+      (this.#norms.get(table)?.relations ?? []).map((relation) => {
+        const count = (verdict: boolean): number =>
+          rows.filter((row) => judge(relation, row) === verdict).length;
+        return { formula: formulaOf(relation, table), holds: count(true), breaks: count(false) };
+      }),
+    );
+  }
+
+  #withdraw(id: string): void {
+    const kept = this.#records.get(id);
+    if (kept === undefined) return;
+    this.#twins.remove(kept);
+    for (const tally of kept.counted) tally.count--;
+    this.#noteChange(kept);
+  }
+
+  #noteChange({ id, digest }: Kept): void {
+    this.#unlearned++;
+    this.#changed?.ids.add(id);
+    this.#changed?.digests.add(digest);
+  }
+
+  #learn(): void {
+    if (this.#unlearned <= RELEARN_SHARE * this.#records.size) return;
+    this.#norms = new Map();
+    for (const [table, rows] of this.#rowsByTable()) {
+      const outlierTests = table.columns.map((column) => outlierTestOf(column, rows));
+      const relations = learnRelations(
+        table,
+        rows,
+        table.lists.flatMap((list) => this.#norms.get(list)?.relations ?? []),
+      );
+      const swapTests = relations.flatMap((relation) => swapTestsOf(relation, rows));
+      this.#norms.set(table, { relations, outlierTests, swapTests });
+    }
+    this.#twins.learn();
+    this.#unlearned = 0;
+    this.#changed = undefined;
+  }
+
+  /** A list comes before the table that holds it. */
+  #rowsByTable(): Map<Table, Row[]> {
+    const tables = new Map<Table, Row[]>();
+    const add = (row: Row): void => {
+      row.items?.forEach(add);
+      memoized(tables, row.table, () => []).push(row);
+    };
+    for (const { row } of this.#records.values()) add(row);
+    return new Map([...tables].sort(([a], [b]) => b.pattern.length - a.pattern.length));
+  }
+
+  #judgeSuspect(suspect: Suspect): Doubt | undefined {
+    const { kind, path, norms } = suspect;
+    if (kind === "outlier") {
+      const message = suspect.classes.whyRare(suspect.tally);
+      return message === undefined ? undefined : doubtOf(kind, path, message);
+    }
+    if (kind === "not_found") {
+      const weight = norms.weightOfAbsence(suspect.sort);
+      return weight === 0 ? undefined : { kind, path, message: "It was not found in the document.", weight };
+    }
+    // Where the type subtracts a field, the document's minus says only that.
+    const isSubtracted = this.#norms
+      .get(norms.table!)
+      ?.relations.some(({ terms }) => terms.some(({ column, sign }) => column === norms.numbers && sign < 0));
+    if (norms.hasOwnSigns || (isSubtracted && !suspect.isNegative)) return undefined;
+    return doubtOf(
+      kind,
+      path,
+      `The document has it ${suspect.isNegative ? "without a minus" : "with a minus or in brackets"}.`,
+    );
   }
 }
 
-/** Where a person's own value stands. A removed item's index is its neighbour's now. */
-export function vouchedPaths(corrections: DoubtedRecord["corrections"] = []): string[] {
-  return corrections.flatMap(({ path, unplaced, item }) => (unplaced || item === "removed" ? [] : path));
-}
-
-function unplacedDoubt({ path, value, outdated }: Pick<Correction, "path" | "value" | "outdated">): Doubt {
-  const act = value === undefined ? "removed this value" : `corrected this to ${showValue(value)}`;
-  if (!outdated) {
-    const message = `A person ${act}, but the record no longer has a place for the correction.`;
-    return { kind: "unplaced_correction", path, message, weight: WEIGHT.unplaced_correction };
-  }
-  const message = `A person ${act}, but the document has changed here since. Correct it again, or withdraw the correction.`;
-  const alternatives = value === undefined ? undefined : [value as JsonValue];
-  return { kind: "outdated_correction", path, message, weight: WEIGHT.outdated_correction, alternatives };
-}
-
-function isUnder(path: string, parents: readonly string[]): boolean {
-  return parents.some((parent) => path === parent || path.startsWith(`${parent}/`));
+export interface LearnedRelation {
+  readonly formula: string;
+  readonly holds: number;
+  readonly breaks: number;
 }

@@ -1,12 +1,17 @@
-import { readRecords, type RecordView, type StoreCore, takeSnapshot } from "../../store/index.js";
+import { memoized } from "../../base/index.js";
+import { askVerifier, type Verifier } from "../../capabilities/index.js";
+import type { OutputType } from "../../schema/index.js";
+import { keyOf, readRecords, type RecordView, type StoreCore, takeSnapshot } from "../../store/index.js";
 import { currentVersion, requireVersion } from "../../store/versions/index.js";
 import { everyRecord } from "../select-records.js";
 import { withTexts } from "../with-texts.js";
-import { DoubtFinder } from "./doubt-finder.js";
-import { type Doubt, scoreOf } from "./doubt.js";
+import { DoubtFinder, type LearnedRelation } from "./doubt-finder.js";
+import { type Doubt, doubtOf, scoreOf } from "./doubt.js";
 
-/** To judge one record, this much of the type is read to learn what is usual. */
+/** To judge one record, this much of the other documents is searched to learn what is usually found. */
 const SAMPLE = { records: 1000, characters: 2_000_000 };
+/** The relations of a type are listed from this many of its records. */
+const MAX_LISTED_FROM = 5000;
 
 export interface RankedRecord {
   readonly record: RecordView;
@@ -18,49 +23,103 @@ export async function* withDoubts(
   core: StoreCore,
   name: string,
   records: AsyncIterable<RecordView> = readRecords(core, name),
+  verifiers: readonly Verifier[] = [],
 ): AsyncGenerator<RankedRecord> {
   const finder = await finderFor(core, name);
   for await (const { record, text } of withTexts(core, everyRecord(core, name)))
-    if (record.issues === undefined) finder.add(record, text);
-  for await (const record of records) yield { record, doubts: finder.doubtsOf(record.id) };
+    finder.put({ ...record, id: slotOf(record) }, text);
+  const verified = await verifierDoubts(core, name, verifiers);
+  for await (const { record, text } of withTexts(core, records, () => verifiers.length > 0))
+    yield { record, doubts: await verified(record, text, finder.doubtsOf(slotOf(record))) };
+}
+
+/** A held answer has the id of the record that it would replace. */
+function slotOf({ id, held }: RecordView): string {
+  return held ? `${id} held` : id;
 }
 
 /** Those of `records` that have doubts, the most doubtful first. Only those are held in memory. */
-export async function rankByDoubts(
-  core: StoreCore,
-  name: string,
-  records: AsyncIterable<RecordView>,
-): Promise<RankedRecord[]> {
+export async function rankByDoubts(...given: Parameters<typeof withDoubts>): Promise<RankedRecord[]> {
   const ranked: (RankedRecord & { score: number })[] = [];
-  for await (const each of withDoubts(core, name, records))
+  for await (const each of withDoubts(...given))
     if (each.doubts.length > 0) ranked.push({ ...each, score: scoreOf(each.doubts) });
   return ranked.sort((a, b) => b.score - a.score);
 }
 
-/** A finder that knows one record, and judges it by the first of its type's others rather than by all. */
-export async function sampleDoubts(
+/** One record's doubts. Any record may be its twin, so it reads all of them up to `limit`, but few of their texts. */
+export async function doubtsOfOne(
   core: StoreCore,
   own: RecordView,
-  ownText: string | undefined,
-): Promise<DoubtFinder> {
+  {
+    text: ownText,
+    verifiers = [],
+    limit = Infinity,
+  }: { text?: string; verifiers?: readonly Verifier[]; limit?: number },
+): Promise<readonly Doubt[]> {
   const finder = await finderFor(core, own.name, own.held && own.version);
-  finder.add(own, ownText);
   let [records, characters] = [0, 0];
-  let lastText = ownText;
-  for await (const { record, text } of withTexts(core, readRecords(core, own.name))) {
-    if (record.id !== own.id && record.issues === undefined) finder.add(record, text);
+  let lastText: string | undefined;
+  const needsText = (): boolean => records < SAMPLE.records && characters < SAMPLE.characters;
+  for await (const { record, text } of withTexts(core, readRecords(core, own.name), needsText)) {
+    finder.put(record, needsText() ? text : undefined);
     if (text !== lastText) characters += text?.length ?? 0;
     lastText = text;
-    if (++records >= SAMPLE.records || characters >= SAMPLE.characters) break;
+    if (++records >= limit) break;
   }
-  return finder;
+  finder.put(own, ownText);
+  return (await verifierDoubts(core, own.name, verifiers))(own, ownText, finder.doubtsOf(own.id));
+}
+
+export async function relationsOf(core: StoreCore, name: string): Promise<LearnedRelation[]> {
+  const finder = await finderFor(core, name);
+  let records = 0;
+  for await (const record of readRecords(core, name)) {
+    finder.put(record);
+    if (++records >= MAX_LISTED_FROM) break;
+  }
+  return finder.relations();
 }
 
 async function finderFor(core: StoreCore, name: string, draft?: number): Promise<DoubtFinder> {
   const snapshot = await takeSnapshot(core);
+  const { manifest } = snapshot;
   const version =
-    draft === undefined
-      ? currentVersion(snapshot.manifest, name)
-      : requireVersion(snapshot.manifest, name, draft);
-  return new DoubtFinder((await snapshot.load(version)).outputType.jsonSchema);
+    draft === undefined ? currentVersion(manifest, name) : requireVersion(manifest, name, draft);
+  return new DoubtFinder((await snapshot.load(version)).outputType.jsonSchema, keyOf(manifest, version));
+}
+
+/** Gives a function that adds to a record's doubts those that the verifiers raise, and one for each that it fails. */
+async function verifierDoubts(core: StoreCore, name: string, verifiers: readonly Verifier[]) {
+  const snapshot = await takeSnapshot(core);
+  const applying = verifiers.filter(({ appliesTo }) => appliesTo?.includes(name) ?? true);
+  const current = currentVersion(snapshot.manifest, name).version;
+  const types = new Map<number, Promise<{ outputType: OutputType }>>();
+  return async (
+    record: RecordView,
+    prompt: string | undefined,
+    found: readonly Doubt[],
+  ): Promise<readonly Doubt[]> => {
+    if (applying.length === 0 || record.confirmed || record.excluded || record.issues) return found;
+    const version = record.held ? record.version : current;
+    const { outputType } = await memoized(types, version, () =>
+      snapshot.load(requireVersion(snapshot.manifest, name, version)),
+    );
+    const input = {
+      outputType,
+      output: record.data,
+      prompt,
+      context: {},
+      signal: new AbortController().signal,
+    };
+    const raised = await Promise.all(
+      applying.map(async (each) => {
+        const { passed, message, doubts } = await askVerifier(each, input);
+        return [...(passed ? [] : [{ path: "", message }]), ...doubts].map((doubt) => ({
+          ...doubtOf("verifier", doubt.path, `${each.name} says: ${doubt.message}`),
+          verifier: each.name,
+        }));
+      }),
+    );
+    return [...found, ...raised.flat()].sort((a, b) => b.weight - a.weight);
+  };
 }

@@ -1,4 +1,4 @@
-import { bestAssignment } from "./best-assignment.js";
+import { munkres } from "munkres";
 import { type Comparable, type ComparableScalar, scalarsIn } from "./comparable.js";
 
 /** A gold scalar and the extracted one that stands in its place. One may be missing. */
@@ -46,10 +46,8 @@ export function alignItems(
   const partners = new Map(expected.map((item) => [item, free.get(fingerprintOf(item))?.shift()]));
   const rows = expected.filter((item) => partners.get(item) === undefined);
   const columns = [...free.values()].flat();
-  const assigned = bestAssignment(rows.length, columns.length, (row, column) =>
-    countCorrect(rows[row], columns[column]),
-  );
-  for (const [index, row] of rows.entries()) partners.set(row, columns[assigned[index] ?? -1]);
+  const costs = rows.map((row) => Int32Array.from(columns, (column) => -countCorrect(row, column)));
+  for (const [row, column] of munkres(costs)) partners.set(rows[row]!, columns[column]);
   const taken = new Set(partners.values());
   return [
     ...partners,

@@ -4,6 +4,7 @@ import {
   coreOf,
   type FieldCandidate,
   inspectModule,
+  keyOf,
   recordsRevision,
   type Snapshot,
   type Store,
@@ -110,11 +111,12 @@ export class LiveDataset {
     const current = currentVersion(snapshot.manifest, name);
     const { schema, source, error } = await inspectModule(snapshot, current);
     // Another version, or a hand edit, changes the columns and how every record reads.
-    const shape = JSON.stringify([current.version, source, error]);
+    const key = keyOf(snapshot.manifest, current);
+    const shape = JSON.stringify([current.version, source, error, key]);
     let known = this.#types.get(name);
     if (known?.shape !== shape) {
       this.#drop(name);
-      known = { shape, live: new LiveType(this.#core, name, schema) };
+      known = { shape, live: new LiveType(this.#core, name, schema, key) };
       this.#types.set(name, known);
     }
     await known.live.follow(`${records} ${typeRevision(snapshot.manifest, name)}`);

@@ -3,9 +3,9 @@ import { messageOf } from "../../base/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import { readText, type RecordView, type StoreCore, takeSnapshot } from "../../store/index.js";
 import { addLookalikes } from "../doubts/add-lookalikes.js";
-import { DoubtFinder, vouchedPaths } from "../doubts/doubt-finder.js";
+import { DoubtFinder } from "../doubts/doubt-finder.js";
 import type { Doubt } from "../doubts/doubt.js";
-import { sampleDoubts } from "../doubts/survey-doubts.js";
+import { doubtsOfOne } from "../doubts/survey-doubts.js";
 import { everyRecord } from "../select-records.js";
 import { withTexts } from "../with-texts.js";
 import { RowIndex } from "./table/row-index.js";
@@ -16,6 +16,8 @@ export const PATIENCE_MS = 250;
 /** A scan lets requests through this often. */
 const SLICE_MS = 4;
 const REGRADE_MS = 3000;
+/** Until the first scan ends, a record is judged by this many others. */
+const SAMPLE_SIZE = 1000;
 
 export interface ScanProgress {
   readonly step: "reading" | "checking";
@@ -41,13 +43,16 @@ export class LiveType {
   /** The revisions of records that were taken in or erased during the scan, which may still read their older state. */
   readonly #edited = new Map<string, string | undefined>();
   readonly #stop = new AbortController();
-  #finder: DoubtFinder | undefined;
+  readonly #finder: DoubtFinder;
+  /** The revision of each record that the finder has. */
+  readonly #judged = new Map<string, string>();
   #wanted: string | undefined;
   #scanning: Promise<void> | undefined;
   #lastScanMs = 0;
   #sliceEnd = 0;
 
-  constructor(core: StoreCore, name: string, schema: SchemaObject) {
+  constructor(core: StoreCore, name: string, schema: SchemaObject, key?: readonly string[]) {
+    this.#finder = new DoubtFinder(schema, key);
     this.#core = core;
     this.#name = name;
     this.#schema = schema;
@@ -65,21 +70,19 @@ export class LiveType {
 
   /** Brings a record's row up to date without waiting for a scan, and gives its doubts. */
   async take(record: RecordView): Promise<readonly Doubt[]> {
-    const { id, document, confirmed, corrections = [] } = record;
-    let doubts = this.rows.doubtsOf(id);
-    if (doubts === undefined || (this.progress !== undefined && doubts.length === 0)) {
+    const { id, document, revision } = record;
+    const hasRow = this.rows.doubtsOf(id) !== undefined;
+    if (hasRow && this.rows.put(record)) this.#edited.set(id, revision);
+    if (!hasRow || this.progress !== undefined) {
       // The scan may not have come to this record yet.
-      const sample = await sampleDoubts(this.#core, record, await readText(this.#core, document));
-      if (doubts === undefined) return sample.doubtsOf(id);
-      doubts = sample.doubtsOf(id);
+      const text = await readText(this.#core, document);
+      const doubts = await doubtsOfOne(this.#core, record, { text, limit: SAMPLE_SIZE });
+      this.rows.setDoubts(id, doubts);
+      return doubts;
     }
-    if (!this.rows.put(record)) return doubts;
-    this.#edited.set(id, record.revision);
-    const isCorrected = ({ path }: Doubt) =>
-      vouchedPaths(corrections).some((vouched) => `${path}/`.startsWith(`${vouched}/`));
-    doubts = confirmed ? [] : doubts.filter((doubt) => !isCorrected(doubt));
-    this.rows.setDoubts(id, doubts);
-    return doubts;
+    if (this.#judged.get(id) !== revision) this.#judge(record, await readText(this.#core, document));
+    this.#grade();
+    return this.#finder.doubtsOf(id);
   }
 
   /** Like `take`, with the alternatives that are worth finding only for a record that is being looked at. */
@@ -93,7 +96,7 @@ export class LiveType {
 
   forget(id: string): void {
     this.#edited.set(id, undefined);
-    this.rows.remove([id]);
+    this.#remove([id]);
   }
 
   /** Resolves once every record has its row and its doubts. */
@@ -114,8 +117,8 @@ export class LiveType {
       reached = this.#wanted;
       const startedAt = performance.now();
       try {
-        if (this.scans === 0) await this.#scan(undefined);
-        await this.#scan(new DoubtFinder(this.#schema, this.#finder));
+        if (this.scans === 0) await this.#scan(false);
+        await this.#scan(true);
         this.problem = undefined;
       } catch (error) {
         this.problem = messageOf(error);
@@ -127,41 +130,48 @@ export class LiveType {
     this.#scanning = undefined;
   }
 
-  async #scan(finder: DoubtFinder | undefined): Promise<void> {
+  async #scan(isChecking: boolean): Promise<void> {
     const surveyor = new RecordSurveyor(await takeSnapshot(this.#core), this.#name, this.#schema);
     this.survey ??= surveyor.survey;
     this.#edited.clear();
     const gone = new Set(this.rows.ids);
     let done = 0;
     let gradedAt = performance.now();
-    const records = withTexts(
-      this.#core,
-      everyRecord(this.#core, this.#name),
-      (record) => finder?.needsText(record) ?? false,
-    );
-    for await (const { record, text } of records) {
-      const { id, revision, issues } = record;
+    const isNew = ({ id, revision }: RecordView): boolean => isChecking && this.#judged.get(id) !== revision;
+    for await (const { record, text } of withTexts(this.#core, everyRecord(this.#core, this.#name), isNew)) {
+      const { id, revision } = record;
       gone.delete(id);
       await surveyor.add(record);
       if (this.#edited.get(id) === revision) this.#edited.delete(id);
       if (!this.#edited.has(id)) this.rows.put(record);
-      if (issues === undefined) finder?.add(record, text);
+      if (!this.#edited.has(id) && isNew(record)) this.#judge(record, text);
       done++;
       if (performance.now() < this.#sliceEnd) continue;
       await this.#pause();
       if (this.progress === undefined) continue;
-      this.progress = { step: finder ? "checking" : "reading", done };
-      if (finder === undefined || performance.now() - gradedAt < REGRADE_MS) continue;
-      this.#grade(finder);
+      this.progress = { step: isChecking ? "checking" : "reading", done };
+      if (!isChecking || performance.now() - gradedAt < REGRADE_MS) continue;
+      this.#grade();
       gradedAt = performance.now();
     }
-    this.rows.remove([...gone]);
+    this.#remove([...gone]);
     this.survey = surveyor.survey;
-    if (finder) this.#grade((this.#finder = finder));
+    this.#grade();
   }
 
-  #grade(finder: DoubtFinder): void {
-    for (const id of this.rows.ids) if (!this.#edited.has(id)) this.rows.setDoubts(id, finder.doubtsOf(id));
+  #judge(record: RecordView, text: string | undefined): void {
+    this.#finder.put(record, text);
+    if (record.excluded ?? record.issues) this.rows.setDoubts(record.id, []);
+    this.#judged.set(record.id, record.revision);
+  }
+
+  #remove(ids: readonly string[]): void {
+    this.rows.remove(ids);
+    for (const id of ids) if (this.#judged.delete(id)) this.#finder.remove(id);
+  }
+
+  #grade(): void {
+    for (const id of this.#finder.takeChanged()) this.rows.setDoubts(id, this.#finder.doubtsOf(id));
   }
 
   async #pause(): Promise<void> {

@@ -70,9 +70,9 @@ export class Locator {
     return findLookalikes(value, this.text, taken);
   }
 
-  /** Whether `locate` would find the value. Much quicker, since it need not find every place. */
-  states(value: string | number): boolean {
-    return this.#finder.states(value);
+  /** Whether `locate` would find the value and, given its `sign`, at a place that may have that. Much quicker. */
+  states(value: string | number, sign = 0): boolean {
+    return this.#finder.states(value, sign);
   }
 }
 

@@ -1,6 +1,7 @@
 import { findCurrency, isCurrencyCode } from "./currency-signs.js";
 import { MomentIndex } from "./moment-index.js";
 import { decimalsOf, NumberIndex } from "./number-index.js";
+import { allowsSign } from "./sign-at.js";
 import { mergeSpans, type TextSpan } from "./text-span.js";
 import { WordIndex } from "./word-index.js";
 
@@ -21,6 +22,7 @@ const [ZEROS, ZERO_FRACTION] = [/^0{1,4}/, /^\.0{1,2}(?!\d)/];
 export class ValueFinder {
   readonly #text: string;
   readonly #found = new Map<unknown, readonly TextSpan[]>();
+  #cursor = 0;
   #words: WordIndex | undefined;
   #numbers: NumberIndex | undefined;
   #moments: MomentIndex | undefined;
@@ -45,17 +47,28 @@ export class ValueFinder {
     return spans;
   }
 
-  /** Most values of a short document stand in it verbatim, which takes no index to see. */
-  states(value: string | number): boolean {
-    const [text, written] = [this.#text, String(value)];
-    const padding = typeof value === "string" ? undefined : written.includes(".") ? ZEROS : ZERO_FRACTION;
-    let at = text.length <= MAX_SCANNED && written !== "" ? text.indexOf(written) : -1;
-    for (; at !== -1; at = text.indexOf(written, at + 1)) {
-      const after = text.slice(at + written.length, at + written.length + 8);
-      if (RUNS_INTO.test(text.slice(Math.max(0, at - 2), at))) continue;
-      if (!RUNS_ON.test(padding ? after.replace(padding, "") : after)) return true;
+  /** With a `sign` of 1 or -1, only at a place that may have it. Most values of a short document take no index to find. */
+  states(value: string | number, sign = 0): boolean {
+    const text = this.#text;
+    const written = typeof value === "string" ? value : String(Math.abs(value));
+    // Values mostly follow the text's order.
+    for (let from = this.#cursor; text.length <= MAX_SCANNED && written !== ""; from = 0) {
+      for (let start = text.indexOf(written, from); start !== -1; start = text.indexOf(written, start + 1)) {
+        if (!isBlank(text, start - 1) && RUNS_INTO.test(text.slice(Math.max(0, start - 2), start))) continue;
+        let end = start + written.length;
+        if (!isBlank(text, end)) {
+          const padding =
+            typeof value === "string" ? undefined : written.includes(".") ? ZEROS : ZERO_FRACTION;
+          end += padding?.exec(text.slice(end, end + 8))?.[0].length ?? 0;
+          if (RUNS_ON.test(text.slice(end, end + 2))) continue;
+        }
+        if (sign !== 0 && !allowsSign(text, { start, end }, sign)) continue;
+        this.#cursor = end;
+        return true;
+      }
+      if (from === 0) break;
     }
-    return this.find(value).length > 0;
+    return this.find(value).some((span) => sign === 0 || allowsSign(text, span, sign));
   }
 
   #findString(value: string): TextSpan[] {
@@ -115,6 +128,11 @@ export class ValueFinder {
   get #momentIndex(): MomentIndex {
     return (this.#moments ??= new MomentIndex(this.#text));
   }
+}
+
+/** A space, a line break or a quote, none of which runs into a value. */
+function isBlank(text: string, at: number): boolean {
+  return text.charCodeAt(at) <= 0x22;
 }
 
 /** Decodes JSON's escapes, which a row or a JSON document has in its text. Padding keeps every offset. */

@@ -25,7 +25,7 @@ export async function countDuplicates(snapshot: Snapshot, name: string): Promise
     for (const record of batch) {
       const pending = reader.fit(record);
       const { verdict } = pending instanceof Promise ? await pending : pending;
-      const digest = verdict.ok && !isExcluded(record) ? twins.digestOf(verdict.value) : undefined;
+      const digest = verdict.ok && !isExcluded(record) ? twins.digestOf(verdict.value)?.digest : undefined;
       if (digest === undefined) continue;
       const { id } = record.written;
       if (record.fold.wordsOf(id).confirmation && (await viewOf(record, reader)).confirmed)
