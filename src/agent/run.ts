@@ -92,6 +92,7 @@ export async function openRun(
     context,
     signal,
     fixedTools: agent.models.fixedTools,
+    modelIsCode: agent.models.code !== "none",
     emit: (event) => emit?.(event),
     tools: options.tools,
     source: surroundings.options.source,

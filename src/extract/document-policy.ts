@@ -24,21 +24,14 @@ import { fillPolicy, narrowed } from "./refresh/fill.js";
 const SKIP_DOCUMENT = "skip_document";
 const MAX_RETRIES = 3;
 
-const ENDING =
-  "Finish by calling final_result once for each record, all in one reply. Most documents are one record. One that holds several separate things, such as three invoices or the entries of a directory, is one record for each. If the document has nothing to record, call skip_document instead.";
+const ENDING = "Call final_result once per record: most documents are one, but three invoices are three.";
 
 const SKIP_TOOL: OutputTool = {
   name: SKIP_DOCUMENT,
-  description: "End your work on a document with no record.",
+  description: "End with no record. Set failed if one is due but lacks a required value.",
   inputSchema: {
     type: "object",
-    properties: {
-      reason: { type: "string", description: "What the document is, and why it gives no record." },
-      failed: {
-        type: "boolean",
-        description: "True if it is worth a record, but lacks a required value and the type cannot change.",
-      },
-    },
+    properties: { reason: { type: "string" }, failed: { type: "boolean" } },
     required: ["reason"],
   },
   annotations: ADDS_ONLY,
@@ -75,15 +68,14 @@ export function documentRun(conversation: Conversation, work: DocumentWork): Out
   const { document, isPart, briefing, tools = [], sawPictures, maxRetries = MAX_RETRIES } = conversation;
   const { store, verifiers = [], goal, type, background, fill, redo, formerDocument } = work;
   const policy: OutputPolicy = {
-    guidance: goal
-      ? `${ENDING}\n\nThe user's goal, which decides what is worth a record and a field: ${goal}`
-      : ENDING,
+    guidance: goal ? `${ENDING}\n\nThe user's goal, which decides what is worth recording: ${goal}` : ENDING,
     wayOut: "If the document has nothing to record, call skip_document.",
     briefing,
     tools: [SKIP_TOOL, ...tools],
     takeAnswer: answerTaker(),
     query: document,
     isBatch: true,
+    expectsFit: !work.isScout,
     type,
     goal,
     keepsExtras: true,

@@ -24,8 +24,7 @@ import { unfit } from "../tools/refusal.js";
 import { ADDS_ONLY } from "../tools/tool-contract.js";
 import { describeModule } from "./describe-types.js";
 import { type Activated, author } from "./lifecycle.js";
-import type { OutputTool, OutputToolInput } from "./output-run.js";
-import type { OutputRun } from "./output-run.js";
+import type { OutputRun, OutputTool, OutputToolInput } from "./output-run.js";
 import { refusalFor } from "./refusals.js";
 import { resumeDraft } from "./resume-draft.js";
 
@@ -76,6 +75,10 @@ export const AUTHORING_TOOLS: readonly OutputTool[] = [
     description:
       "Write a new output type, or rewrite an existing one whole. It is your output type at once. You get back the module that will judge your answer, or the issues to mend.",
     inputSchema: AUTHOR_INPUT,
+    brief: {
+      description: "Write a type for a new kind of input: small, closed, each field described, few required.",
+      inputSchema: bareArguments(AUTHOR_INPUT),
+    },
     annotations: ADDS_ONLY,
     run: authorType,
   },
@@ -84,10 +87,30 @@ export const AUTHORING_TOOLS: readonly OutputTool[] = [
     description:
       "Add, rename, remove, widen or describe fields of an existing output type, and keep the rest. The new version is your output type at once.",
     inputSchema: CHANGE_INPUT,
+    brief: {
+      description:
+        "Add a described field for a fact that matters: {op: add, path: /a/*/b, schema}. Other ops: widen, make_optional, describe, rename, remove.",
+      inputSchema: bareArguments(CHANGE_INPUT),
+    },
     annotations: ADDS_ONLY,
     run: changeType,
   },
 ];
+
+/** Each argument but `migration`, with its type alone. A refusal gives the grammar of changes or migrations to a model that needs it. */
+function bareArguments({
+  properties: { migration: _, ...properties } = {},
+  required,
+}: SchemaObject): SchemaObject {
+  const bare = ({ type, items }: SchemaObject): SchemaObject => ({
+    type,
+    ...(isObject(items) && { items: bare(items) }),
+  });
+  const fields = Object.entries(properties).map(
+    ([name, field]) => [name, bare(field as SchemaObject)] as const,
+  );
+  return { type: "object", properties: Object.fromEntries(fields), required };
+}
 
 function authorType(
   run: OutputRun,

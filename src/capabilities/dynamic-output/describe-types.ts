@@ -1,6 +1,6 @@
 import type { OutputType } from "../../schema/index.js";
 import { describeVeto, vetoedVersions } from "../../store/index.js";
-import { findVersion, label, type Manifest, settingsFor } from "../../store/versions/index.js";
+import { findVersion, label, type Manifest } from "../../store/versions/index.js";
 import type { Answer } from "../engine/capability.js";
 import { takesExtras } from "../extras/extras.js";
 import type { OutputRun } from "./output-run.js";
@@ -19,20 +19,20 @@ export function describeType(
     policy.isBatch && policy.goal === undefined
       ? findVersion(manifest, type.name, type.version)?.goal
       : undefined;
-  const vetoed = run.mayChange(manifest, type.name) ? vetoedVersions(manifest, type.name) : [];
+  const mayChange = run.mayChange(manifest, type.name);
+  const vetoed = mayChange ? vetoedVersions(manifest, type.name) : [];
   return [
     withSchema ? `${label(type)}: ${JSON.stringify(run.asked(type).jsonSchema)}` : label(type),
-    ...(goal === undefined ? [] : [`The user's goal for it, which decides what is worth a field: ${goal}`]),
-    ...(settingsFor(manifest, type.name).frozen ? ["It is frozen: you cannot change it."] : []),
-    ...(takesExtras(policy, manifest, type.name)
-      ? [
-          "Put a fact that has no field in `extras`, under a snake_case key, and add no top-level field for it.",
-        ]
-      : []),
+    goal !== undefined && `The user's goal for it, which decides what is worth recording: ${goal}`,
+    !mayChange && run.mayChange(manifest) && "It is frozen: you cannot change it.",
+    takesExtras(policy, manifest, type.name) &&
+      `Put a fact that has no field in \`extras\`, under a snake_case key${mayChange ? ", and add no top-level field for it" : ""}.`,
     ...vetoed
       .slice(-MAX_VETOES_TOLD)
       .map((version) => `${describeVeto(version)} It was made for: ${JSON.stringify(version.reason)}.`),
-  ].join("\n  ");
+  ]
+    .filter(Boolean)
+    .join("\n  ");
 }
 
 export function describeModule({ name, version, source }: OutputType): string {

@@ -18,9 +18,7 @@ import type { Context } from "../tools/tool-contract.js";
 import { isVerifier, type Verifier } from "../verifiers/verifier.js";
 import { describeAccepted } from "./describe-types.js";
 import { conclude } from "./lifecycle.js";
-import { DEACTIVATE_TOOL } from "./manage-tools.js";
-import type { OutputPolicy } from "./output-run.js";
-import { OutputRun, type OutputSettings } from "./output-run.js";
+import { type OutputPolicy, OutputRun, type OutputSettings } from "./output-run.js";
 import { resumeDraft } from "./resume-draft.js";
 import { DYNAMIC_OUTPUT, startRun } from "./start-run.js";
 
@@ -100,7 +98,6 @@ function oneAnswer({
     : "Finish by calling final_result.";
   return {
     guidance: [ending, guidance].filter(Boolean).join("\n\n"),
-    tools: [DEACTIVATE_TOOL],
     keepsExtras: record,
     async takeAnswer(run, given) {
       refuseRivalAnswers(run.reply.calls);

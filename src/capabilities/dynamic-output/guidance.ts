@@ -1,6 +1,13 @@
 import type { OutputPolicy } from "./output-run.js";
 
-const AUTHORING = `You give your answer as typed data, and you write the types yourself. Other runs share them, and records are stored under them, so a type must serve every input of its kind and not only this one.
+const REUSING = `Answer with the type for the input's kind, in any language. Make all calls in one reply. Never loosen a type to pass an answer.`;
+
+const FILLING = `Answer with final_result, under the type on offer that fits the input. Put nothing in "data" that it has no field for.`;
+
+const VALUES = `Give only what the input states, and no placeholders. Note a partial or illegible value in doubts, and give it only if you have a likely reading.`;
+
+/** How to write and change types. Most inputs of a batch need neither, so there only those that may are told. */
+export const AUTHORING = `You give your answer as typed data, and you write the types yourself. Other runs share them, and records are stored under them, so a type must serve every input of its kind and not only this one.
 
 Reuse first
 - If a type on offer fits the input, call final_result with it at once.
@@ -12,6 +19,7 @@ Write a good schema
 - Close each object with "additionalProperties": false. Give every property a type and a description that says what goes in it, with its unit or form.
 - Use numbers for quantities, and strings for identifiers, even those made of digits. Use "format" for dates, times and addresses. Use "enum" only for a set that you know to be complete.
 - Require only what every input of the kind must have, and make the rest optional.
+- As "key", give JSON Pointers to the fields that say which thing a record is about, if any do.
 
 Change by adding
 - Name only what changes. Send a whole schema for an existing type only if change_output_schema cannot express the change, and then keep every other field as it is.
@@ -21,14 +29,11 @@ Change by adding
 - When an answer is refused, mend the answer first. Change the type only if it is the type that is wrong about the input, and never loosen it just to get an answer through.
 - A version that you make is your output type at once, so put the change and final_result in one reply.`;
 
-const FILLING = `You give your answer as typed data, with final_result. The output types are fixed: use the one on offer that fits the input, and put nothing in "data" that it has no field for.`;
-
-const VALUES = `Give only what the input states
-- Leave out an optional field that the input does not state. Never invent a value, and never write a placeholder such as "unknown".
-- For a value that is partial (a month without a day), illegible or doubtful, neither guess nor weaken the type. Add an entry to "doubts" that says what the input shows, and a person will look. Give the field only if you have a likely reading.`;
-
-export function instructionsFor({ guidance }: OutputPolicy, { mayAuthor }: { mayAuthor: boolean }): string {
-  return [mayAuthor ? AUTHORING : FILLING, VALUES, guidance].join("\n\n");
+export function instructionsFor(
+  { guidance, isBatch }: OutputPolicy,
+  { mayAuthor }: { mayAuthor: boolean },
+): string {
+  return [mayAuthor ? (isBatch ? REUSING : AUTHORING) : FILLING, VALUES, guidance].join("\n\n");
 }
 
 export function summaryFor(guidance: string | undefined, { mayAuthor }: { mayAuthor: boolean }): string {

@@ -15,14 +15,9 @@ const MAX_DOUBTS = 50;
 
 export const DOUBTS_INPUT: SchemaObject = {
   type: "array",
-  description: "Only for values that are partial, illegible or doubtful.",
   items: {
     type: "object",
-    properties: {
-      path: { type: "string", description: "The field, as a pointer into data: /lines/0/price" },
-      message: { type: "string", description: "What the input shows there." },
-    },
-    required: ["path", "message"],
+    properties: { path: { type: "string", description: "As in /a/0/b" }, message: { type: "string" } },
   },
 };
 
@@ -80,7 +75,7 @@ export async function judgeAnswer(
     run.mayChange(snapshot.manifest, type.name)
       ? !refusedChange && "Only if the type is wrong about the input, change it."
       : verdict.issues.some(({ code }) => code === "unknown_field") &&
-        "The type cannot change, so leave out what it has no field for.",
+        "Leave out what the type has no field for.",
     isUnseen && `\nIts schema is: ${JSON.stringify(run.asked(type).jsonSchema)}`,
   ];
   const refusal = invalidAnswer(label(type), verdict.issues);

@@ -14,8 +14,7 @@ import { type Refused, unfit } from "../tools/refusal.js";
 import { ADDS_ONLY, READS_ONLY } from "../tools/tool-contract.js";
 import { describeModule, describeType } from "./describe-types.js";
 import { typeIndexOf } from "./offer.js";
-import type { OutputTool } from "./output-run.js";
-import type { OutputRun } from "./output-run.js";
+import type { OutputRun, OutputTool } from "./output-run.js";
 
 const MAX_LISTED = 20;
 const MAX_FIELDS_LISTED = 30;
@@ -91,7 +90,8 @@ async function useType(run: OutputRun, { name }: { name: string }): Promise<stri
   const type = own && !wasRefused ? own : await run.offer.addHead(snapshot, name);
   if (type === undefined) throw unknownType(run, snapshot.manifest, name);
   run.deactivations.delete(name);
-  return `On offer: ${describeType(run, snapshot.manifest, type, { withSchema: true })}\n\n${describeModule(type)}`;
+  const described = `On offer: ${describeType(run, snapshot.manifest, type, { withSchema: true })}`;
+  return run.mayChange(snapshot.manifest) ? `${described}\n\n${describeModule(type)}` : described;
 }
 
 async function deactivateType(run: OutputRun, { name }: { name: string }): Promise<string> {
@@ -116,7 +116,8 @@ export function unknownType(run: OutputRun, manifest: Manifest, name: string | u
     name === undefined
       ? 'Give the output type\'s "name".'
       : `There is no output type ${JSON.stringify(name)} to use.`;
-  const retirement = name === undefined ? undefined : describeRetirement(manifest, name);
+  const retirement =
+    name === undefined || !run.mayChange(manifest) ? undefined : describeRetirement(manifest, name);
   const choices = [
     names.length > 0 && `Name one of ${listNames(names)}.`,
     retirement ??

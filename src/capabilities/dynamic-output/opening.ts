@@ -10,6 +10,7 @@ import {
 } from "../../store/index.js";
 import { requireActive, settingsFor, versionsByName } from "../../store/versions/index.js";
 import { describeType } from "./describe-types.js";
+import { AUTHORING } from "./guidance.js";
 import type { OutputRun } from "./output-run.js";
 
 /** A batch's prefix spells out every type, up to this many and this size. */
@@ -27,6 +28,8 @@ export interface Opening {
   readonly briefing?: string;
   /** The definition of `final_result` holds the schemas on offer. Otherwise they are in the text. */
   readonly spellsOutTypes: boolean;
+  /** The batch's prefix has every type that the run may use. */
+  readonly showsAllTypes?: boolean;
 }
 
 /** Makes the first offer. Its words stay true however the store changes, since they stay in the conversation. */
@@ -60,10 +63,16 @@ export async function openOffer(run: OutputRun, snapshot: Snapshot): Promise<Ope
         ? undefined
         : await describeCatalog(run, snapshot);
   const catalog = joined(listed, describeRetired(run, snapshot));
-  const ofInput = joined(await describeCandidates(run, snapshot, types), policy.briefing);
+  const mayWriteType =
+    isBatch && !(policy.expectsFit && types.length > 0) && run.mayChange(snapshot.manifest);
+  const ofInput = joined(
+    mayWriteType ? `${AUTHORING}\n` : undefined,
+    await describeCandidates(run, snapshot, types),
+    policy.briefing,
+  );
   if (!isBatch) return { briefing: joined(onOffer, catalog, ofInput), spellsOutTypes };
   return fitsPrefix
-    ? { prefix: joined(onOffer, catalog), briefing: ofInput, spellsOutTypes }
+    ? { prefix: joined(onOffer, catalog), briefing: ofInput, spellsOutTypes, showsAllTypes: true }
     : { prefix: catalog, briefing: joined(onOffer, ofInput), spellsOutTypes };
 }
 
@@ -84,7 +93,7 @@ async function fitsInPrefix({ core }: OutputRun, snapshot: Snapshot): Promise<bo
 async function describeCatalog({ core, policy }: OutputRun, snapshot: Snapshot): Promise<string> {
   const heads = headVersions(snapshot.manifest);
   if (heads.length > (policy.isBatch ? MAX_TYPES_NAMED.inBatch : MAX_TYPES_NAMED.inRun))
-    return `The store has ${heads.length} types, and only those that match the input are put on offer. Search with list_output_schemas, in the language of the types, before you author a new name.`;
+    return `The store has ${heads.length} types, and only those that match the input are put on offer. Search with list_output_schemas, in the language of the types, before you conclude that none fits.`;
   const descriptions = new Map(
     (await activeSchemas(core, snapshot)).map(({ name, jsonSchema }) => [name, jsonSchema.description]),
   );
@@ -99,12 +108,12 @@ async function describeCatalog({ core, policy }: OutputRun, snapshot: Snapshot):
 }
 
 /** A model that knew nothing of a retired type would write it again under another name. */
-function describeRetired({ policy }: OutputRun, { manifest }: Snapshot): string | undefined {
-  const names = policy.type === undefined ? [...versionsByName(manifest).keys()] : [];
+function describeRetired(run: OutputRun, { manifest }: Snapshot): string | undefined {
+  const names = run.mayChange(manifest) ? [...versionsByName(manifest).keys()] : [];
   const retirements = names.flatMap((name) => describeRetirement(manifest, name) ?? []);
   return joined(
     ...retirements.slice(-MAX_RETIRED_TOLD),
-    policy.isBatch && retirements.length > 0
+    run.policy.isBatch && retirements.length > 0
       ? "Skip an input that only a retired type would fit."
       : undefined,
   );

@@ -22,7 +22,7 @@ export interface OutputPolicy {
   /** Said just before the prompt. */
   readonly briefing?: string;
   /** Offered beside the core's own. */
-  readonly tools: readonly OutputTool[];
+  readonly tools?: readonly OutputTool[];
   /** Further arguments of `final_result`. */
   readonly beside?: Readonly<Record<string, SchemaObject>>;
   /** Runs a call of `final_result`, which it passes to `conclude`. */
@@ -36,6 +36,8 @@ export interface OutputPolicy {
   readonly query?: TypeQuery;
   /** Many runs share the instructions, which are cached, so the types are best listed there. */
   readonly isBatch?: boolean;
+  /** In a batch: a type on offer is likely to fit, so the model is not told at length how to write one. */
+  readonly expectsFit?: boolean;
   /** Answer with this type's active version only, and change no type. */
   readonly type?: string;
   /** Stored with each version that the run authors. In a batch without one, the model is told those of the types. */
@@ -56,6 +58,8 @@ export interface OutputPolicy {
 }
 
 export interface OutputTool extends Omit<Tool, "execute" | "parse"> {
+  /** The shorter definition that every request of a batch carries. Calls are still read by `inputSchema`. */
+  readonly brief?: Pick<Tool, "description" | "inputSchema">;
   /** Calls run one at a time. Required arguments are there, and text is text. */
   readonly run: (run: OutputRun, input: OutputToolInput, callId: string) => Promise<unknown>;
 }

@@ -1,4 +1,5 @@
-import { codeOf, formatIssues, GedankenError } from "../../base/index.js";
+import { codeOf, formatIssues, GedankenError, getField } from "../../base/index.js";
+import { CHANGES_SCHEMA, MIGRATION_SCHEMA } from "../../evolution/index.js";
 import {
   describeRetirement,
   discardDrafts,
@@ -33,6 +34,12 @@ const AUTHORING_FAULTS = new Set([
   "edits_undone",
 ]);
 
+const GRAMMARS = {
+  invalid_changes: { changes: CHANGES_SCHEMA },
+  invalid_migration: { migration: MIGRATION_SCHEMA },
+  records_would_break: { migration: MIGRATION_SCHEMA },
+};
+
 export const MEND_ANSWER = "Mend the answer, and send it again.";
 
 export function isLostRace(error: unknown): boolean {
@@ -43,7 +50,7 @@ export function isLostRace(error: unknown): boolean {
 export async function refusalFor(run: OutputRun, name: string, error: unknown): Promise<Refused> {
   if (error instanceof Refused) return error;
   if (!(error instanceof GedankenError)) throw error;
-  if (AUTHORING_FAULTS.has(error.code)) return unfit(error.message);
+  if (AUTHORING_FAULTS.has(error.code)) return unfit(error.message, grammarFor(run, error));
   if (!isLostRace(error) && error.code !== "change_conflict") throw error;
   // The answer may well fit what won. To take it would end the run, and the change would never be made.
   run.reply.refusedNames.set(name, "blocks_answer");
@@ -51,6 +58,12 @@ export async function refusalFor(run: OutputRun, name: string, error: unknown): 
   return isLostRace(error) || head?.version !== run.offer.shown.get(name)
     ? showWinners(run, [name], error)
     : new Refused({ cause: "unfit", reason: error.message, issues: error.issues });
+}
+
+/** A batch's tools leave out the grammar of changes and migrations, so the refusal that calls for one gives it. */
+function grammarFor({ policy }: OutputRun, { code }: GedankenError): string | undefined {
+  const argument = policy.isBatch ? getField(GRAMMARS, code) : undefined;
+  return argument && `The argument in full: ${JSON.stringify(argument)}`;
 }
 
 export function checksFailed(
@@ -88,7 +101,12 @@ export async function gateRefusal(
   if (offer.authored.get(type.name)?.changes === undefined && run.mayChange(snapshot.manifest, type.name))
     return new Refused(
       refusal,
-      type.version > 1 ? "To go back to the type as it was, call use_output_schema." : undefined,
+      [
+        grammarFor(run, error),
+        type.version > 1 && "To go back to the type as it was, call use_output_schema.",
+      ]
+        .filter(Boolean)
+        .join("\n"),
     );
   // Further changes would pile on those that were refused.
   await offer.addHead(snapshot, type.name);
@@ -146,7 +164,7 @@ export async function showWinners(
 
   const shown = winners.filter((type) => type !== undefined);
   const advice = [
-    ...names.flatMap((name) => describeRetirement(manifest, name) ?? []),
+    ...names.flatMap((name) => (run.mayChange(manifest) && describeRetirement(manifest, name)) || []),
     ...(shown.length > 0 ? ["Now on offer:"] : []),
     ...shown.map((type) => `- ${describeType(run, manifest, type, { withSchema: true })}`),
     shown.some(({ name }) => run.mayChange(manifest, name))

@@ -54,7 +54,7 @@ export async function startRun(
     instructions: [instructionsFor(policy, { mayAuthor }), opening.prefix].filter(Boolean).join("\n\n"),
     summary: summaryFor(summary, { mayAuthor }),
     briefing: opening.briefing,
-    tools: outputTools(run, { ...opening, withExtras: anyTakesExtras(policy, manifest) }),
+    tools: outputTools(run, { ...opening, mayAuthor, withExtras: anyTakesExtras(policy, manifest) }),
     answer: () => run.answer,
     async finish() {
       if (!settings.allowText) return reminderFor(policy, { mayAuthor });

@@ -6,31 +6,49 @@ import { mendHabits } from "../tools/mend-habits.js";
 import type { Tool, ToolCallContext } from "../tools/tool-contract.js";
 import { AUTHORING_TOOLS } from "./author-tool.js";
 import { DOUBTS_INPUT } from "./judge-answer.js";
-import { LOOKUP_TOOLS } from "./manage-tools.js";
-import type { OutputTool, OutputToolInput } from "./output-run.js";
-import type { OutputRun } from "./output-run.js";
+import { DEACTIVATE_TOOL, LOOKUP_TOOLS } from "./manage-tools.js";
+import type { Opening } from "./opening.js";
+import type { OutputRun, OutputTool, OutputToolInput } from "./output-run.js";
 import { refuseIfDraftGone } from "./refusals.js";
 
 /** Gives the tools of a run as they are at each request. */
 export function outputTools(
   run: OutputRun,
-  { spellsOutTypes, withExtras }: { spellsOutTypes: boolean; withExtras: boolean },
+  {
+    spellsOutTypes,
+    showsAllTypes,
+    withExtras,
+    mayAuthor,
+  }: Opening & Record<"withExtras" | "mayAuthor", boolean>,
 ): () => readonly Tool[] {
-  const { policy, core } = run;
+  const { policy, core, info } = run;
   const serially = serializer(run);
-  const fixed = [...(policy.type === undefined ? [...AUTHORING_TOOLS, ...LOOKUP_TOOLS] : []), ...policy.tools]
-    .filter(({ annotations }) => !core.isReadOnly || annotations?.readOnlyHint)
-    .map(({ run: work, ...tool }): Tool<OutputToolInput> => ({
-      ...tool,
-      parse: parserFor(tool),
-      execute: serially(work),
-    }));
+  // A frozen store's refusal is left to tell an MCP client, whose tools outlast a freeze, and a model that is code.
+  const mayBeRefused =
+    (info.sessionless || info.modelIsCode) && !core.isReadOnly && policy.type === undefined;
+  const listsChanges = mayAuthor || mayBeRefused;
+  const changing = listsChanges ? [...AUTHORING_TOOLS, ...(policy.isBatch ? [] : [DEACTIVATE_TOOL])] : [];
+  const toolsFor = (isBrief: boolean): Tool[] => {
+    // With every type in sight, a lookup is only the way back from a draft or a race.
+    const needsLookups = !showsAllTypes || (listsChanges && (info.fixedTools || !isBrief));
+    return [...changing, ...(needsLookups ? LOOKUP_TOOLS : []), ...(policy.tools ?? [])].map(
+      ({ run: work, brief, ...tool }): Tool<OutputToolInput> => ({
+        ...tool,
+        ...(isBrief && brief),
+        parse: parserFor(tool),
+        execute: serially(work),
+      }),
+    );
+  };
   const beside = { ...(withExtras && { extras: EXTRAS_INPUT }), doubts: DOUBTS_INPUT, ...policy.beside };
   const execute = serially((_, given: FinalResult, callId) => policy.takeAnswer(run, { ...given, callId }));
   return () => {
     const offered = spellsOutTypes ? [...run.offer.types] : [];
     const schemas = new Map(offered.map(([name, type]) => [name, run.asked(type).jsonSchema]));
-    return [...fixed, finalResultTool({ schemas, needsName: true, beside, execute })];
+    // A draft or a race changes the offer, so from then on the batch's cached prefix is of no use to this run.
+    const keepsPrefix = info.fixedTools || (run.authorings === 0 && !run.hasLostRace);
+    const answering = finalResultTool({ schemas, needsName: true, beside, execute });
+    return [...toolsFor(policy.isBatch === true && keepsPrefix && !info.modelIsCode), answering];
   };
 }
 

@@ -33,6 +33,8 @@ export interface RunInfo {
   readonly signal: AbortSignal;
   /** When true, `instructions` and `tools()` must stay byte-identical through the whole conversation. */
   readonly fixedTools: boolean;
+  /** The model may be code, such as the offline model, which reads no description and plans by the tools that it is given. */
+  readonly modelIsCode?: boolean;
   /** The tools that the agent has apart from its capabilities. */
   readonly tools?: readonly Tool[];
   /** No program receives the answer in this host, as over MCP, so it should be stored. */

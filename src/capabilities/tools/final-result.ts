@@ -33,8 +33,7 @@ export function finalResultTool({
 }: FinalResultOptions): Tool<FinalResult> {
   return {
     name: FINAL_RESULT,
-    description:
-      "Hand in your answer. It is checked against the output type: if it passes, your work is done; if not, you get the issues to mend.",
+    description: "Hand in your answer, as `data` of the type `name`.",
     inputSchema: inputSchemaFor(schemas, needsName, beside),
     annotations: ADDS_ONLY,
     final: true,
@@ -114,7 +113,7 @@ function inputSchemaFor(
       // Not an enum: a type that is authored in the same reply may be named too.
       name: {
         type: "string",
-        description: needsName ? "The name of the output type that `data` fits." : "May be left out.",
+        ...(!needsName && { description: "May be left out." }),
         ...(names.length > 0 && { examples: names }),
       },
       data:

@@ -60,7 +60,7 @@ export function mendHabits(value: unknown, schema: SchemaObject): Mended {
     if (JSON_NUMBER.test(text) && !takes("string") && takes("number")) {
       const number = exactNumber(text);
       if (typeof number === "number") return mended("number_as_text", number);
-      const message = `${text} has more digits than a number can hold. Do not round it: it can be kept only in a string field, so make this field a string if you may change the type.`;
+      const message = `${text} has more digits than a number can hold. Do not round it: only a string field can keep it.`;
       longNumbers.push({ code: "wrong_type", path: pointer(), message });
     } else if (BOOLEAN.test(text) && !takes("string") && takes("boolean")) {
       return mended("boolean_as_text", text.toLowerCase() === "true");

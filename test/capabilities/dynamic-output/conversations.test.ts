@@ -70,7 +70,8 @@ const CONVERSATIONS = {
       await store.configure({ frozen: true });
       return [
         "Ada is a person.",
-        reply(authorCall("note", objectOf({ text })), answerCall("note", {})),
+        reply(answerCall("note", {})),
+        reply(person({ city: "London" })),
         reply(person()),
       ];
     },
@@ -153,10 +154,9 @@ function transcriptOf({ system, tools, messages }) {
         : `## ${role}\n${words ?? `${toolName} ${JSON.stringify(input)}`}`,
     ),
   );
-  // prompt.txt has this section in full.
-  const instructions = system.replace(
-    /^Reuse first$.*?(?=^Give only what)/ms,
-    "[How to reuse, write and change types]\n\n",
-  );
-  return `${[`## system\n${instructions}`, `## tools\n${tools.map(({ name }) => name).join(", ")}`, ...parts].join("\n\n")}\n`;
+  const whole = [`## system\n${system}`, `## tools\n${tools.map(({ name }) => name).join(", ")}`, ...parts];
+  // prompt.txt has these in full.
+  return `${whole.join("\n\n")}\n`
+    .replace(/^Reuse first$.*?final_result in one reply\.$/ms, "[How to reuse, write and change types]")
+    .replaceAll(/(?<=^The argument in full: \{"\w+":).*/gm, "[Its grammar]}");
 }
