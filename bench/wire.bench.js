@@ -1,5 +1,6 @@
 // What `gedanken extract` sends and has the model write, in characters of JSON, through the real Anthropic client to a
-// loopback server. A rule-based stand-in answers, with the shortest tool that it is offered.
+// loopback server. A rule-based stand-in answers, with the shortest tool that it is offered, and writes
+// a type for each kind that it is shown.
 // Batch: 100 documents of prose, of 3 kinds and about 2,000 characters each, 8 at a time into an empty store, and then
 // 100 more. Sizes are multiples of the documents' own. `outsidePrefix` is what follows the last cache marker. `uncached`
 // adds each prefix that Anthropic would not have in its cache, since no request with the same bytes has been answered.
@@ -49,12 +50,18 @@ async function batches(folder) {
       tally.uncached += rest + (cache.has(prefix) ? 0 : prefix.length);
       await sleep(LATENCY_MS);
       if (isMarked) cache.add(prefix);
-      const [, name, reference] = /This (\w+) has the reference (R-\d+)/.exec(JSON.stringify(body.messages));
-      const answer = ["final_result", { name, data: { [`${name}_reference`]: reference } }];
-      if (JSON.stringify(body).includes(`${name}_reference`)) return [answer];
-      tally.schemasWritten++;
-      const json_schema = schemaOf(name, KINDS[name].split(" "));
-      return [["author_output_schema", { name, json_schema, reason: `The first ${name}.` }], answer];
+      // The document comes last, after any excerpts of others.
+      const seen = [...JSON.stringify(body.messages).matchAll(/This (\w+) has the reference (R-\d+)/g)];
+      const [, name, reference] = seen.at(-1);
+      const lacking = [...new Set(seen.map(([, kind]) => kind))].filter(
+        (kind) => !JSON.stringify(body).includes(`${kind}_reference`),
+      );
+      tally.schemasWritten += lacking.length;
+      const authoring = lacking.map((kind) => [
+        "author_output_schema",
+        { name: kind, json_schema: schemaOf(kind, KINDS[kind].split(" ")), reason: `The first ${kind}.` },
+      ]);
+      return [...authoring, ["final_result", { name, data: { [`${name}_reference`]: reference } }]];
     });
     for (const key of ["sent", "outsidePrefix", "uncached"]) tally[key] = round(tally[key] / size);
     figures[title] = tally;

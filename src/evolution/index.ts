@@ -1,6 +1,6 @@
 // What changes between two schemas: the diff, compatibility and migrations.
 export { type DataPath, EVERY_ITEM } from "../base/index.js";
-export { applyChanges } from "./changes/apply-changes.js";
+export { applyChanges, type ChangedSchema } from "./changes/apply-changes.js";
 export { CHANGES_SCHEMA, type ChangeStep } from "./changes/change-step.js";
 export { changesFrom } from "./changes/changes-from.js";
 export {

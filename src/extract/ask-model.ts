@@ -98,13 +98,14 @@ async function describeBackground(
   document: Document,
   { background, isScout, models }: DocumentWork,
 ): Promise<string | undefined> {
-  const { kind, spellings, promoteAfter } = background ?? {};
-  if (models.code === "all" || !((isScout && kind) || spellings)) return undefined;
-  const { describeKind, describeSpellings } = await import("../documents/profile/index.js");
+  const { kind, excerpts, spellings, promoteAfter } = background ?? {};
+  if (models.code === "all" || !(isScout || spellings)) return undefined;
+  const { describeKind, describeProse, describeSpellings } = await import("../documents/profile/index.js");
   const room = isScout ? (await models.capacity()).contextTokens * CHARACTERS_PER_CONTEXT_TOKEN : 0;
   const maxCharacters = Math.min(room, MAX_PROFILE_CHARACTERS);
   return [
-    isScout && kind && describeKind(kind, { hash: document.hash, maxCharacters, promoteAfter }),
+    isScout && kind && describeKind(kind, { maxCharacters, promoteAfter }),
+    isScout && excerpts && describeProse(excerpts, { hash: document.hash, maxCharacters }),
     spellings && describeSpellings(document, spellings),
   ]
     .filter(Boolean)

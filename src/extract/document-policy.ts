@@ -1,5 +1,6 @@
 // What extraction asks of the core: any number of answers from a reply, stored as the outcome of a document.
 import {
+  type Accepted,
   ADDS_ONLY,
   conclude,
   describeAccepted,
@@ -9,6 +10,7 @@ import {
   OutputRun,
   type OutputTool,
   parseFinalResult,
+  takeUnusedTypes,
   ToolRetry,
   unfit,
 } from "../capabilities/index.js";
@@ -76,6 +78,8 @@ export function documentRun(conversation: Conversation, work: DocumentWork): Out
     query: document,
     isBatch: true,
     expectsFit: !work.isScout,
+    proposed: work.proposed,
+    furtherTypes: work.isScout ? background?.excerpts?.length : 0,
     type,
     goal,
     keepsExtras: true,
@@ -90,7 +94,9 @@ export function documentRun(conversation: Conversation, work: DocumentWork): Out
       redo,
       formerDocument,
     }),
-    answer({ model }, { answers, skipped, erased, awaitingReview }) {
+    async answer({ model }, accepted) {
+      const { answers, skipped, erased, awaitingReview } = accepted;
+      if (work.isScout) await reportScouting(run, accepted, work);
       const output: AcceptedDocument = {
         kind: "accepted",
         answers: answers.map(({ type: { name, version }, data, extras, doubts, continues }) => ({
@@ -115,9 +121,19 @@ export function documentRun(conversation: Conversation, work: DocumentWork): Out
     }),
     ...(fill && fillPolicy(fill, { isPart })),
   };
-  const run = new OutputRun(coreOf(store), { verifiers, maxRetries, allowText: false }, policy);
+  const run: OutputRun = new OutputRun(coreOf(store), { verifiers, maxRetries, allowText: false }, policy);
   run.source = document.source;
   return run;
+}
+
+async function reportScouting(
+  run: OutputRun,
+  { answers, activated, awaitingReview }: Accepted,
+  { background, onScouted }: DocumentWork,
+): Promise<void> {
+  const proposed = background?.excerpts ? await takeUnusedTypes(run) : [];
+  const hasFounded = [...activated, ...awaitingReview].some(({ base }) => base === null);
+  if (answers.length + proposed.length > 0) onScouted?.({ hasFounded, proposed });
 }
 
 function fail(run: OutputRun, output: FailedDocument): string {

@@ -1,5 +1,5 @@
 import type { RunEvent } from "../agent/index.js";
-import type { ValidAnswer, Verifier } from "../capabilities/index.js";
+import type { ProposedType, ValidAnswer, Verifier } from "../capabilities/index.js";
 import type { Background } from "../documents/profile/index.js";
 import type { NewOutcome, NewRecord, Store } from "../store/index.js";
 import type { VersionId } from "../store/versions/index.js";
@@ -18,12 +18,22 @@ export interface DocumentWork extends Pick<NewOutcome, "redo" | "formerDocument"
   readonly background?: Background;
   /** The document has gone ahead of its kind, so the model is told of the others. */
   readonly isScout?: boolean;
+  /** Told when a scout's first answer has passed. */
+  readonly onScouted?: (report: ScoutReport) => void;
+  readonly proposed?: ReadonlyMap<string, ProposedType>;
   /** With `type`: ask for some fields only. The answers are given back, for the caller to merge into their records. */
   readonly fill?: Fill;
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;
   /** Told what the user should know of a document that does not fail. */
   readonly onNote?: (message: string) => void;
+}
+
+export interface ScoutReport {
+  /** Its answer needed a new type. */
+  readonly hasFounded: boolean;
+  /** The types that it wrote for other documents. */
+  readonly proposed: readonly ProposedType[];
 }
 
 export interface AcceptedDocument {

@@ -1,17 +1,17 @@
 import { memoized } from "../base/index.js";
+import type { ProposedType } from "../capabilities/index.js";
 import type { Document } from "../documents/index.js";
-import type { Background } from "../documents/profile/index.js";
 import { activeSchemas, coreOf, takeSnapshot, takeTurn } from "../store/index.js";
-import type { DocumentOutcome, DocumentWork } from "./document-work.js";
+import type { DocumentOutcome, DocumentWork, ScoutReport } from "./document-work.js";
 import { extractDocument } from "./extract-document.js";
 import { refreshDocument } from "./refresh/refresh-document.js";
 import { Pool } from "./scheduling/pool.js";
 
-/** A kind whose scouts keep failing, or are all irrelevant, is left to race. */
+/** A group whose scouts keep failing, or are all irrelevant, is left to race. */
 const MAX_SCOUTS = 3;
 const LARGE_DOCUMENT = { characters: 50_000, weight: 16 };
 
-interface Task extends Omit<DocumentWork, "store" | "models" | "verifiers" | "isScout" | "fill"> {
+interface Task extends Omit<DocumentWork, keyof Crew | "isScout" | "onScouted" | "proposed" | "fill"> {
   readonly refresh?: boolean;
 }
 
@@ -20,58 +20,99 @@ interface Crew extends Pick<DocumentWork, "store" | "models" | "verifiers"> {
   readonly pool?: Pool;
 }
 
+/** Documents that wait for one scout at a time. */
+interface Group {
+  scoutsLeft: number;
+  /** It may hold several kinds, so a scout that had to write a type does not speak for the rest. */
+  readonly isMixed?: boolean;
+}
+
+interface Kind extends Group {
+  /** The types that its scouts wrote for other documents than their own. */
+  readonly proposed: Map<string, ProposedType>;
+  /** Of prose: the documents that the first scout left without a type, by their topic. */
+  readonly topics: Map<string | undefined, Group>;
+}
+
 /**
  * Gives the function that does one document's work, for `extract` and for a worker. While no type serves a kind, one of
  * its documents goes ahead as a scout, with the kind's profile, and the others wait. So a type is written once, for all.
+ * All prose is one kind, whose scout sees excerpts and writes each type that they call for.
  */
 export function documentWorker({
   pool,
   ...crew
 }: Crew): (document: Document, task: Task) => Promise<DocumentOutcome> {
   const core = coreOf(crew.store);
-  const kinds = new Map<string, { scoutsLeft: number }>();
+  const kinds = new Map<string, Kind>();
 
   return async (document, { refresh, ...task }) => {
     const { background, type, redo } = task;
     const extract = refresh && !redo ? refreshDocument : extractDocument;
-    const kind = background && memoized(kinds, background.kindId, () => ({ scoutsLeft: MAX_SCOUTS }));
+    if (background === undefined || type !== undefined) return extract(document, { ...crew, ...task });
+    const { kindId, isProse, topic } = background;
+    const kind = memoized(kinds, kindId, (): Kind => ({
+      scoutsLeft: MAX_SCOUTS,
+      proposed: new Map(),
+      topics: new Map(),
+    }));
+    const groups = isProse ? [kind, groupOf(kind, topic)] : [kind];
+    const work = { ...crew, ...task, background, proposed: kind.proposed };
+    const needsScout = async (group: Group) => group.scoutsLeft > 0 && !(await isServed(document, work));
 
-    async function scout(
-      turn: { scoutsLeft: number },
-      known: Background,
-    ): Promise<DocumentOutcome | undefined> {
-      if (turn.scoutsLeft === 0) return undefined;
+    /** Ends at the scout's first answer, which for a long document comes well before its outcome. */
+    const scout = async (group: Group): Promise<{ outcome: Promise<DocumentOutcome> } | undefined> => {
+      if (!(await needsScout(group))) return undefined;
       const { all, byName } = (await takeSnapshot(core)).manifest.settings;
       // A document that fits must not be held for the review of a change that only others need.
       const addsAhead = [all, ...Object.values(byName)].every(
         ({ review }) => review !== "breaking" && review !== "always",
       );
-      const ahead = { ...known, promoteAfter: all.promoteAfter, addsAhead };
-      const outcome = await extract(document, { ...crew, ...task, background: ahead, isScout: true });
-      const hasAnswered = outcome.kind === "accepted" && outcome.answers.length > 0;
-      turn.scoutsLeft = hasAnswered ? 0 : Math.max(0, turn.scoutsLeft - 1);
-      return outcome;
-    }
+      const excerpts = group === kind ? background.excerpts : undefined;
+      const ahead = { ...background, excerpts, promoteAfter: all.promoteAfter, addsAhead };
+      let onScouted!: (report: ScoutReport) => void;
+      const reported = new Promise<ScoutReport>((resolve) => (onScouted = resolve));
+      const outcome = extract(document, { ...work, background: ahead, isScout: true, onScouted });
+      const report = await Promise.race([reported, outcome.then(() => undefined)]);
+      for (const each of report?.proposed ?? []) kind.proposed.set(each.outputType.name, each);
+      for (const each of groups)
+        each.scoutsLeft = report && !(each.isMixed && report.hasFounded) ? 0 : each.scoutsLeft - 1;
+      // A scout that wrote types for the excerpts speaks for all prose of no known topic, whatever its language.
+      if (report?.proposed.length) groupOf(kind, undefined).scoutsLeft = 0;
+      return { outcome };
+    };
 
     const wait = (turn: Promise<void>) => pool?.waitAside(turn, { weight: weightOf(document) }) ?? turn;
-    const needsScout =
-      kind?.scoutsLeft && background && type === undefined && !(await isServed(crew, document, background));
-    const scouted = needsScout && (await takeTurn(core, kind, () => scout(kind, background), wait));
-    return scouted || extract(document, { ...crew, ...task });
+    for (const group of groups) {
+      const scouted = (await needsScout(group)) && (await takeTurn(core, group, () => scout(group), wait));
+      if (scouted) return scouted.outcome;
+    }
+    return extract(document, work);
   };
 }
 
+function groupOf({ topics }: Kind, topic: string | undefined): Group {
+  return memoized(topics, topic, () => ({ scoutsLeft: MAX_SCOUTS, isMixed: topic === undefined }));
+}
+
 async function isServed(
-  { store, models }: Crew,
   document: Document,
-  background: Background,
+  {
+    store,
+    models,
+    background,
+    proposed,
+  }: DocumentWork & Required<Pick<DocumentWork, "background" | "proposed">>,
 ): Promise<boolean> {
   // Its scout takes no time, and sees more than the guess below.
   if (models.code === "all") return false;
   const { isSettled } = await import("../documents/profile/index.js");
   const snapshot = await takeSnapshot(coreOf(store));
   if (snapshot.manifest.settings.all.frozen === true) return true;
-  const types = await activeSchemas(coreOf(store), snapshot);
+  const types = [
+    ...Array.from(proposed.values(), ({ outputType }) => outputType),
+    ...(await activeSchemas(coreOf(store), snapshot)),
+  ];
   return isSettled(document, background, new Map(types.map(({ name, jsonSchema }) => [name, jsonSchema])));
 }
 

@@ -10,4 +10,4 @@ export {
   type ToolIndexOptions,
 } from "./tool-index.js";
 export { indexTypes, typeAsTool, type TypeIndex, type TypeQuery } from "./type-index.js";
-export { typeLikeness } from "./likeness.js";
+export { type DescribedField, mayBeOneFact, typeLikeness } from "./likeness.js";

@@ -1,6 +1,6 @@
 import type { SchemaObject } from "../schema/model/index.js";
 import { schemaText } from "./schema-text.js";
-import { isGeneric, isNumber, nameKey, termsOf } from "./terms.js";
+import { isGeneric, isNumber, nameKey, splitIntoChunks, termOf, termsOf, wordsOfChunk } from "./terms.js";
 
 export interface IndexedType {
   readonly name: string;
@@ -15,6 +15,25 @@ export function typeLikeness(a: IndexedType, b: IndexedType): number {
   const names = dice(nameTerms(a), nameTerms(b));
   if (names === 1 || nameKey(a.name) === nameKey(b.name)) return 1;
   return NAME_SHARE * names + (1 - NAME_SHARE) * dice(fieldTerms(a), fieldTerms(b));
+}
+
+export interface DescribedField {
+  readonly path: readonly string[];
+  readonly description: string;
+}
+
+/** Whether one field's name says nothing that the other's name and description do not, as `iban` and `account` may. */
+export function mayBeOneFact(a: DescribedField, b: DescribedField): boolean {
+  // Letters and stop words count in a name: `side_a` is not `side_b`, nor `valid_from` `valid_to`.
+  const nameOf = ({ path }: DescribedField): string[] =>
+    splitIntoChunks(path.join(" ")).flatMap((chunk) =>
+      wordsOfChunk(chunk).map((word) => termOf(word) ?? word),
+    );
+  const isCovered = (field: DescribedField, other: DescribedField): boolean => {
+    const said = new Set([...nameOf(other), ...termsOf(other.description)]);
+    return nameOf(field).every((term) => said.has(term));
+  };
+  return isCovered(a, b) || isCovered(b, a);
 }
 
 /** `invoices` and `invoice_data` are `invoice`, but `form_1040` is not `form_1099`. */

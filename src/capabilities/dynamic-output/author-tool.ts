@@ -89,7 +89,7 @@ export const AUTHORING_TOOLS: readonly OutputTool[] = [
     inputSchema: CHANGE_INPUT,
     brief: {
       description:
-        "Add a described field for a fact that matters: {op: add, path: /a/*/b, schema}. Other ops: widen, make_optional, describe, rename, remove.",
+        "Add a described field for a fact that matters: {op: add, path: /a/*/b, schema}. Also widen, make_optional, describe, rename, remove.",
       inputSchema: bareArguments(CHANGE_INPUT),
     },
     annotations: ADDS_ONLY,
@@ -199,14 +199,15 @@ function stillWanted(earlier: readonly JsonValue[], changes: readonly unknown[])
 /** Keeps a model that only ever authors from filling the store with drafts. */
 async function withinLimits(run: OutputRun, name: string, work: () => Promise<string>): Promise<string> {
   const { reply, settings, core, drafts } = run;
-  if (++reply.authorings > MAX_AUTHORINGS_A_REPLY) {
+  const { furtherTypes = 0 } = run.policy;
+  if (++reply.authorings > MAX_AUTHORINGS_A_REPLY + furtherTypes) {
     reply.refusedNames.set(name, "blocks_answer");
     throw unfit(
-      `This call was not run: a reply may author or change types ${MAX_AUTHORINGS_A_REPLY} times at most.`,
+      `This call was not run: a reply may author or change types ${MAX_AUTHORINGS_A_REPLY + furtherTypes} times at most.`,
       "Put all the changes to one type in one call.",
     );
   }
-  const limit = BASE_AUTHORINGS_A_RUN + settings.maxRetries;
+  const limit = BASE_AUTHORINGS_A_RUN + furtherTypes + settings.maxRetries;
   if (run.authorings >= limit) {
     await discardDrafts(core, drafts);
     throw new GedankenError(

@@ -45,3 +45,7 @@ export function describeAccepted({ outputType, awaitingReview }: Partial<Answer>
     ? `Accepted. ${label(outputType)} stays a draft until a person has reviewed it.`
     : `Accepted as ${label(outputType)}.`;
 }
+
+export function byName(a: OutputType, b: OutputType): number {
+  return a.name < b.name ? -1 : 1;
+}

@@ -1,10 +1,10 @@
 import type { OutputPolicy } from "./output-run.js";
 
-const REUSING = `Answer with the type for the input's kind, in any language. Make all calls in one reply. Never loosen a type to pass an answer.`;
+const REUSING = `Use the type for the input's kind, in any language. Make all calls in one reply. Never loosen a type to pass an answer.`;
 
 const FILLING = `Answer with final_result, under the type on offer that fits the input. Put nothing in "data" that it has no field for.`;
 
-const VALUES = `Give only what the input states, and no placeholders. Note a partial or illegible value in doubts, and give it only if you have a likely reading.`;
+const VALUES = `Give only what is stated, and no placeholders. Note a partial or illegible value in doubts, and give it only if a reading is likely.`;
 
 /** How to write and change types. Most inputs of a batch need neither, so there only those that may are told. */
 export const AUTHORING = `You give your answer as typed data, and you write the types yourself. Other runs share them, and records are stored under them, so a type must serve every input of its kind and not only this one.

@@ -28,7 +28,8 @@ import { Refused, unfit } from "../tools/refusal.js";
 import type { LastAttempt } from "../verifiers/attempts-exhausted-error.js";
 import { runChecks } from "../verifiers/verifier.js";
 import { judgeAnswer } from "./judge-answer.js";
-import { duplicateWarnings } from "./offer.js";
+import { refuseLookalikeFields } from "./lookalike-fields.js";
+import { duplicateWarnings, type ProposedType } from "./offer.js";
 import { type GivenAnswer, OutputRun, type Passed, type ValidAnswer } from "./output-run.js";
 import { checksFailed, countFailure, gateRefusal, isLostRace, refusalFor, showWinners } from "./refusals.js";
 
@@ -58,15 +59,24 @@ export type Refusals = Map<string, Refused>;
 export async function author(run: OutputRun, request: DraftRequest): Promise<Activated> {
   const { core, actor, offer, policy, info } = run;
   info.signal.throwIfAborted();
+  const { name } = request;
+  const proposed = policy.proposed?.get(name);
   const authored = await authorDraft(core, {
-    seenHead: offer.shown.get(request.name) ?? null,
+    seenHead: offer.shown.get(name) ?? null,
+    ...(proposed && { first: { schema: proposed.outputType.jsonSchema, key: proposed.key } }),
     ...request,
     actor,
     goal: policy.goal,
     ...(info.sessionless && { resumable: true }),
   });
   if (!authored.isTwin) run.drafts.push(authored.version);
-  return activate(run, authored, request);
+  const activated = await activate(run, authored, request);
+  const seen = offer.seen(name);
+  if (seen && authored.head && authored.head.version !== offer.shown.get(name)) {
+    const head = await outputTypeOf(core, name, authored.head.version);
+    refuseLookalikeFields({ seen, head, draft: activated.outputType });
+  }
+  return activated;
 }
 
 /** Step 2. */
@@ -138,7 +148,7 @@ async function persist(run: OutputRun, passed: Passed): Promise<void> {
     deactivations: [...run.deactivations].flatMap(([name, version]) =>
       types.some((type) => type.name === name) ? [] : { name, version },
     ),
-    hasSeen: (name) => offer.knownNames.has(name),
+    hasSeen: (name) => offer.knownNames.has(name) || offer.types.has(name),
     outcome: answers.length > 0 || skipped !== undefined ? policy.outcome?.(run, passed) : undefined,
   });
   run.answer = await policy.answer(run, { ...passed, ...committed });
@@ -179,6 +189,10 @@ export async function conclude(run: OutputRun, attempt: Attempt): Promise<Refusa
   }
 
   try {
+    for (const [name, { reason }] of run.policy.proposed ?? []) {
+      const isNamed = offer.types.size === 1 ? answers.length > 0 : answers.some((one) => one.name === name);
+      if (isNamed && offer.isProposed(name)) await author(run, { name, reason, changes: [] });
+    }
     return await pass(true).catch((error: unknown) => {
       const own = names.find((name) => offer.authored.has(name));
       if (!isLostRace(error) || own === undefined) throw error;
@@ -192,6 +206,19 @@ export async function conclude(run: OutputRun, attempt: Attempt): Promise<Refusa
       [callId, await (isRace ? showWinners(run, names, error) : refusalFor(run, names[0] ?? "", error))],
     ]);
   }
+}
+
+/** Takes the new types that the run wrote and gave no answer under out of the store, for other runs to use. */
+export async function takeUnusedTypes({ core, offer }: OutputRun): Promise<ProposedType[]> {
+  const { manifest } = await takeSnapshot(core);
+  const unused = [...offer.types.values()].flatMap((outputType) => {
+    const draft = findVersion(manifest, outputType.name, outputType.version);
+    const isUnused =
+      draft?.stage === "open" && draft.lastError === null && !headVersion(manifest, draft.name);
+    return isUnused ? { ...draft, outputType } : [];
+  });
+  await discardDrafts(core, unused);
+  return unused;
 }
 
 /** Says whether the head of any of these types had moved from under a draft of the run's. */

@@ -127,11 +127,17 @@ export function unknownType(run: OutputRun, manifest: Manifest, name: string | u
 }
 
 function ownType({ offer }: OutputRun, name: string): OutputType | undefined {
-  return offer.authored.has(name) ? offer.types.get(name) : undefined;
+  return offer.authored.has(name) || offer.isProposed(name) ? offer.types.get(name) : undefined;
 }
 
 function usableNames({ offer, deactivations, policy }: OutputRun, manifest: Manifest): string[] {
   if (policy.type !== undefined) return [policy.type];
   const shared = headVersions(manifest).flatMap(({ name }) => (deactivations.has(name) ? [] : name));
-  return [...new Set([...offer.authored.keys(), ...shared])];
+  return [
+    ...new Set([
+      ...offer.authored.keys(),
+      ...shared,
+      ...[...offer.types.keys()].filter((name) => offer.isProposed(name)),
+    ]),
+  ];
 }

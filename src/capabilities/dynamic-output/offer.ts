@@ -29,6 +29,13 @@ export type OwnDraft = {
   readonly reason?: string;
 };
 
+/** A type that one run wrote for other inputs than its own. It is in no store until an answer is given under it. */
+export interface ProposedType {
+  readonly outputType: OutputType;
+  readonly reason: string;
+  readonly key?: readonly string[];
+}
+
 export type OfferState = {
   readonly types: readonly (readonly [name: string, version: number])[];
   readonly authored: readonly string[];
@@ -95,6 +102,22 @@ export class Offer {
     this.shown.set(version.name, version.version);
     this.knownNames.add(version.name);
     return outputType;
+  }
+
+  addProposed({ outputType }: ProposedType): OutputType {
+    this.types.set(outputType.name, outputType);
+    this.#shared.set(outputType.name, outputType);
+    return outputType;
+  }
+
+  /** Whether the type on offer is a proposed one, which no store holds. */
+  isProposed(name: string): boolean {
+    return this.types.has(name) && !this.shown.has(name) && !this.authored.has(name);
+  }
+
+  /** The type as the model last saw it, without the run's own changes. */
+  seen(name: string): OutputType | undefined {
+    return this.#shared.get(name);
   }
 
   async addOwn(snapshot: Snapshot, version: Version, draft: OwnDraft): Promise<OutputType> {

@@ -9,7 +9,7 @@ import {
   type Snapshot,
 } from "../../store/index.js";
 import { requireActive, settingsFor, versionsByName } from "../../store/versions/index.js";
-import { describeType } from "./describe-types.js";
+import { byName, describeType } from "./describe-types.js";
 import { AUTHORING } from "./guidance.js";
 import type { OutputRun } from "./output-run.js";
 
@@ -47,17 +47,20 @@ export async function openOffer(run: OutputRun, snapshot: Snapshot): Promise<Ope
     only === undefined
       ? await offer.addUnknown(snapshot, policy.query ?? info.prompt ?? "", fitsPrefix ? count : undefined)
       : [await offer.addShared(snapshot, requireActive(snapshot.manifest, only))];
+  for (const [name, proposed] of policy.proposed ?? [])
+    if (!offer.knownNames.has(name) && run.mayChange(snapshot.manifest, name))
+      types.push(offer.addProposed(proposed));
   const [fault] = offer.faults.values();
   if (fault !== undefined && (only !== undefined || offer.faults.size === count)) throw fault;
 
   const spellsOutTypes = !info.fixedTools && (!isBatch || fitsPrefix);
-  const offered = types.map(
-    (type) => `- ${describeType(run, snapshot.manifest, type, { withSchema: !spellsOutTypes })}`,
-  );
-  const onOffer =
-    offered.length > 0 ? ["Output types on offer at the start:", ...offered].join("\n") : undefined;
+  // By name, so that the prefix stays the same when a proposed type goes live.
+  const offered = types
+    .sort(byName)
+    .map((type) => `- ${describeType(run, snapshot.manifest, type, { withSchema: !spellsOutTypes })}`);
+  const onOffer = offered.length > 0 ? ["Types on offer at the start:", ...offered].join("\n") : undefined;
   const listed =
-    count === 0
+    count + types.length === 0
       ? "The store had no active output type at the start."
       : fitsPrefix || (!isBatch && types.length === count)
         ? undefined
@@ -127,7 +130,8 @@ async function describeCandidates(
 ): Promise<string | undefined> {
   const lines = [];
   for (const { name } of policy.keepsExtras ? types : []) {
-    if (!settingsFor(manifest, name).promoteAfter || offer.faults.has(name)) continue;
+    if (!settingsFor(manifest, name).promoteAfter || offer.faults.has(name) || offer.isProposed(name))
+      continue;
     const keys = (await listCandidates(core, name)).slice(0, MAX_CANDIDATES_TOLD).map(({ key }) => key);
     if (keys.length > 0)
       lines.push(`Keys in the extras of ${name} so far, to reuse: ${JSON.stringify(keys)}`);

@@ -11,7 +11,7 @@ import type { Judge } from "../tools/standard-schema.js";
 import type { Tool } from "../tools/tool-contract.js";
 import { ToolRetry } from "../tools/tool-retry.js";
 import type { Verifier } from "../verifiers/verifier.js";
-import { Offer } from "./offer.js";
+import { Offer, type ProposedType } from "./offer.js";
 
 /** What sets one use of the core apart: `DynamicOutput` has one policy, and extraction another. */
 export interface OutputPolicy {
@@ -38,6 +38,10 @@ export interface OutputPolicy {
   readonly isBatch?: boolean;
   /** In a batch: a type on offer is likely to fit, so the model is not told at length how to write one. */
   readonly expectsFit?: boolean;
+  /** Offered beside the store's types. One becomes the run's draft when the model answers with it or changes it. */
+  readonly proposed?: ReadonlyMap<string, ProposedType>;
+  /** How many more types than usual the run may write, as for the other inputs that it is shown. */
+  readonly furtherTypes?: number;
   /** Answer with this type's active version only, and change no type. */
   readonly type?: string;
   /** Stored with each version that the run authors. In a batch without one, the model is told those of the types. */

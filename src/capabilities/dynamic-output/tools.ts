@@ -5,6 +5,7 @@ import { alreadyAnswered, type FinalResult, finalResultTool } from "../tools/fin
 import { mendHabits } from "../tools/mend-habits.js";
 import type { Tool, ToolCallContext } from "../tools/tool-contract.js";
 import { AUTHORING_TOOLS } from "./author-tool.js";
+import { byName } from "./describe-types.js";
 import { DOUBTS_INPUT } from "./judge-answer.js";
 import { DEACTIVATE_TOOL, LOOKUP_TOOLS } from "./manage-tools.js";
 import type { Opening } from "./opening.js";
@@ -43,8 +44,8 @@ export function outputTools(
   const beside = { ...(withExtras && { extras: EXTRAS_INPUT }), doubts: DOUBTS_INPUT, ...policy.beside };
   const execute = serially((_, given: FinalResult, callId) => policy.takeAnswer(run, { ...given, callId }));
   return () => {
-    const offered = spellsOutTypes ? [...run.offer.types] : [];
-    const schemas = new Map(offered.map(([name, type]) => [name, run.asked(type).jsonSchema]));
+    const offered = spellsOutTypes ? [...run.offer.types.values()].sort(byName) : [];
+    const schemas = new Map(offered.map((type) => [type.name, run.asked(type).jsonSchema]));
     // A draft or a race changes the offer, so from then on the batch's cached prefix is of no use to this run.
     const keepsPrefix = info.fixedTools || (run.authorings === 0 && !run.hasLostRace);
     const answering = finalResultTool({ schemas, needsName: true, beside, execute });

@@ -37,7 +37,8 @@ export async function promoteDueFields(run: OutputRun, answer: ValidAnswer): Pro
   const { core } = run;
   if (!settingsFor((await takeSnapshot(core)).manifest, answer.type.name).promoteAfter) return;
   const refused = memoized(refusals, core, () => new Set<string>());
-  await takeTurn(core, answer.type.name, async () => {
+  // Not the turn of the type itself, which a run that was rebased still holds.
+  await takeTurn(core, `${answer.type.name} extras`, async () => {
     let limit = MAX_PROMOTED_AT_ONCE;
     for (;;) {
       const { candidates, mark } = await dueCandidates(run, answer.type.name, refused);

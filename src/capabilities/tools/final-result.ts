@@ -33,7 +33,7 @@ export function finalResultTool({
 }: FinalResultOptions): Tool<FinalResult> {
   return {
     name: FINAL_RESULT,
-    description: "Hand in your answer, as `data` of the type `name`.",
+    description: needsName ? "Answer with `data` of the type `name`." : "Hand in your answer, as `data`.",
     inputSchema: inputSchemaFor(schemas, needsName, beside),
     annotations: ADDS_ONLY,
     final: true,

@@ -1,11 +1,9 @@
 import { bareKey } from "../content/words.js";
-import { isKnownKind, type KindGuess } from "./guess-kind.js";
+import type { KindGuess } from "./guess-kind.js";
 import { likeness, NEEDED, neededFor, tellingKeys } from "./likeness.js";
 import { compareText } from "./shape.js";
 import type { Signature } from "./signature.js";
 
-/** Like letters share far fewer of their opening words than like records do of their keys. */
-const NEEDED_OF_PROSE = 0.3;
 /** A neighbour with this share of its keys known to a kind is a sparse member of it, whatever it lacks. */
 const CONTAINED = 0.8;
 /** A kind with this many signatures takes in strays: neighbours that are few, and tiny or partly alike. */
@@ -14,7 +12,6 @@ const STRAYS = { share: 0.05, keys: 3 };
 
 /** The documents that seem to be of one kind. */
 export class Cluster {
-  readonly isProse: boolean;
   readonly signatureIds: string[] = [];
   readonly collections = new Set<string>();
   /** By bare key: its first spelling, and how many documents have it. */
@@ -24,8 +21,7 @@ export class Cluster {
   #guess: KindGuess;
   #core: Set<string> | undefined;
 
-  constructor({ id, isProse, keys, collection }: Signature, guess: KindGuess, documents: number) {
-    this.isProse = isProse;
+  constructor({ id, keys, collection }: Signature, guess: KindGuess, documents: number) {
     this.documents = documents;
     this.signatureIds.push(id);
     this.collections.add(collection);
@@ -62,7 +58,7 @@ export class Cluster {
   findHost(hosts: Iterable<Cluster>): Cluster | undefined {
     let best: { host: Cluster; margin: number } | undefined;
     for (const host of hosts) {
-      const margin = host.isProse === this.isProse ? this.#margin(host) : -1;
+      const margin = this.#margin(host);
       if (margin >= 0 && (best === undefined || margin > best.margin)) best = { host, margin };
     }
     return best?.host;
@@ -73,11 +69,6 @@ export class Cluster {
     const filled = this.core.size > 0 ? this.core : new Set(this.keys.keys());
     const alike = likeness({ filled }, host.keys, [...host.core]);
     const [own, hosts] = [this.guess, host.guess];
-    if (this.isProse) {
-      if (own.name === hosts.name && isKnownKind(own.name)) return 1 + alike;
-      const isNamedOtherwise = own.name !== hosts.name && own.from !== "nothing" && hosts.from !== "nothing";
-      return isNamedOtherwise ? -1 : alike - NEEDED_OF_PROSE;
-    }
     const needed = hosts.from === "nothing" ? NEEDED.noSign : neededFor(hosts.name, own);
     const isNeighbour =
       needed < NEEDED.noSign ||
@@ -108,12 +99,7 @@ export function clusterSignatures(counted: readonly (readonly [Signature, number
     }
     clusters = hosts.sort((a, b) => b.documents - a.documents);
   }
-  // Prose that is like nothing else may still be of one kind, so it is looked at together.
-  const [loner, ...loners] = clusters.filter(
-    ({ isProse, documents, guess }) => isProse && documents === 1 && !isKnownKind(guess.name),
-  );
-  for (const other of loners) loner?.absorb(other);
-  return clusters.filter((cluster) => !loners.includes(cluster));
+  return clusters;
 }
 
 /** Where most files of a folder have a name of their own, those names are of things and not of kinds. */
@@ -121,19 +107,15 @@ function trustedGuesses(
   counted: readonly (readonly [Signature, number])[],
 ): (signature: Signature) => KindGuess {
   const folders = new Map<string, { names: Set<string>; documents: number }>();
-  const bearers = new Map<string, number>();
   for (const [{ collection, guess }, count] of counted) {
     const folder = folders.get(collection) ?? { names: new Set(), documents: 0 };
     folders.set(collection, folder);
     folder.names.add(guess.name);
     folder.documents += count;
-    bearers.set(guess.name, (bearers.get(guess.name) ?? 0) + count);
   }
-  return ({ collection, guess, innerGuess, isProse }) => {
+  return ({ collection, guess, innerGuess }) => {
     const { names, documents } = folders.get(collection) ?? { names: new Set(), documents: 0 };
-    const trusted = names.size >= IRREGULAR && names.size * 2 > documents ? innerGuess : guess;
-    const isOneOff = isProse && !isKnownKind(trusted.name) && (bearers.get(trusted.name) ?? 0) < 3;
-    return isOneOff ? { name: "record", from: "nothing" } : trusted;
+    return names.size >= IRREGULAR && names.size * 2 > documents ? innerGuess : guess;
   };
 }
 

@@ -1,5 +1,5 @@
 // What a whole input looks like, found with no model. A door of its own, so that it loads only when it is needed.
-export { describeKind, describeSpellings } from "./describe-background.js";
+export { describeKind, describeProse, describeSpellings } from "./describe-background.js";
 export { isDictionary, MAX_ALIKE_FIELDS, sharedType } from "./dictionaries.js";
 export { freeName, guessKind } from "./guess-kind.js";
 export { type Background, InputProfile } from "./input-profile.js";

@@ -7,19 +7,23 @@ import type { Document } from "../document.js";
 import type { DateOrder } from "../spellings/read-date.js";
 import { Cluster, clusterSignatures } from "./cluster.js";
 import { ColumnSpellings, type TableSpellings } from "./column-spellings.js";
-import { isKnownKind } from "./guess-kind.js";
 import { filledKeys, type KindProfile, KindTally } from "./kind-profile.js";
+import { type Excerpt, ProseSample, topicOf } from "./prose-sample.js";
 import { compareText } from "./shape.js";
 import { type Signature, signatureOf, tableOf } from "./signature.js";
 
 /** What the rest of the input says about one document. Plain JSON, so a queue can carry it. */
 export interface Background {
-  /** The same for the documents of one kind, within one input. */
+  /** The same for the documents of one kind, within one input. All its prose counts as one kind. */
   readonly kindId: string;
   readonly kind?: KindProfile;
   readonly isProse: boolean;
-  /** Its top-level keys, columns or labels that have a value. For prose, its opening words. */
+  /** Its top-level keys, columns or labels that have a value. */
   readonly keys: readonly string[];
+  /** For prose: a varied sample of all the prose that is still to be extracted. */
+  readonly excerpts?: readonly Excerpt[];
+  /** For prose: the well-known kind that it seems to be of, such as `invoice`. */
+  readonly topic?: string;
   /** Those of the table that the document is a row of. */
   readonly spellings?: Spellings;
   /** Documents of its kind are recorded already, and neither it nor the rest of its kind has a top-level key that they all lack. */
@@ -63,6 +67,7 @@ export class InputProfile {
     Cluster,
     { readonly id: string; profile?: KindProfile; recordedKeys?: Set<string>; hasNewKeys?: boolean }
   >();
+  #excerpts: readonly Excerpt[] = [];
 
   private constructor(options: ProfileOptions) {
     this.#options = options;
@@ -83,8 +88,10 @@ export class InputProfile {
   backgroundOf(document: Document): Background {
     const spellings = this.#spellingsOf(document);
     const content = this.#contentOf(document, spellings);
+    if (content === undefined)
+      return { kindId: "prose", isProse: true, keys: [], excerpts: this.#excerpts, topic: topicOf(document) };
     const signature = signatureOf(document, content);
-    const keys = content?.blanks?.length ? Object.keys(fieldsOf(content)) : signature.keys;
+    const keys = content.blanks?.length ? Object.keys(fieldsOf(content)) : signature.keys;
     const cluster = this.#place(signature);
     const {
       id: kindId = "",
@@ -95,8 +102,8 @@ export class InputProfile {
     const isFamiliar =
       recordedKeys !== undefined &&
       !hasNewKeys &&
-      (signature.isProse || signature.keys.every((key) => recordedKeys.has(bareKey(key))));
-    return { kindId, kind, isProse: signature.isProse, keys, spellings, ...(isFamiliar && { isFamiliar }) };
+      signature.keys.every((key) => recordedKeys.has(bareKey(key)));
+    return { kindId, kind, isProse: false, keys, spellings, ...(isFamiliar && { isFamiliar }) };
   }
 
   /** What a person should know about the spellings in the table that a document is a row of. */
@@ -105,9 +112,9 @@ export class InputProfile {
     return { table, notes: this.#tables.get(table)?.notes ?? [] };
   }
 
-  /** The first pass. Gives the documents to extract, if they are few enough to keep. */
+  /** The first pass. Gives the structured documents to extract, if they are few enough to keep. */
   async #findKinds(documents: AsyncIterable<ProfiledDocument>): Promise<ProfiledDocument[] | undefined> {
-    const sample = new SignatureSample();
+    const [sample, prose] = [new SignatureSample(), new ProseSample()];
     let kept: ProfiledDocument[] | undefined = [];
     let keptCharacters = 0;
     let table: { readonly name: string; readonly columns: ColumnSpellings } | undefined;
@@ -124,13 +131,16 @@ export class InputProfile {
         table = { name, columns: new ColumnSpellings() };
       }
       if (isRow(document)) table.columns.add(document);
-      sample.add(signatureOf(document, this.#contentOf(document)), isRecorded);
-      if (isRecorded) continue;
+      const content = this.#contentOf(document);
+      if (content !== undefined) sample.add(signatureOf(document, content), isRecorded);
+      else if (!isRecorded) prose.add(document);
+      if (isRecorded || content === undefined) continue;
       keptCharacters += document.text.length + DOCUMENT_OVERHEAD;
       if (keptCharacters > MAX_KEPT_CHARACTERS) kept = undefined;
       kept?.push(each);
     }
     endTable();
+    this.#excerpts = prose.finish();
 
     const counted = sample.finish();
     for (const cluster of clusterSignatures(counted.map(({ signature, count }) => [signature, count])).slice(
@@ -154,8 +164,8 @@ export class InputProfile {
     for await (const { document, isRecorded } of documents) {
       if (isRecorded) continue;
       const content = this.#contentOf(document, this.#spellingsOf(document));
-      const cluster = this.#place(signatureOf(document, content));
-      if (cluster === undefined) continue;
+      const cluster = content && this.#place(signatureOf(document, content));
+      if (content === undefined || cluster === undefined) continue;
       const tally =
         tallies.get(cluster) ??
         new KindTally(cluster, { maxPaths: MAX_PATHS / Math.max(5, this.#kinds.size) });
@@ -177,7 +187,6 @@ export class InputProfile {
       own.findHost(this.#kinds.keys()) ??
       new Cluster(signature, signature.innerGuess, 1).findHost(this.#kinds.keys());
     if (host !== undefined || this.#kinds.size >= MAX_KINDS) return host;
-    if (signature.isProse && !isKnownKind(signature.guess.name)) return undefined;
     this.#kinds.set(own, { id: String(this.#kinds.size + 1) });
     return own;
   }

@@ -28,6 +28,10 @@ export class Outline {
     return this.#all((part) => part.required ?? []);
   }
 
+  get description(): string {
+    return this.#all((part) => (part.description ? [part.description] : [])).join(" ");
+  }
+
   /** The values that `enum` and `const` list. */
   get values(): unknown[] {
     return this.#all((part) => ("const" in part ? [part.const] : (part.enum ?? [])));

@@ -8,11 +8,12 @@ const JOBS_WITH_PROFILE = 32;
 export function jobBackgrounds(): (background: Background) => Background {
   const batch = randomUUID();
   const counts = new Map<string, number>();
-  return ({ kindId, kind, ...others }) => {
-    const count = (counts.get(kindId) ?? 0) + 1;
-    counts.set(kindId, count);
-    const carried =
-      kind && count > JOBS_WITH_PROFILE ? { ...kind, shape: undefined, origins: [], excerpts: [] } : kind;
-    return { ...others, kindId: `${batch} ${kindId}`, kind: carried };
+  return (background) => {
+    const { kindId, topic, kind } = background;
+    const group = `${kindId} ${topic}`;
+    const count = (counts.get(group) ?? 0) + 1;
+    counts.set(group, count);
+    const withoutProfile = { kind: kind && { ...kind, shape: undefined, origins: [] }, excerpts: undefined };
+    return { ...background, kindId: `${batch} ${kindId}`, ...(count > JOBS_WITH_PROFILE && withoutProfile) };
   };
 }

@@ -65,11 +65,23 @@ export class RunProfile {
     const { onNote: _, ...reading } = read;
     const maxSlowFiles = readsLabels ? SLOW_FILES.forLabels : SLOW_FILES.forProse;
     async function* documents() {
-      for await (const each of profiledDocuments(inputs, { ...reading, isRecorded, maxSlowFiles })) {
+      for await (const each of profiledDocuments(spreadOut(inputs), {
+        ...reading,
+        isRecorded,
+        maxSlowFiles,
+      })) {
         if (!isWanted()) return;
         yield each;
       }
     }
     return InputProfile.of(documents, { readsLabels, dateOrder });
   }
+}
+
+const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
+
+/** An order in which the first few come from all over the list, since only the first slow files are read. */
+function spreadOut<T>(list: readonly T[]): T[] {
+  const placeOf = (index: number): number => (index * GOLDEN_RATIO) % 1;
+  return [...list.keys()].sort((a, b) => placeOf(a) - placeOf(b)).map((index) => list[index]!);
 }

@@ -158,8 +158,12 @@ async function addDraft(
 }
 
 /** A type's first key holds until a person sets another, so a later author's is passed over. */
-function checkedKey(manifest: Manifest, { name, key, schema }: Draft): readonly string[] | undefined {
+function checkedKey(
+  manifest: Manifest,
+  { name, key: given, first, schema }: Draft,
+): readonly string[] | undefined {
   const head = headVersion(manifest, name);
+  const key = given ?? (head ? undefined : first?.key);
   if (key === undefined) return head?.status === "draft" ? head.key : undefined;
   const keys = checkKey(key, toDraft2020(schema));
   return keys.length > 0 && !(head?.status === "active" && keyOf(manifest, head)) ? keys : undefined;

@@ -10,6 +10,7 @@ import {
 } from "../../base/index.js";
 import {
   applyChanges,
+  type ChangedSchema,
   checkMigration,
   declaredBefore,
   declares,
@@ -38,6 +39,8 @@ export interface Proposal {
   readonly source?: string;
   /** Applied to the newest version under the store's lock. */
   readonly changes?: unknown;
+  /** What `changes` start from while the name has no version. They may then be none. */
+  readonly first?: { readonly schema: SchemaObject; readonly key?: readonly string[] };
   readonly reason: string;
   readonly actor: Actor;
   /** What the user was after. By default, that of the version built on. */
@@ -85,8 +88,15 @@ export function checkKey(key: unknown, schema: SchemaObject): readonly string[] 
 export async function patchHead(
   snapshot: Snapshot,
   head: Version | undefined,
-  { name, changes, seenHead }: Proposal,
+  { name, changes, first, seenHead }: Proposal,
 ): Promise<(CheckedSchema & { readonly steps: Migration }) | undefined> {
+  const isUnchanged = first !== undefined && isList(changes) && changes.length === 0;
+  if (head !== undefined && isUnchanged) return undefined;
+  if (head === undefined && first !== undefined)
+    return {
+      ...checkSchema(name, isUnchanged ? first.schema : changed(first.schema, changes).schema),
+      steps: [],
+    };
   if (head === undefined)
     throw new GedankenError(
       "unknown_type",
@@ -98,12 +108,7 @@ export async function patchHead(
   if (seen && movesFields(snapshot, seen, head))
     throw new VersionConflict(`${label(head)} has moved or converted fields since you saw the type`);
   const { jsonSchema } = (await snapshot.load(head)).outputType;
-  const result = applyChanges(jsonSchema, changes);
-  if (!result.ok) {
-    const isConflict = result.issues.some(({ code }) => code === "change_conflict");
-    throw refusal(isConflict ? "change_conflict" : "invalid_changes", "the changes", result.issues);
-  }
-  const { schema, migration, alreadyMade } = result.value;
+  const { schema, migration, alreadyMade } = changed(jsonSchema, changes);
   if (isList(changes) && alreadyMade.length === changes.length) return undefined;
   const checked = checkSchema(name, schema);
   if (checked.warnings.length === 0) return { ...checked, steps: migration };
@@ -113,6 +118,13 @@ export async function patchHead(
     warnings: checked.warnings.filter(({ code, path }) => !inherited.has(code + path)),
     steps: migration,
   };
+}
+
+function changed(schema: SchemaObject, changes: unknown): ChangedSchema {
+  const result = applyChanges(schema, changes);
+  if (result.ok) return result.value;
+  const isConflict = result.issues.some(({ code }) => code === "change_conflict");
+  throw refusal(isConflict ? "change_conflict" : "invalid_changes", "the changes", result.issues);
 }
 
 /**

@@ -1,10 +1,11 @@
 import { Agent, DynamicOutput, tool } from "gedanken";
 import { scriptedModel } from "gedanken/testing";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { objectOf, PERSON, PERSON_WITH_AGE, text } from "../../support/schemas.js";
 import {
   answerCall,
   authorCall,
+  changeCall,
   dataOf,
   folderStore,
   publish,
@@ -235,4 +236,20 @@ test("a recorded run gives its record's id, keeps its source across a pause, and
   expect(await store.record(first.recordId)).toMatchObject({ source: "mail/7", data: { name: "Ada" } });
   expect(second.recordId).toBe(first.recordId);
   expect(await dataOf(store, "person")).toEqual([{ name: "Ada" }]);
+});
+
+test("a run that is rebased under promoteAfter does not wait for its own turn", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { store } = folderStore();
+  await publish(store, "person", PERSON);
+  await store.configure({ promoteAfter: 1 });
+  const describeName = changeCall("person", { op: "describe", path: "/name", description: "In full." });
+  const overtaken = async () => {
+    await publish(store, "person", PERSON_WITH_AGE);
+    return reply(answerCall("person", { name: "Ada" }, { extras: { city: "London" } }));
+  };
+  await runScript(store, [reply(describeName), overtaken], { record: true }).result;
+
+  expect((await store.activeOutputType("person")).jsonSchema.properties).toHaveProperty("city");
 });
