@@ -1,4 +1,4 @@
-// The finder of doubts on the review app's data sets, fed by the journal. Times are CPU milliseconds, and `read` is the
+// The finder of doubts on the review app's data sets. Times are CPU milliseconds, and `read` is the
 // yardstick: the same pass over the records and their texts, with no finder. DOUBTS_SIZES=ROWSxFIELDS,… picks other sizes.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -61,5 +61,6 @@ async function cpuMs(work) {
 
 function liveMegabytes() {
   globalThis.gc();
-  return process.memoryUsage().heapUsed / 1e6;
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return (heapUsed + arrayBuffers) / 1e6;
 }

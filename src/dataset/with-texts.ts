@@ -3,7 +3,7 @@ import { readTexts, type RecordView, type StoreCore } from "../store/index.js";
 
 const MAX_BATCH = 500;
 /** About how many characters of documents are held at once. */
-const BATCH_CHARACTERS = 4_000_000;
+const BATCH_CHARACTERS = 500_000;
 
 /** Each record with the kept text of its document. The texts are read in batches, sized by those read so far. */
 export async function* withTexts(

@@ -219,3 +219,12 @@ test("a sum is found among 300 fields, and one of twelve terms", () => {
   ]);
   expect(doubted).toEqual(["6 /f290"]);
 });
+
+test("a low price beside a whole quantity is no swap", () => {
+  const { finder } = finderOf(40, (amount, random, index) => {
+    const [n, price] = index === 4 ? [9, 0.07] : [1 + random(9), amount()];
+    return { n, price, total: cents(n * price) };
+  });
+
+  expect(finder.doubtsOf("4")).toEqual([]);
+});

@@ -4,7 +4,7 @@ import type { SchemaObject } from "../../schema/model/index.js";
 import type { RecordView } from "../../store/index.js";
 import { type Doubt, doubtOf } from "./doubt.js";
 import { FieldNorms } from "./field-norms.js";
-import { itemsOf, type Row, Table } from "./figures.js";
+import { itemsOf, type Row, Table, valueIn } from "./figures.js";
 import { type OutlierTest, outlierTestOf } from "./outliers.js";
 import { isUnder, RecordScan, type Suspect } from "./record-scan.js";
 import { brokenRelations, formulaOf } from "./relations/broken-relations.js";
@@ -118,17 +118,20 @@ export class DoubtFinder {
     if (kept === undefined || kept.isConfirmed) return NONE;
     this.#learn();
     const doubts = [...kept.stated];
+    const kindsAt = new Map<string, Doubt["kind"][]>(doubts.map(({ path, kind }) => [path, [kind]]));
     const add = (doubt: Doubt | undefined): void => {
       const isOfValue = doubt?.kind !== "does_not_add_up" && doubt?.kind !== "duplicate";
       if (doubt === undefined || (isOfValue && isUnder(doubt.path, kept.vouched))) return;
-      if (!doubts.some(({ kind, path }) => kind === doubt.kind && path === doubt.path)) doubts.push(doubt);
+      const kinds = memoized(kindsAt, doubt.path, () => []);
+      if (kinds.includes(doubt.kind)) return;
+      kinds.push(doubt.kind);
+      doubts.push(doubt);
     };
     const judgeRow = (row: Row, rowPath: string): void => {
       const { relations = NONE, outlierTests = NONE, swapTests = NONE } = this.#norms.get(row.table) ?? {};
       for (const [item, path] of itemsOf(row, rowPath)) judgeRow(item, path);
-      for (let index = 0; index < outlierTests.length; index++) {
-        const message = outlierTests[index]?.(row.values[index] ?? 0);
-        const column = row.table.columns[index]!;
+      for (const column of row.table.columns) {
+        const message = outlierTests[column.index]?.(valueIn(row, column) ?? 0);
         // A rare value that adds up with others was read rightly.
         if (message !== undefined && !borneOut(relations, row).includes(column))
           add(doubtOf("outlier", rowPath + column.pointer, message));
@@ -136,7 +139,7 @@ export class DoubtFinder {
       for (const { column, message, isSwapped } of swapTests)
         if (isSwapped(row)) add(doubtOf("outlier", rowPath + column.pointer, message));
       const isDoubted = (path: string): boolean =>
-        doubts.some((doubt) => doubt.path === path && doubt.kind !== "outlier");
+        kindsAt.get(path)?.some((kind) => kind !== "outlier") === true;
       for (const { path, message, relation } of brokenRelations(relations, { row, rowPath, isDoubted }))
         add({ ...doubtOf("does_not_add_up", path, message), relation });
     };

@@ -3,6 +3,8 @@ import { parsePointer } from "../../base/index.js";
 
 /** A row has a slot for each column, so an object with free keys must not add them without end. */
 const MAX_COLUMNS = 1000;
+/** From this length on, a typed array is worth its overhead. */
+const MIN_PACKED = 32;
 
 export interface Column {
   readonly index: number;
@@ -22,7 +24,8 @@ export interface Row {
   readonly table: Table;
   /** Its place in its list. */
   readonly index: number;
-  readonly values: (number | undefined)[];
+  /** By column. Read them with `valueIn`. */
+  values: number[] | Float32Array | Float64Array;
   /** The rows of all its lists. */
   items: Row[] | undefined;
 }
@@ -33,6 +36,8 @@ export class Table {
   readonly parent: Table | undefined;
   /** Of its list, from the parent's row. */
   readonly pointer: string;
+  /** The emptied array of the last row that was packed. V8 would put each new one among the long-lived. */
+  spare: Row["values"] | undefined;
 
   constructor(parent?: Table, pointer = "") {
     this.parent = parent;
@@ -55,21 +60,37 @@ export class Table {
   }
 
   addRow(parent?: Row, index = 0): Row {
-    const row = { table: this, index, values: Array<number>(this.columns.length), items: undefined };
+    const row = {
+      table: this,
+      index,
+      values: this.spare ?? Array<number>(this.columns.length),
+      items: undefined,
+    };
+    this.spare = undefined;
     if (parent) (parent.items ??= []).push(row);
     return row;
   }
 }
 
-/** Fills in a row's sums, and those of its items. */
-export function sumUp({ values, items = [] }: Row): void {
-  for (const item of items) {
-    sumUp(item);
-    for (const { index, sum } of item.table.columns) {
-      const value = item.values[index];
-      if (sum && value !== undefined) values[sum.index] = (values[sum.index] ?? 0) + value;
+export function valueIn({ values }: Row, { index }: Column): number | undefined {
+  const value = values[index];
+  return Number.isNaN(value) ? undefined : value;
+}
+
+/** Fills in a row's sums, and moves a long row off the heap, which V8 lets grow to several times what it holds. */
+export function finishRow(row: Row): void {
+  for (const item of row.items ?? []) {
+    finishRow(item);
+    for (const column of item.table.columns) {
+      const [value, { sum }] = [valueIn(item, column), column];
+      if (sum && value !== undefined) row.values[sum.index] = (valueIn(row, sum) ?? 0) + value;
     }
   }
+  const { values, table } = row;
+  if (values.length < MIN_PACKED) return;
+  const isSingle = values.every((value) => Object.is(Math.fround(value), value));
+  row.values = new (isSingle ? Float32Array : Float64Array)(values);
+  table.spare = values.fill(Number.NaN);
 }
 
 /** The items of one of a row's lists, or of all, each with its JSON Pointer. `path` is the row's own. */

@@ -1,7 +1,7 @@
 import { isList, toPointer } from "../../base/index.js";
 import { type Locator, readAmount } from "../../documents/index.js";
 import { type FieldNorms, sortOf, type ValueSort } from "./field-norms.js";
-import { type Column, type Row, sumUp } from "./figures.js";
+import { type Column, finishRow, type Row } from "./figures.js";
 import type { TextClasses } from "./outliers.js";
 import type { Tally } from "./tally.js";
 
@@ -37,7 +37,7 @@ export class RecordScan {
     this.#visit(data, norms, this.row);
     if (this.#hasDecimalComma)
       for (const { row, column, value } of this.#ambiguous) row.values[column.index] = value;
-    sumUp(this.row);
+    finishRow(this.row);
   }
 
   #visit(value: unknown, norms: FieldNorms, row: Row): void {

@@ -14,8 +14,7 @@ export async function countDuplicates(snapshot: Snapshot, name: string): Promise
   const version = latestActivated(snapshot.manifest, name);
   if (version === undefined) return 0;
   const key = keyOf(snapshot.manifest, version);
-  const [, secondFile] = (await snapshot.fold("all")).files;
-  if (key === undefined && secondFile === undefined) return 0;
+  if (key === undefined && [...(await snapshot.fold("all")).files].length < 2) return 0;
 
   const [twins, reader] = [new TwinDigests(key), await RecordReader.tolerant(snapshot, version)];
   const digests: number[] = [];

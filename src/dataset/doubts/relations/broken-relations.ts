@@ -1,5 +1,5 @@
 import type { BrokenRelation } from "../doubt.js";
-import { type Column, itemsOf, nameOf, type Row, type Table } from "../figures.js";
+import { type Column, itemsOf, nameOf, type Row, type Table, valueIn } from "../figures.js";
 import { borneOut, columnsOf, compute, judge, placesOf, type Relation, type Term } from "./relation.js";
 
 type Operand = BrokenRelation["operands"][number];
@@ -29,10 +29,10 @@ export function brokenRelations(
     .filter(
       (relation) =>
         relation.list ??
-        columnsOf(relation).some((column) => row.values[column.index] !== undefined && !cleared.has(column)),
+        columnsOf(relation).some((column) => valueIn(row, column) !== undefined && !cleared.has(column)),
     )
     .map((relation) => {
-      const stated = { path: rowPath + relation.target.pointer, value: row.values[relation.target.index]! };
+      const stated = { path: rowPath + relation.target.pointer, value: valueIn(row, relation.target)! };
       const operands = operandsOf(relation, row, rowPath);
       const computed = Number(compute(relation, row).toFixed(Math.max(2, placesOf(relation.target.unit))));
       const { path } = operands.reduce(
@@ -61,7 +61,7 @@ export function formulaOf(relation: Relation, table: Table): string {
 }
 
 function inFigures(given: Relation, row: Row, computed: number): string {
-  const isThere = ({ column }: { column: Column }): boolean => row.values[column.index] !== undefined;
+  const isThere = ({ column }: { column: Column }): boolean => valueIn(row, column) !== undefined;
   const { target, list } = given;
   const relation = {
     ...given,
@@ -70,7 +70,7 @@ function inFigures(given: Relation, row: Row, computed: number): string {
   };
   const shown = (value: number, { unit }: Column): string =>
     value.toFixed(Math.max(placesOf(value), unit < 1 ? 2 : 0));
-  const figureOf = (column: Column): string => shown(row.values[column.index] ?? 0, column);
+  const figureOf = (column: Column): string => shown(valueIn(row, column) ?? 0, column);
   const end = `${shown(computed, target)}, and ${nameOf(target)} is ${figureOf(target)}.`;
   const [only, ...others] = relation.terms;
   const isListAlone = list
@@ -119,12 +119,11 @@ function spelt(
 }
 
 function operandsOf({ terms, base, factors, list }: Relation, row: Row, rowPath: string): Operand[] {
-  const valuesOf = (
-    { of, index, pointer }: Column,
-    [own, path]: [Row, string],
-  ): { path: string; value: number }[] => {
+  const valuesOf = (column: Column, [own, path]: [Row, string]): { path: string; value: number }[] => {
+    const { of, pointer } = column;
     if (of) return itemsOf(own, path, of.list).flatMap((item) => valuesOf(of.column, item));
-    return own.values[index] === undefined ? [] : [{ path: path + pointer, value: own.values[index] }];
+    const value = valueIn(own, column);
+    return value === undefined ? [] : [{ path: path + pointer, value }];
   };
   const among = (side: readonly { column: Column; sign?: number }[], place: [Row, string]): Operand[] =>
     side.flatMap(({ column, sign }) =>

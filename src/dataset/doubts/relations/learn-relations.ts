@@ -1,5 +1,5 @@
 import { groupBy } from "../../../base/index.js";
-import { type Column, type Row, spread, type Table } from "../figures.js";
+import { type Column, type Row, spread, type Table, valueIn } from "../figures.js";
 import { type Operands, proposeRelations } from "./propose-relations.js";
 import { brokenIn, heldIn, refined, settled, simplerThan } from "./refine-relation.js";
 import { borneOut, columnsOf, holds, judge, placesOf, type Relation, type Term } from "./relation.js";
@@ -72,7 +72,7 @@ function isRefuted(relation: Relation, learned: readonly Relation[], rows: reado
 function operandsOf(table: Table, rows: readonly Row[]): Operands {
   const filled = table.columns
     .filter(({ kind }) => kind !== "date")
-    .map((column) => ({ column, values: rows.flatMap(({ values }) => values[column.index] || []) }));
+    .map((column) => ({ column, values: rows.flatMap((row) => valueIn(row, column) || []) }));
   const factors = filled.flatMap(({ column, values }) => {
     const usual = (measure: (value: number) => number): number =>
       values.map(measure).sort((a, b) => a - b)[Math.floor(0.85 * values.length)] ?? 0;
@@ -114,18 +114,19 @@ function search(
   const found = new Map<string, Relation>();
   // The fullest rows have the optional terms. Any row may be a wrong one, so several pairs are tried.
   const pairs = own.columns.length > 40 ? 2 : 5;
-  const fullest = rows.toSorted((a, b) => b.values.filter(Boolean).length - a.values.filter(Boolean).length);
+  const filledIn = (row: Row): number => own.columns.filter((column) => valueIn(row, column)).length;
+  const fullest = rows.toSorted((a, b) => filledIn(b) - filledIn(a));
   const firsts = [...fullest.slice(0, 2 * pairs), ...spread(rows.toReversed(), 2 * pairs + 1).slice(1)];
   for (let at = 0; at + 1 < firsts.length; at += 2) {
     const pivots = [firsts[at]!, firsts[at + 1]!] as const;
     const columns = own.columns
-      .filter(({ index }) => pivots.some(({ values }) => values[index]))
+      .filter((column) => pivots.some((row) => valueIn(row, column)))
       .slice(0, MAX_COLUMNS);
     let tests = MAX_TESTS / pairs;
     for (const relation of proposeRelations({ ...own, columns }, lists, pivots)) {
       let [held, broken] = [0, 0];
       for (const row of rows) {
-        if (pivots.includes(row) || !row.values[relation.target.index]) continue;
+        if (pivots.includes(row) || !valueIn(row, relation.target)) continue;
         if (holds(relation, row)) held++;
         else if (++broken > 4 + 4 * held) break;
       }
@@ -170,7 +171,7 @@ function coversMore(relation: Relation, learned: readonly Relation[], rows: read
   return columnsOf(relation).some((column) => {
     const others = learned.filter((other) => columnsOf(other).includes(column));
     const bare = held.filter(
-      (row) => row.values[column.index] && others.every((other) => judge(other, row) === undefined),
+      (row) => valueIn(row, column) && others.every((other) => judge(other, row) === undefined),
     );
     return bare.length >= 3;
   });

@@ -1,5 +1,5 @@
 // Meet in the middle: two sums or products that are equal in two rows make a relation worth testing on the others.
-import type { Column, Row, Table } from "../figures.js";
+import { type Column, type Row, type Table, valueIn } from "../figures.js";
 import { type Factor, multiplierOf, productOf, type Relation, type Term } from "./relation.js";
 
 /** Bounds on the sums of three terms and of four, and on the products. The nearest columns are combined first. */
@@ -39,7 +39,7 @@ export function* proposeRelations(
   lists: ReadonlyMap<Table, Operands>,
   pivots: readonly [Row, Row],
 ): Generator<Relation> {
-  const isFilled = ({ index }: Column): boolean => pivots.some(({ values }) => values[index]);
+  const isFilled = (column: Column): boolean => pivots.some((row) => valueIn(row, column));
   const columns = own.columns.filter(isFilled);
   const factors = own.factors.filter(({ column }) => isFilled(column));
   const sums = sumsOf(columns, pivots);
@@ -68,7 +68,10 @@ export function* proposeRelations(
     const rows = pivots.map((row) =>
       list ? (row.items?.filter(({ table }) => table === list) ?? []) : [row],
     );
-    for (const [column, used] of productsOf(operands, MAX_PRODUCTS / rows.flat().length / (1 + lists.size))) {
+    for (const [column, used] of productsOf(
+      operands,
+      MAX_PRODUCTS / (rows.flat().length || Infinity) / (1 + lists.size),
+    )) {
       const product = { base: [{ column, sign: 1 }], factors: used };
       const [first = 0, second = 0] = rows.map((each) =>
         each.reduce((sum, row) => sum + productOf(product, row), 0),
@@ -89,8 +92,8 @@ export function* proposeRelations(
 function sumsOf(columns: readonly Column[], [one, two]: readonly [Row, Row]): Sum[] {
   const terms = columns.map((column) => [1, -1].map((sign) => ({ column, sign })));
   const extended = (rest: Sum | undefined, at: number, term: Term): Sum => {
-    const first = (rest?.first ?? 0) + term.sign * (one.values[term.column.index] ?? 0);
-    const second = (rest?.second ?? 0) + term.sign * (two.values[term.column.index] ?? 0);
+    const first = (rest?.first ?? 0) + term.sign * (valueIn(one, term.column) ?? 0);
+    const second = (rest?.second ?? 0) + term.sign * (valueIn(two, term.column) ?? 0);
     return { term, at, rest, first, second, key: keyOf({ first, second }) };
   };
   const levels = [terms.map(([added], at) => extended(undefined, at, added!))];

@@ -1,4 +1,4 @@
-import { type Column, type Row, spread } from "../figures.js";
+import { type Column, type Row, spread, valueIn } from "../figures.js";
 import type { Operands } from "./propose-relations.js";
 import { columnsOf, holds, judge, type Relation } from "./relation.js";
 
@@ -11,9 +11,9 @@ export function refined(relation: Relation, operands: Operands, rows: readonly R
   const broken = brokenIn(relation, rows);
   const simpler = simplerThan(relation).find((other) => heldIn(other, rows) >= held.length);
   if (simpler) return refined(simpler, operands, rows);
-  const isOptional = ({ index }: Column): boolean =>
-    broken.some(({ values }) => values[index]) &&
-    held.some(({ values }) => !values[index] || values[index] === 1);
+  const isOptional = (column: Column): boolean =>
+    broken.some((row) => valueIn(row, column)) &&
+    held.some((row) => !valueIn(row, column) || valueIn(row, column) === 1);
   const mending = longerThan(relation, operands, isOptional).filter((other) =>
     broken.some((row) => holds(other, row)),
   );
@@ -30,7 +30,7 @@ export function settled(given: Relation, operands: Operands, rows: readonly Row[
   const finished = (relation: Relation): Relation | undefined => {
     // The operand whose absence most often breaks it is decided first, so that its rows do not count against the others.
     const gaps = columnsOf(relation)
-      .map((column) => ({ column, lacking: rows.filter(({ values }) => values[column.index] === undefined) }))
+      .map((column) => ({ column, lacking: rows.filter((row) => valueIn(row, column) === undefined) }))
       .map((gap) => ({ ...gap, share: heldIn(relation, gap.lacking) / (gap.lacking.length || 1) }));
     let optional = columnsOf(relation);
     for (const { column, lacking } of gaps.sort((a, b) => a.share - b.share)) {
@@ -90,7 +90,7 @@ function bestOf(relations: readonly Relation[], rows: readonly Row[], least: num
 }
 
 export function brokenIn(relation: Relation, rows: readonly Row[]): Row[] {
-  return rows.filter((row) => row.values[relation.target.index] !== undefined && !holds(relation, row));
+  return rows.filter((row) => valueIn(row, relation.target) !== undefined && !holds(relation, row));
 }
 
 export function heldIn(relation: Relation, rows: readonly Row[]): number {

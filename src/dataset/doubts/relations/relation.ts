@@ -1,4 +1,4 @@
-import type { Column, Row, Table } from "../figures.js";
+import { type Column, type Row, type Table, valueIn } from "../figures.js";
 
 export interface Term {
   readonly column: Column;
@@ -36,10 +36,10 @@ export function columnsOf({ target, terms, base, factors, list }: Relation): Col
 /** Undefined for a row that lacks the values to tell. */
 export function judge(relation: Relation, row: Row): boolean | undefined {
   const { optional = [], otherwise, list, target } = relation;
-  if (row.values[target.index] === undefined) return undefined;
+  if (valueIn(row, target) === undefined) return undefined;
   if (holds(relation, row) || (otherwise && holds(otherwise, row))) return true;
   const isLacking = (column: Column): boolean =>
-    row.values[column.index] === undefined && !optional.includes(column);
+    valueIn(row, column) === undefined && !optional.includes(column);
   if (list && !row.items?.some(({ table }) => table === list)) return undefined;
   return columnsOf(relation).some(isLacking) ? undefined : false;
 }
@@ -47,12 +47,12 @@ export function judge(relation: Relation, row: Row): boolean | undefined {
 /** The columns whose values in this row add up with others. What comes to zero bears nothing out. */
 export function borneOut(relations: readonly Relation[], row: Row): Column[] {
   return relations
-    .filter((each) => row.values[each.target.index] && holds(each, row))
+    .filter((each) => valueIn(row, each.target) && holds(each, row))
     .flatMap((each) => columnsOf(productOf(each, row) === 0 ? { ...each, base: [], factors: [] } : each));
 }
 
 export function holds(relation: Relation, row: Row): boolean {
-  const stated = row.values[relation.target.index];
+  const stated = valueIn(row, relation.target);
   if (stated === undefined) return false;
   const computed = compute(relation, row);
   const error = Math.abs(stated - computed);
@@ -73,21 +73,21 @@ export function productOf({ base, factors }: Pick<Relation, "base" | "factors">,
   return product;
 }
 
-export function sumOf(terms: readonly Term[], { values }: Row): number {
+export function sumOf(terms: readonly Term[], row: Row): number {
   let sum = 0;
-  for (const { column, sign } of terms) sum += sign * (values[column.index] ?? 0);
+  for (const { column, sign } of terms) sum += sign * (valueIn(row, column) ?? 0);
   return sum;
 }
 
-export function multiplierOf({ column, offset, scale }: Factor, { values }: Row): number {
-  const value = values[column.index];
+export function multiplierOf({ column, offset, scale }: Factor, row: Row): number {
+  const value = valueIn(row, column);
   return value === undefined ? 1 : offset + scale * value;
 }
 
 /** How far rounding can take the target from what it should be. */
 export function allowance(relation: Relation, row: Row, computed: number): number {
   const { target, terms, base, factors, list, isLoose } = relation;
-  const size = Math.abs(row.values[target.index] ?? 0);
+  const size = Math.abs(valueIn(row, target) ?? 0);
   // A tax on the whole may be the sum of each item's.
   const isOverItems = factors.length > 0 || terms.some(({ column }) => column.kind === "sum");
   const parts = terms.length + factors.length + (isOverItems ? (row.items?.length ?? 0) : 0);
@@ -111,7 +111,7 @@ export function allowance(relation: Relation, row: Row, computed: number): numbe
 }
 
 export function isWhole(value: number): boolean {
-  return Math.abs(value - Math.round(value)) < 1e-6;
+  return Math.abs(value - Math.round(value)) < 1e-6 + 1e-13 * Math.abs(value);
 }
 
 /** The decimal places that a value needs, up to 6. */

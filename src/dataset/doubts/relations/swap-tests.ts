@@ -1,5 +1,5 @@
 // A sum or a product is the same with two operands swapped, so that shows only in how the two compare.
-import { type Column, nameOf, type Row, spread } from "../figures.js";
+import { type Column, nameOf, type Row, spread, valueIn } from "../figures.js";
 import { isWhole, type Relation } from "./relation.js";
 
 const MIN_ROWS = 6;
@@ -30,9 +30,9 @@ export function swapTestsOf(
       one && two ? [[one.column, two.column] as const, [two.column, one.column] as const] : [],
     )
     .flatMap(([column, other]) => {
-      const pairOf = ({ values }: Row): Pair => [
-        Math.abs(values[column.index] ?? 0),
-        Math.abs(values[other.index] ?? 0),
+      const pairOf = (row: Row): Pair => [
+        Math.abs(valueIn(row, column) ?? 0),
+        Math.abs(valueIn(row, other) ?? 0),
       ];
       const seen = rows.map(pairOf).filter(([a, b]) => a > 0 && b > 0);
       const reversals = [byCents(seen), bySize(seen)].filter(
@@ -59,6 +59,11 @@ function bySize(seen: readonly Pair[]): Pattern | undefined {
   const [low = 0, high = 0] = [0.25, 0.75].map((share) => ratios[Math.floor(ratios.length * share)]);
   const margin = Math.max(Math.LN2, high - low);
   if (low < Math.LN2) return undefined;
+  // A whole quantity beside a price with cents is in its place, however low the price.
+  const isInPlace = byCents(seen.map(([a, b]) => [b, a]));
   return ([a, b]) =>
-    Math.log(a / b) < low - 2.5 * margin && Math.log(b / a) > low / 2 && Math.log(b / a) < high + margin;
+    !isInPlace?.([a, b]) &&
+    Math.log(a / b) < low - 2.5 * margin &&
+    Math.log(b / a) > low / 2 &&
+    Math.log(b / a) < high + margin;
 }

@@ -1,5 +1,5 @@
 import { memoized } from "../../../base/index.js";
-import type { Column, Row } from "../figures.js";
+import { type Column, type Row, valueIn } from "../figures.js";
 import {
   allowance,
   columnsOf,
@@ -43,14 +43,14 @@ export class Evidence {
   #surpriseOf(relation: Relation, row: Row): number {
     const { base, factors, list } = relation;
     const noise = allowance(relation, row, compute(relation, row));
-    if (Math.abs(row.values[relation.target.index] ?? 0) <= noise) return 0;
+    if (Math.abs(valueIn(row, relation.target) ?? 0) <= noise) return 0;
     // Copies add up to one another in many ways.
-    const sizes = columnsOf(relation).flatMap(({ index }) => Math.abs(row.values[index] ?? 0) || []);
+    const sizes = columnsOf(relation).flatMap((column) => Math.abs(valueIn(row, column) ?? 0) || []);
     if (sizes.length > 2 && new Set(sizes).size < sizes.length) return 0;
     const aboveNoise = (value: number): number =>
       Math.log(Math.max(1, Math.abs(value) / (2 * noise || 1e-9)));
     const surprises = columnsOf(relation).flatMap((column) => {
-      const value = row.values[column.index] ?? 0;
+      const value = valueIn(row, column) ?? 0;
       const isFactor = factors.some((factor) => factor.column === column);
       const surprise = Math.min(this.#rarityOf(column, value), isFactor ? Infinity : aboveNoise(value));
       // A sum over a list stands for several values.
@@ -72,8 +72,7 @@ export class Evidence {
   #rarityOf(column: Column, value: number): number {
     const counts = memoized(this.#counts, column, () => {
       const made = new Map<number | undefined, number>();
-      for (const { values } of this.#rows)
-        made.set(values[column.index], (made.get(values[column.index]) ?? 0) + 1);
+      for (const row of this.#rows) made.set(valueIn(row, column), (made.get(valueIn(row, column)) ?? 0) + 1);
       return made;
     });
     const count = counts.get(value) ?? 1;
