@@ -12,31 +12,31 @@ export {
   type SpentUsage,
   withUsage,
 } from "./gedanken-error.js";
+export { groupBy } from "./group-by.js";
 export { formatIssue, formatIssues, type Issue, type Verdict } from "./issue.js";
 export {
   canonicalJson,
+  copyJson,
   isList,
   isObject,
+  isSameJson,
   type JsonObject,
   type JsonValue,
-  showValue,
   scalarsOf,
-  isSameJson,
-  copyJson,
+  showValue,
   spellOut,
 } from "./json.js";
+export { memoized } from "./memoized.js";
 export { KeyedMutex, Mutex } from "./mutex.js";
-export { Semaphore } from "./semaphore.js";
 export { getField, setField } from "./own-field.js";
 export { overlap, type Pairing, pairUp } from "./pair-up.js";
 export { childPointer, parsePointer, startsWith, toPointer } from "./pointer.js";
 export { type MessageFile, type PromptFile, toMessageFile } from "./prompt-file.js";
 export { refuseUnknownOptions } from "./refuse-unknown-options.js";
-export { type SpanAttributes, type SpanFacts, traced } from "./tracing.js";
-export { VERSION } from "./version.js";
-export { groupBy } from "./group-by.js";
-export { findSuccessors, isSameThing } from "./succession/find-successors.js";
+export { Semaphore } from "./semaphore.js";
 export { comparableText, fieldsOf } from "./succession/fields.js";
-export { inferKey, isUnique, isText } from "./succession/infer-key.js";
+export { findSuccessors, isSameThing } from "./succession/find-successors.js";
+export { inferKey, isText, isUnique } from "./succession/infer-key.js";
+export { type SpanAttributes, type SpanFacts, traced } from "./tracing.js";
 export { putValue, valueAt } from "./value-at.js";
-export { memoized } from "./memoized.js";
+export { VERSION } from "./version.js";

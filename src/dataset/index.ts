@@ -3,9 +3,9 @@ export type { LearnedRelation } from "./doubts/doubt-finder.js";
 export type { BrokenRelation, Doubt } from "./doubts/doubt.js";
 export { type DoubtedRecord, findDoubts, type FindDoubtsOptions } from "./doubts/find-doubts.js";
 export { rankByDoubts, relationsOf } from "./doubts/survey-doubts.js";
-export { EXPORT_FORMATS, type ExportFormat } from "./export/export-formats.js";
 export { DatasetReader, type RecordCounts } from "./export/dataset-reader.js";
 export { exportChunks } from "./export/export-chunks.js";
+export { EXPORT_FORMATS, type ExportFormat } from "./export/export-formats.js";
 export { type ExportOptions, exportRecords, type ExportResult } from "./export/export-records.js";
 export { writeOut } from "./export/write-out.js";
 export { readOriginal } from "./read-original.js";
@@ -19,7 +19,6 @@ export {
 } from "./scoring/evaluate.js";
 export { type GoldEntry, parseGold } from "./scoring/parse-gold.js";
 export type { FieldScore, Mistake, Score, Scores } from "./scoring/score-documents.js";
-export { type SyncOptions, syncRecords, type SyncResult } from "./sync/sync-records.js";
 export {
   parseCorrections,
   type RecordFilter,
@@ -27,3 +26,4 @@ export {
   selectRecords,
   type TypedValue,
 } from "./select-records.js";
+export { type SyncOptions, syncRecords, type SyncResult } from "./sync/sync-records.js";

@@ -88,3 +88,9 @@ export async function peek<Chunk>(
   }
   return { head, all: all() };
 }
+
+export async function* oneByOne<Item>(
+  batches: AsyncIterable<readonly Item[]> | Iterable<readonly Item[]>,
+): AsyncGenerator<Item> {
+  for await (const batch of batches) for (const item of batch) yield item;
+}

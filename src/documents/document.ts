@@ -1,3 +1,5 @@
+import type { JsonObject } from "../base/index.js";
+
 /** Where a document, or a failure to read one, comes from. */
 export interface Origin {
   /** `inbox/note.txt`, or `inbox/orders.csv#3` for the third document of a file. */
@@ -54,8 +56,16 @@ export type Attachment = {
 /** One unit of work: a file, or one row, line or item of a file that holds many. Plain JSON, so a queue can carry it. */
 export interface Document extends Origin, Fingerprint, Reading {}
 
+/** A row of a table, or an object in a list. */
+export interface Row extends Document {
+  readonly value: JsonObject;
+  /** The names in its table's header. An object in a list has none. */
+  readonly columns?: readonly string[];
+}
+
 /** A document whose text is made only on demand, so that one that is recorded already costs no parsing. */
 export interface FoundDocument extends Origin, Fingerprint {
+  readonly asRow?: Row;
   /** Memoized. Never rejects. */
   read(): Promise<Document | ReadFailure>;
   /**
@@ -73,7 +83,9 @@ export interface DocumentFailure {
 
 export interface ReadFailure extends DocumentFailure, Origin {}
 
-export function isFailure<Read extends object>(read: Read): read is Extract<Read, DocumentFailure> {
+export function isFailure<Read extends object>(
+  read: Read,
+): read is Extract<Read, { readonly reason: string }> {
   return "reason" in read;
 }
 

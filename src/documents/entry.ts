@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import { createHash } from "node:crypto";
-import { canonicalJson, GedankenError, isList, isObject } from "../base/index.js";
-import type { Reading } from "./document.js";
+import { hash } from "node:crypto";
+import { canonicalJson, GedankenError, isList, isObject, type JsonObject } from "../base/index.js";
+import type { Reading, Row } from "./document.js";
 import type { ReadOptions } from "./read-options.js";
 
 /** Of text, which a model reads in parts. */
@@ -14,11 +14,11 @@ export const TEXT_TOO_LONG = `It is longer than ${limitOf(MAX_TEXT_CHARACTERS, "
 export const VALUE_TOO_LONG = `It is longer than ${limitOf(MAX_VALUE_CHARACTERS, "characters for one row or value")}. Split it into smaller documents.`;
 export const VALUE_TOO_DEEP = `It is nested deeper than ${limitOf(MAX_VALUE_DEPTH, "levels")}. Flatten it.`;
 
-/** Gives the entries of a file, and throws `unreadable` where the rest of it cannot be trusted. */
+/** Gives the entries of a file, singly or in batches, and throws `unreadable` where the rest of it cannot be trusted. */
 export type FormatReader = (
   bytes: AsyncIterable<Uint8Array>,
   context: ReaderContext,
-) => AsyncIterable<FileEntry>;
+) => AsyncIterable<FileEntry | FileEntry[]>;
 
 export interface ReaderContext extends ReadOptions {
   /** Tells the user what was passed over without being a failure, such as a title above a table. */
@@ -38,7 +38,7 @@ export interface ReaderContext extends ReadOptions {
     bytes: Uint8Array,
     extension: string,
     context: ReaderContext,
-  ) => AsyncIterable<FileEntry>;
+  ) => AsyncIterable<FileEntry[]>;
 }
 
 /** How much more may be read. */
@@ -64,7 +64,7 @@ export type FileEntry = (ReadEntry | DeferredEntry | { readonly reason: string }
   readonly listed?: boolean;
 };
 
-interface ReadEntry {
+interface ReadEntry extends Partial<Pick<Row, "value" | "columns">> {
   readonly hash: string;
   /** Default 1. Raise it when the reader's values change, and with them the hash of an unchanged file's entry. */
   readonly reader?: number;
@@ -117,7 +117,12 @@ export function valueEntry(
     };
   const content = canonicalJson(value);
   if (content.length > MAX_VALUE_CHARACTERS) return { reason: VALUE_TOO_LONG };
-  return { hash: hashOf(content.normalize()), reading: { format, text: show(value) } };
+  const reading = { format, text: show(value) };
+  return {
+    hash: hashOf(content.normalize()),
+    reading,
+    value: isObject(value) ? (value as JsonObject) : undefined,
+  };
 }
 
 /** With composed accents, and no space at the end of a line or around the whole. */
@@ -143,5 +148,5 @@ export function hashOfFile(data: Buffer): string {
 }
 
 export function hashOf(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest().toString("hex", 0, 16);
+  return hash("sha256", content, "buffer").toString("hex", 0, 16);
 }

@@ -65,7 +65,8 @@ export function rewindable(input: Input): RewindableInput {
   };
 }
 
-function settlesInTime(read: Promise<unknown>): Promise<boolean> {
+/** False if the stream that is being read has fallen silent. */
+export function settlesInTime(read: Promise<unknown>): Promise<boolean> {
   return new Promise((resolve) => {
     // Through `setImmediate`, so that data which came while the process was busy is seen first.
     const timer = setTimeout(() => setImmediate(resolve, false), SILENCE_MS);

@@ -1,6 +1,6 @@
 import { applyVision } from "./attachments/apply-vision.js";
 import { withAttached } from "./attachments/with-attached.js";
-import { chunksOf, peek } from "./decode.js";
+import { chunksOf, oneByOne, peek } from "./decode.js";
 import {
   type Document,
   type FoundDocument,
@@ -8,6 +8,7 @@ import {
   numberedSource,
   type Origin,
   type ReadFailure,
+  type Row,
 } from "./document.js";
 import { type FileEntry, type ReaderContext, unreadable } from "./entry.js";
 import { describeFileError, findInputs, type Input } from "./find-inputs.js";
@@ -40,19 +41,25 @@ export async function* readInput(
 }
 
 /** The documents of one input. A failure under the input's own source means that it was not read to its end. */
-export async function* findDocuments(
+export function findDocuments(
+  input: Input,
+  options?: NotedReadOptions,
+): AsyncGenerator<FoundDocument | ReadFailure> {
+  return oneByOne(findBatches(input, options));
+}
+
+/** The same, as many at a time as are at hand. */
+export async function* findBatches(
   input: Input,
   options: NotedReadOptions = {},
-): AsyncGenerator<FoundDocument | ReadFailure> {
+): AsyncGenerator<(FoundDocument | ReadFailure)[]> {
   const file = input.source;
   const sourceOf = input.isStream ? streamSources(file) : undefined;
   const place = (entry: FileEntry, row?: number): FoundDocument | ReadFailure => {
     const source =
       sourceOf && "hash" in entry ? sourceOf(entry.hash) : row ? numberedSource(file, row) : file;
     const origin = input.isStream || row === undefined ? { source, file: source } : { source, file, row };
-    return "reason" in entry
-      ? { ...origin, reason: entry.reason }
-      : foundDocument(origin, entry, { context, modifiedMs: input.modifiedMs });
+    return "reason" in entry ? { ...origin, reason: entry.reason } : new Found(origin, entry, within);
   };
   const context: ReaderContext = {
     ...options,
@@ -61,15 +68,20 @@ export async function* findDocuments(
     withAttached,
     readInner: (bytes, extension, inner) => readEntries({ extension, open: () => chunksOf(bytes) }, inner),
   };
+  const within = { context, modifiedMs: input.modifiedMs ?? Infinity };
   let count = 0;
   // Whether the first entry is numbered depends on whether a second follows.
   let only: FileEntry | undefined;
   let fault: string | undefined;
   try {
-    for await (const entry of readEntries(input, context)) {
-      if (only !== undefined) yield place(only, 1);
-      only = ++count === 1 && !entry.listed ? entry : undefined;
-      if (only === undefined) yield place(entry, count);
+    for await (const entries of readEntries(input, context)) {
+      const batch = [];
+      for (const entry of entries) {
+        if (only !== undefined) batch.push(place(only, 1));
+        only = ++count === 1 && !entry.listed ? entry : undefined;
+        if (only === undefined) batch.push(place(entry, count));
+      }
+      if (batch.length > 0) yield batch;
     }
     if (count === 0) fault = "It holds no documents. Fill it in, or remove it.";
   } catch (error) {
@@ -78,44 +90,92 @@ export async function* findDocuments(
     fault =
       describeFileError(error) + (count > 0 ? `\nNothing after its document number ${count} was read.` : "");
   }
-  if (only !== undefined) yield place(only);
-  if (fault !== undefined) yield place({ reason: fault });
+  if (only !== undefined) yield [place(only)];
+  if (fault !== undefined) yield [place({ reason: fault })];
 }
 
-function foundDocument(
-  origin: Origin,
-  entry: Extract<FileEntry, { hash: string }>,
-  { context, modifiedMs = Infinity }: { context: ReaderContext; modifiedMs: number | undefined },
-): FoundDocument {
-  const known = { ...origin, hash: entry.hash, reader: entry.reader ?? 1 };
-  const read = async (): Promise<Document | ReadFailure> => {
+class Found implements FoundDocument {
+  readonly source: string;
+  readonly file: string;
+  declare readonly row?: number;
+  readonly hash: string;
+  readonly reader: number;
+  readonly #entry: Extract<FileEntry, { hash: string }>;
+  readonly #within: { readonly context: ReaderContext; readonly modifiedMs: number };
+  #document: Promise<Document | ReadFailure> | undefined;
+
+  constructor(
+    { source, file, row }: Origin,
+    entry: Extract<FileEntry, { hash: string }>,
+    within: { context: ReaderContext; modifiedMs: number },
+  ) {
+    this.source = source;
+    this.file = file;
+    if (row !== undefined) this.row = row;
+    this.hash = entry.hash;
+    this.reader = entry.reader ?? 1;
+    this.#entry = entry;
+    this.#within = within;
+  }
+
+  get asRow(): Row | undefined {
+    const { source, file, row, hash, reader } = this;
+    const entry = this.#entry;
+    if ("read" in entry || entry.value === undefined || (row === undefined && !entry.listed))
+      return undefined;
+    const { format, text, sheet } = entry.reading;
+    return {
+      source,
+      file,
+      row,
+      hash,
+      reader,
+      format,
+      text,
+      sheet,
+      value: entry.value,
+      columns: entry.columns,
+    };
+  }
+
+  read(): Promise<Document | ReadFailure> {
+    return (this.#document ??= this.#read());
+  }
+
+  async isSameAs({
+    hash,
+    reader,
+    createdAt,
+    text,
+  }: Parameters<FoundDocument["isSameAs"]>[0]): Promise<boolean> {
+    const isWholeFile = "read" in this.#entry;
+    // Only the first readers hashed a whole file by its text. Since then, another hash means other bytes.
+    const isHashedOtherwise = reader < this.reader && (reader === 1 || !isWholeFile);
+    if (hash === this.hash || (isHashedOtherwise && this.#within.modifiedMs <= Date.parse(createdAt)))
+      return true;
+    if (!isWholeFile || text === undefined || isHashedOtherwise) return false;
+    const current = await this.read();
+    // Equal text says nothing of the pictures.
+    return !isFailure(current) && !(current.attachments ?? current.onRequest) && current.text === text;
+  }
+
+  async #read(): Promise<Document | ReadFailure> {
+    const { source, file, row, hash, reader } = this;
+    const origin = { source, file, ...(row !== undefined && { row }) };
+    const entry = this.#entry;
     try {
-      return { ...known, ...applyVision("read" in entry ? await entry.read() : entry.reading, context) };
+      const reading = "read" in entry ? await entry.read() : entry.reading;
+      return { ...origin, hash, reader, ...applyVision(reading, this.#within.context) };
     } catch (error) {
       return { ...origin, reason: describeFileError(error) };
     }
-  };
-  let document: ReturnType<typeof read> | undefined;
-  const found: FoundDocument = {
-    ...known,
-    read: () => (document ??= read()),
-    async isSameAs({ hash, reader, createdAt, text }) {
-      // Only the first readers hashed a whole file by its text. Since then, another hash means other bytes.
-      const isHashedOtherwise = reader < known.reader && (reader === 1 || !("read" in entry));
-      if (hash === known.hash || (isHashedOtherwise && modifiedMs <= Date.parse(createdAt))) return true;
-      if (!("read" in entry) || text === undefined || isHashedOtherwise) return false;
-      const current = await found.read();
-      // Equal text says nothing of the pictures.
-      return !isFailure(current) && !(current.attachments ?? current.onRequest) && current.text === text;
-    },
-  };
-  return found;
+  }
 }
 
 async function* readEntries(
   { extension, open }: { readonly extension: string; readonly open: () => AsyncIterable<Uint8Array> },
   context: ReaderContext,
-): AsyncGenerator<FileEntry> {
+): AsyncGenerator<FileEntry[]> {
   let format = context.format ?? formatOfExtension(extension);
   if (format === undefined && /^\.[a-z]/i.test(extension)) {
     throw unreadable(
@@ -130,7 +190,7 @@ async function* readEntries(
     );
     format ??= await guessFormat(Buffer.concat(head), context.encoding);
     const read = await FORMATS[format].load();
-    yield* read(all, context);
+    for await (const found of read(all, context)) yield Array.isArray(found) ? found : [found];
   } finally {
     await stream.return?.();
   }

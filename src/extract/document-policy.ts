@@ -23,6 +23,7 @@ import { coreOf, type StoredDoubt } from "../store/index.js";
 import type { AcceptedDocument, DocumentWork, FailedDocument } from "./document-work.js";
 import { fillPolicy, narrowed } from "./refresh/fill.js";
 
+export const AGENT_NAME = "extract";
 const SKIP_DOCUMENT = "skip_document";
 const MAX_RETRIES = 3;
 
@@ -63,6 +64,7 @@ export interface Conversation {
   readonly tools?: readonly OutputTool[];
   readonly sawPictures?: () => boolean;
   readonly maxRetries?: number;
+  readonly policy?: Partial<OutputPolicy>;
 }
 
 /** The core's run for one conversation about a document. The output of its answer is a `DocumentOutcome`. */
@@ -84,7 +86,7 @@ export function documentRun(conversation: Conversation, work: DocumentWork): Out
     goal,
     keepsExtras: true,
     sightings: sightingsIn(background?.kind),
-    task: { document, background },
+    task: () => ({ document, background }),
     outcome: ({ actor, model }, { answers, skipped }) => ({
       records: answers,
       skipped,
@@ -120,6 +122,7 @@ export function documentRun(conversation: Conversation, work: DocumentWork): Out
       narrow: withNothingRequired,
     }),
     ...(fill && fillPolicy(fill, { isPart })),
+    ...conversation.policy,
   };
   const run: OutputRun = new OutputRun(coreOf(store), { verifiers, maxRetries, allowText: false }, policy);
   run.source = document.source;
@@ -134,6 +137,19 @@ async function reportScouting(
   const proposed = background?.excerpts ? await takeUnusedTypes(run) : [];
   const hasFounded = [...activated, ...awaitingReview].some(({ base }) => base === null);
   if (answers.length + proposed.length > 0) onScouted?.({ hasFounded, proposed });
+}
+
+/** A run with no model, whose `actor` is the one that has answered, to conclude or verify answers from elsewhere. */
+export function runWithoutModel(
+  conversation: Conversation,
+  work: DocumentWork,
+  model: string | undefined,
+): OutputRun {
+  const run = documentRun({ ...conversation, maxRetries: Infinity }, work);
+  run.info = { ...run.info, signal: work.signal ?? run.info.signal, emit: work.onEvent ?? run.info.emit };
+  run.model = model;
+  run.actor = { kind: "agent", name: `agent ${AGENT_NAME} (${model})`, source: run.source };
+  return run;
 }
 
 function fail(run: OutputRun, output: FailedDocument): string {

@@ -5,6 +5,8 @@
 //   3. profile   the documents of its kind are summed up            documents/profile/input-profile.ts
 //   4. ask       the model answers, and may write or change a type  work-on-document.ts
 //
+// The rows of a table take a shorter way from 2 on, through a mapping: tables/work-on-table.ts.
+//
 // Each reply of the model then goes through capabilities/dynamic-output/lifecycle.ts, under document-policy.ts. Its
 // answers are validated and verified, a new version passes the gate, and the records are stored. A refusal goes back to 4.
 //
@@ -15,13 +17,17 @@ import { type Document, type FoundDocument, isFailure } from "../documents/index
 import type { Background } from "../documents/profile/index.js";
 import { reuseOutcome, type Store, type StoreCore, type Values } from "../store/index.js";
 import type { VersionId } from "../store/versions/index.js";
-import type { ExtractOptions } from "./extract-options.js";
+import { DEFAULT_CONCURRENCY, type ExtractOptions } from "./extract-options.js";
 import type { RunProfile } from "./profile/run-profile.js";
 import type { RunReport } from "./run-report.js";
 import type { Budget } from "./scheduling/budget.js";
+import type { ScheduledModels } from "./scheduling/pace-models.js";
 import { FailureLog } from "./sync/failure-log.js";
+import { FileClaim } from "./sync/file-claim.js";
 import type { DocumentPlan } from "./sync/plan-document.js";
-import { planInputs, type PlannedDocument, type PlanningRun } from "./sync/plan-inputs.js";
+import { planInputs, type PlannedDocument, type PlannedTable, type PlanningRun } from "./sync/plan-inputs.js";
+import type { Table } from "./tables/table.js";
+import { workOnTable } from "./tables/work-on-table.js";
 import { documentWorker } from "./work-on-document.js";
 
 /** What the documents of one call of `extract` share. */
@@ -30,10 +36,13 @@ export interface Extraction extends PlanningRun {
   readonly failures: FailureLog;
   readonly options: ExtractOptions & { readonly store: Store };
   readonly budget: Budget;
+  readonly models: ScheduledModels;
   readonly profile: RunProfile;
   readonly workOn: ReturnType<typeof documentWorker>;
   readonly report: RunReport;
   readonly queue: Queue | undefined;
+  /** Counts the documents of long files too, which is worth its while once a model is asked about each. Memoized. */
+  readonly countAll: () => void;
   /** Memoized. */
   readonly requireWritable: () => Promise<void>;
 }
@@ -41,65 +50,144 @@ export interface Extraction extends PlanningRun {
 /** Takes the documents that need a model, for workers elsewhere. */
 export interface Queue {
   add(document: Document, background: Background): Promise<void>;
-  /** The document needs no work, so neither does an older content of its source that still waits. */
-  withdraw(document: FoundDocument): Promise<void>;
+  addTable(table: Table): Promise<void>;
+  /** These need no work, so neither does an older content of their sources that still waits. */
+  withdraw(documents: readonly FoundDocument[]): Promise<void>;
+  /** The file is being planned anew, so the rows of it that wait are out of date. */
+  withdrawRows(file: string): Promise<void>;
 }
 
 /** Steps 1 and 2, for one document at a time. Those that need work go on side by side, in the pool. */
 export async function followDocuments(run: Extraction): Promise<void> {
   const { pool, queue, report } = run;
   for await (const planned of planInputs(run.profile.inputs, run)) {
-    if (isFailure(planned)) {
-      await pool.start(() => report.addFailure(planned), { isFree: true });
-      continue;
+    if (isFailure(planned)) await pool.start(() => report.addFailure(planned), { isFree: true });
+    else if ("table" in planned)
+      await (queue
+        ? queue.addTable(planned.table)
+        : pool.beside((signal) => followTable(planned, run, signal)));
+    else if ("found" in planned) {
+      const { found, plan, claim } = planned;
+      if (plan.kind === "reuse") await queue?.withdraw([found]);
+      await start(run, { claim, isFree: plan.kind === "reuse" }, (signal) =>
+        followDocument(planned, run, signal),
+      );
+    } else {
+      await ("kept" in planned
+        ? queue?.withdraw(planned.kept.map(({ found }) => found))
+        : queue?.withdrawRows(planned.file));
+      report.addAllKept(planned);
     }
-    const { found, plan, claim, hasMoved } = planned;
-    if (plan.kind !== "ask") await queue?.withdraw(found);
-    if (plan.kind === "skip") {
-      report.addKept(found, plan.outcome, { hasMoved, isErased: plan.isErased });
-      continue;
-    }
-    const work = (signal: AbortSignal): Promise<void> => followDocument(planned, run, signal);
-    await pool.start((signal) => (claim ? claim.during(() => work(signal)) : work(signal)), {
-      isFree: plan.kind === "reuse",
-    });
   }
 }
 
-/** Steps 3 and 4. */
+function start(
+  { pool }: Extraction,
+  { claim, isFree }: { claim?: FileClaim; isFree: boolean },
+  work: (signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  return pool.start((signal) => (claim ? claim.during(() => work(signal)) : work(signal)), { isFree });
+}
+
+/** A table's rows are mapped. Any that are left go the way of a document. */
+async function followTable(
+  { table, claim }: PlannedTable,
+  run: Extraction,
+  signal: AbortSignal,
+): Promise<void> {
+  const { options, models, pool, report } = run;
+  await run.requireWritable();
+  const {
+    store,
+    goal,
+    type,
+    verifiers,
+    refresh,
+    redo,
+    dateOrder,
+    rowByRow,
+    concurrency = DEFAULT_CONCURRENCY,
+  } = options;
+  const { activated, ...listeners } = listenersFor(table.name, run);
+  const work = {
+    store,
+    models,
+    goal,
+    type,
+    verifiers,
+    refresh,
+    redo,
+    dateOrder,
+    rowByRow,
+    concurrency,
+    signal,
+    ...listeners,
+  };
+  for await (const event of workOnTable(table, { ...work, isOpen: () => pool.isOpen })) {
+    if (event.kind !== "left") await report.addRows(table.name, event, activated);
+    else
+      for (const row of event.rows)
+        await start(run, { claim, isFree: false }, (own) => ask(row, event.background, run, own));
+  }
+}
+
+/** Step 3, and on. */
 async function followDocument(
   { found, plan, hasMoved }: PlannedDocument,
   run: Extraction,
   signal: AbortSignal,
 ): Promise<void> {
-  const { options, profile, queue, report } = run;
+  const { profile, queue, report } = run;
   const document = await found.read();
   if (
     plan.kind === "reuse" &&
     (await reuse(plan, isFailure(document) ? found : document, run)) &&
     !plan.thenAsk
   )
-    return report.addKept(found, plan.outcome, { hasMoved: hasMoved || !plan.isRehashed });
+    return report.addReused(found, plan.outcome, { hasMoved: hasMoved || !plan.isRehashed });
   if (isFailure(document)) return report.addFailure(document);
-
   const background = await profile.backgroundOf(document);
-  if (queue !== undefined) return queue.add(document, background);
+  return queue ? queue.add(document, background) : ask(document, background, run, signal);
+}
 
+/** Step 4. */
+async function ask(
+  document: Document,
+  background: Background,
+  run: Extraction,
+  signal: AbortSignal,
+): Promise<void> {
   // No answer is paid for until it is known that the store can keep it.
   await run.requireWritable();
-  const { goal, type, refresh, redo } = options;
-  const activated: VersionId[] = [];
-  const onEvent = (event: RunEvent): void => {
-    if (event.kind === "schema_activated") activated.push(event.outputType);
-  };
-  const onNote = (message: string): void => run.reading.onNote(document.source, message);
+  run.countAll();
+  const { goal, type, refresh, redo } = run.options;
+  const { activated, ...listeners } = listenersFor(document.source, run);
   const formerDocument = async ([first]: readonly Values[]) =>
     first && document.row === undefined && !run.sync.gone.isEmpty
       ? run.sync.gone.takeEdited(first)
       : undefined;
-  const task = { background, goal, type, refresh, redo, formerDocument, signal, onEvent, onNote };
-  const outcome = await run.workOn(document, task);
-  await report.addExtracted(document, outcome, activated);
+  const outcome = await run.workOn(document, {
+    background,
+    goal,
+    type,
+    refresh,
+    redo,
+    formerDocument,
+    signal,
+    ...listeners,
+  });
+  await run.report.addExtracted(document, outcome, activated);
+}
+
+function listenersFor(source: string, { reading }: Extraction) {
+  const activated: VersionId[] = [];
+  return {
+    activated,
+    onEvent: (event: RunEvent): void => {
+      if (event.kind === "schema_activated") activated.push(event.outputType);
+    },
+    onNote: (message: string): void => reading.onNote(source, message),
+  };
 }
 
 /** Stores a copy of what the same content gave before. False if the type has changed since, and the old answer no longer fits. */

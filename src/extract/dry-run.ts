@@ -1,4 +1,11 @@
-import { type Document, type DocumentFailure, findInputs, isFailure } from "../documents/index.js";
+import {
+  type Document,
+  type DocumentFailure,
+  findInputs,
+  isFailure,
+  oneByOne,
+  type ReadFailure,
+} from "../documents/index.js";
 import {
   estimateCost,
   estimateTokens,
@@ -8,7 +15,7 @@ import {
   openModels,
 } from "../models/index.js";
 import { DEFAULT_LOCATION } from "../store/backends/index.js";
-import { coreOf, openForDryRun, type Store, takeSnapshot } from "../store/index.js";
+import { columnsKey, coreOf, openForDryRun, type Store, takeSnapshot } from "../store/index.js";
 import { activeVersions, requireActive } from "../store/versions/index.js";
 import { extractDocument } from "./extract-document.js";
 import { checkExtractOptions, type ExtractOptions, readOptionsOf } from "./extract-options.js";
@@ -17,11 +24,15 @@ import { Budget, Halted } from "./scheduling/budget.js";
 import { Pool } from "./scheduling/pool.js";
 import { planInputs } from "./sync/plan-inputs.js";
 import { StoreSync } from "./sync/store-sync.js";
+import { FieldAsker } from "./tables/field-asker.js";
+import { askersOf } from "./tables/store-rows.js";
+import type { Table } from "./tables/table.js";
+import { mappingFor } from "./tables/work-on-table.js";
 
 /** What `extract` would do. */
 export interface DryRun {
   readonly model: string;
-  /** Documents that would go to the model. */
+  /** Documents that would go to the model, or through a mapping. */
   readonly toExtract: number;
   /** Documents that are recorded already, or have only moved. */
   readonly skipped: number;
@@ -29,6 +40,8 @@ export interface DryRun {
   readonly failed: readonly DocumentFailure[];
   /** The files of `toExtract`, each with its count of them. */
   readonly files: readonly { readonly source: string; readonly documents: number }[];
+  /** The tables among them, each with the file of the mapping that would read its rows, if it has one. */
+  readonly tables: readonly { readonly source: string; readonly rows: number; readonly mapping?: string }[];
   /** Records whose file is no longer in the folders given. `prune` would retire them. */
   readonly withoutFile: number;
   /** Rough. It leaves out retries, reasoning and what a provider's cache saves. */
@@ -38,7 +51,7 @@ export interface DryRun {
 type InputCounts = Omit<DryRun, "model" | "estimate">;
 type OpenedOptions = ExtractOptions & { readonly store: Store };
 
-const TOKENS = { perPage: 1500, perSchema: 1000, perCall: 50 };
+const TOKENS = { perPage: 1500, perSchema: 1000, perCall: 50, perProfile: 1200, perAnswer: 20 };
 /** A record repeats a structured document, and takes a few facts from prose. */
 const ANSWERED_SHARE_OF_PROSE = 0.15;
 
@@ -51,18 +64,18 @@ export async function dryRun(
   const store = openForDryRun(options.store ?? DEFAULT_LOCATION);
   try {
     const estimator = await openEstimator({ ...options, store });
-    const survey = await surveyInputs(paths, { ...options, store }, estimator.add);
+    const survey = await surveyInputs(paths, { ...options, store }, estimator);
     return { model: estimator.model, ...survey, estimate: await estimator.total() };
   } finally {
     await store.close();
   }
 }
 
-/** Plans every document as a run would, and gives `onAsk` each that would go to the model. */
+/** Plans every document as a run would, and gives the estimator each that needs work. */
 async function surveyInputs(
   paths: readonly string[],
   options: OpenedOptions,
-  onAsk: (document: Document) => Promise<void>,
+  estimator: Awaited<ReturnType<typeof openEstimator>>,
 ): Promise<InputCounts> {
   const { store, type, refresh, redo, onEvent } = options;
   const core = coreOf(store);
@@ -81,19 +94,26 @@ async function surveyInputs(
   const pool = new Pool(1, new Budget({}));
   const failed: DocumentFailure[] = [];
   const files = new Map<string, number>();
+  const tables = [];
   let skipped = 0;
   for await (const planned of planInputs(inputs, { sync, pool, reading })) {
-    if (!isFailure(planned) && planned.plan.kind !== "ask") {
-      skipped++;
+    if ("table" in planned) {
+      const { name: source, file, count: rows } = planned.table;
+      files.set(file, (files.get(file) ?? 0) + rows);
+      tables.push({ source, rows, mapping: await estimator.addTable(planned.table) });
       continue;
     }
-    const document = isFailure(planned) ? planned : await planned.found.read();
+    if (!isFailure(planned) && !("found" in planned && planned.plan.kind === "ask")) {
+      skipped += "kept" in planned ? planned.kept.length : "synced" in planned ? planned.synced.length : 1;
+      continue;
+    }
+    const document = "found" in planned ? await planned.found.read() : (planned as ReadFailure);
     if (isFailure(document)) {
       failed.push({ source: document.source, reason: document.reason });
       continue;
     }
     files.set(document.file, (files.get(document.file) ?? 0) + 1);
-    await onAsk(document);
+    await estimator.add(document);
   }
   await pool.finish();
   return {
@@ -101,6 +121,7 @@ async function surveyInputs(
     skipped,
     failed,
     files: Array.from(files, ([source, documents]) => ({ source, documents })),
+    tables,
     withoutFile: await sync.settleGone({ prune: false }),
   };
 }
@@ -120,22 +141,56 @@ async function openEstimator(options: OpenedOptions) {
   };
   const usage = { requests: 0, inputTokens: 0, outputTokens: 0 };
   let overhead: number | undefined;
+  const models = { ...opened, capacity: async () => capacity };
+  const unmapped = new Set<string>();
+
+  async function add(document: Document, { moreInput = 0, moreOutput = 0 } = {}): Promise<void> {
+    if (isCode) {
+      usage.requests++;
+      return;
+    }
+    overhead ??= await tokensAround(document, options, models);
+    const { input, output } = tokensOf(document);
+    const parts = Math.ceil(Math.max(input / (capacity.contextTokens / 2), output / capacity.outputTokens));
+    usage.requests += parts;
+    usage.inputTokens += input + moreInput + parts * overhead;
+    usage.outputTokens += output + moreOutput;
+  }
+
+  /** Gives the file of the table's mapping. */
+  async function addTable(table: Table): Promise<string | undefined> {
+    const work = { ...options, models, concurrency: 1, isOpen: () => true, onEvent: undefined };
+    const found = await mappingFor(table, work);
+    const [first] = table.profile.sample;
+    if (options.rowByRow && !isCode) for await (const row of oneByOne(table.rows())) await add(row);
+    else if (
+      first &&
+      (!found || found.lacksFields) &&
+      unmapped.size < unmapped.add(columnsKey(table.profile.columns)).size
+    )
+      await add(first, {
+        moreInput: TOKENS.perProfile + 6 * estimateTokens(first.text),
+        moreOutput: estimateTokens(first.text),
+      });
+    for (const asker of found ? await askersOf(found, table, work) : []) {
+      const inputs = new Map<string, ReturnType<FieldAsker["unanswered"]>[number]>();
+      for await (const rows of table.rows())
+        for (const input of asker.unanswered(rows)) inputs.set(input.digest, input);
+      const { length: requests } = await asker.batchesOf([...inputs.values()]);
+      usage.requests += requests;
+      usage.inputTokens += requests * TOKENS.perSchema;
+      for (const { cells } of inputs.values()) usage.inputTokens += estimateTokens(JSON.stringify(cells));
+      usage.outputTokens += inputs.size * TOKENS.perAnswer;
+    }
+    return found?.file;
+  }
+
   return {
     model,
-    add: async (document: Document): Promise<void> => {
-      if (isCode) {
-        usage.requests++;
-        return;
-      }
-      overhead ??= await tokensAround(document, options, { ...opened, capacity: async () => capacity });
-      const { input, output } = tokensOf(document);
-      const parts = Math.ceil(Math.max(input / (capacity.contextTokens / 2), output / capacity.outputTokens));
-      usage.requests += parts;
-      usage.inputTokens += input + parts * overhead;
-      usage.outputTokens += output;
-    },
+    add,
+    addTable,
     total: async (): Promise<ExtractUsage> => {
-      if (overhead === undefined) return usage;
+      if (isCode || usage.requests === 0) return usage;
       // A first type is written once, and then shown in every other request.
       const { manifest } = await takeSnapshot(coreOf(store));
       const schema = activeVersions(manifest).length === 0 ? TOKENS.perSchema : 0;

@@ -21,6 +21,8 @@ export interface ExtractOptions extends ReadOptions {
   readonly verifiers?: readonly Verifier[] | undefined;
   /** Whether day or month comes first in dates such as 04/03/2026, where their column does not show it. */
   readonly dateOrder?: "dmy" | "mdy" | undefined;
+  /** Ask a language model about each row of a table, and use no mapping. */
+  readonly rowByRow?: boolean | undefined;
   /** How many documents are worked on at once. Default 8. */
   readonly concurrency?: number | undefined;
   /** For the whole run. It is never passed. */
@@ -54,6 +56,7 @@ const OPTIONS = Object.keys({
   header: true,
   vision: true,
   dateOrder: true,
+  rowByRow: true,
   concurrency: true,
   maxRequests: true,
   maxTokens: true,

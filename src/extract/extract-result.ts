@@ -4,6 +4,8 @@ import type { TokenUsage } from "../models/index.js";
 export interface ExtractResult {
   /** Documents that got records in this run, those that await review included. */
   readonly recorded: number;
+  /** Of `recorded`, if any: rows that a mapping turned into records. */
+  readonly mapped?: number;
   /** How many records those gave, where some gave several. */
   readonly records?: number;
   /** Documents whose source and content were both dealt with already, and the `irrelevant` ones. */
@@ -63,6 +65,14 @@ export type ExtractEvent =
       readonly source: string;
       readonly awaitingReview: boolean;
     }
+  /** A mapping from the table `source` to a version was written to `file`, in the store. */
+  | {
+      readonly kind: "mapping";
+      readonly source: string;
+      readonly file: string;
+      readonly name: string;
+      readonly version: number;
+    }
   | ({ readonly kind: "failure" } & DocumentFailure)
   /** Something was passed over that is no document, such as a title above a table; or the model `source` is slow. */
   | { readonly kind: "note"; readonly source: string; readonly message: string }
@@ -70,7 +80,7 @@ export type ExtractEvent =
   | { readonly kind: "slowed"; readonly concurrency: number }
   | ({ readonly kind: "progress" } & ExtractProgress);
 
-/** Told after each document, and once the documents have been counted. */
+/** Told after each document or batch of rows, and once the documents have been counted. */
 export interface ExtractProgress {
   readonly recorded: number;
   readonly skipped: number;

@@ -19,17 +19,18 @@ export async function extract(
   const { store: given = DEFAULT_LOCATION } = options;
   const store = typeof given === "string" ? openStore(given) : given;
   try {
-    return await traced(
-      () => runExtraction(paths, { ...options, store }),
-      () => ({
-        name: "invoke_workflow extract",
-        attributes: { "gen_ai.operation.name": "invoke_workflow", "gen_ai.workflow.name": "extract" },
-        onResult: ({ recorded, failed }) => ({
-          attributes: { "gedanken.documents.recorded": recorded, "gedanken.documents.failed": failed.length },
-        }),
-      }),
-    );
+    return await traceExtraction(() => runExtraction(paths, { ...options, store }));
   } finally {
     if (store !== given) await store.close();
   }
+}
+
+export function traceExtraction(work: () => Promise<ExtractResult>): Promise<ExtractResult> {
+  return traced(work, () => ({
+    name: "invoke_workflow extract",
+    attributes: { "gen_ai.operation.name": "invoke_workflow", "gen_ai.workflow.name": "extract" },
+    onResult: ({ recorded, failed }) => ({
+      attributes: { "gedanken.documents.recorded": recorded, "gedanken.documents.failed": failed.length },
+    }),
+  }));
 }

@@ -12,15 +12,22 @@ import { FailureLog } from "./sync/failure-log.js";
 import { StoreSync } from "./sync/store-sync.js";
 import { documentWorker } from "./work-on-document.js";
 
+interface Hooks {
+  readonly queue?: Queue;
+  /** The hashes of contents that have failed, which are not tried again. The run adds to them. */
+  readonly passOver?: Set<string>;
+}
+
 /** One call of `extract`: sets up what its documents share, sends them on their way, and tidies up after them. */
 export async function runExtraction(
   paths: readonly string[],
   options: ExtractOptions & { readonly store: Store },
-  queue?: Queue,
+  hooks: Hooks = {},
 ): Promise<ExtractResult> {
-  const run = await openExtraction(paths, options, queue);
+  const ended = new AbortController();
+  const run = await openExtraction(paths, options, { ...hooks, ended: ended.signal });
   const { pool, budget, sync, failures, report } = run;
-  await workThrough(run).catch((error: unknown) => {
+  await workThrough(run, ended).catch((error: unknown) => {
     throw withUsage(error, budget.usage);
   });
 
@@ -33,7 +40,7 @@ export async function runExtraction(
 async function openExtraction(
   paths: readonly string[],
   options: ExtractOptions & { readonly store: Store },
-  queue: Queue | undefined,
+  { queue, passOver, ended }: Hooks & { readonly ended: AbortSignal },
 ): Promise<Extraction> {
   const { store, concurrency = DEFAULT_CONCURRENCY, type, refresh, redo, dateOrder, onEvent } = options;
   const core = coreOf(store);
@@ -59,7 +66,21 @@ async function openExtraction(
   for (const file of sync.gone.files) failures.noteRead(file);
 
   let writable: Promise<void> | undefined;
+  const report = new RunReport({ core, budget, failures, emit, passOver });
+  // Counted beside the work, so that the first document does not wait for it.
+  const count = async (isThorough: boolean): Promise<number | undefined> => {
+    const total = onEvent && (await countDocuments(inputs, { ...reading, signal: ended, isThorough }));
+    if (onEvent && !ended.aborted) report.setTotal(total);
+    return total;
+  };
+  let quickly: Promise<unknown> | undefined = count(false);
   return {
+    models,
+    passOver,
+    countAll() {
+      void quickly?.then((total) => total ?? count(true));
+      quickly = undefined;
+    },
     options,
     core,
     reading,
@@ -77,22 +98,15 @@ async function openExtraction(
       isWanted: () => pool.isOpen,
     }),
     workOn: documentWorker({ store, models, verifiers: options.verifiers, pool }),
-    report: new RunReport({ core, budget, failures, emit }),
+    report,
     requireWritable: () => (writable ??= requireWritable(core)),
   };
 }
 
-async function workThrough(run: Extraction): Promise<void> {
-  const { options, pool, profile, reading, report } = run;
-  const ended = new AbortController();
+async function workThrough(run: Extraction, ended: AbortController): Promise<void> {
+  const { options, pool } = run;
   if (options.signal?.aborted) pool.interrupt();
   options.signal?.addEventListener("abort", () => pool.interrupt(), { signal: ended.signal });
-  // Counted beside the work, so that the first document does not wait for it.
-  if (options.onEvent) {
-    void countDocuments(profile.inputs, { ...reading, signal: ended.signal }).then((total) => {
-      if (!ended.signal.aborted) report.setTotal(total);
-    });
-  }
   await followDocuments(run).catch((error: unknown) => pool.fail(error));
   await pool.finish().finally(() => ended.abort());
 }

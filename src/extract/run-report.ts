@@ -7,10 +7,12 @@ import {
   takeSnapshot,
 } from "../store/index.js";
 import { label, requireVersion, type VersionId } from "../store/versions/index.js";
-import type { DocumentOutcome } from "./document-work.js";
+import type { AcceptedDocument, DocumentOutcome } from "./document-work.js";
 import type { ExtractEvent, ExtractResult } from "./extract-result.js";
 import type { Budget } from "./scheduling/budget.js";
 import type { FailureLog } from "./sync/failure-log.js";
+import type { KeptDocuments, SyncedFile } from "./sync/plan-inputs.js";
+import type { TableEvent } from "./tables/work-on-table.js";
 import { TypeTally } from "./type-tally.js";
 
 interface ReportedRun {
@@ -18,6 +20,8 @@ interface ReportedRun {
   readonly budget: Budget;
   readonly failures: FailureLog;
   readonly emit: (event: ExtractEvent) => void;
+  /** Gets the hash of each content that fails. */
+  readonly passOver?: Set<string>;
 }
 
 /** Counts what became of a run's documents: as events while it runs, and as its result at the end. */
@@ -29,6 +33,7 @@ export class RunReport {
   readonly #irrelevant: DocumentFailure[] = [];
   readonly #startedAt = new Date().toISOString();
   #erased = 0;
+  #mapped = 0;
   #furtherRecords = 0;
   #fromOlderReader = 0;
   #total: number | undefined;
@@ -42,8 +47,53 @@ export class RunReport {
     this.#tellProgress();
   }
 
-  /** A document that needed no model. With `hasMoved`, its outcome was stored at a new place. */
-  addKept(
+  /** Documents that needed nothing. */
+  addAllKept(planned: KeptDocuments | SyncedFile): void {
+    if ("synced" in planned) for (const { traits } of planned.synced) this.#count("skipped", traits.versions);
+    else
+      for (const { found, plan, hasMoved } of planned.kept)
+        if (plan.kind === "skip") this.#addKept(found, plan.outcome, { hasMoved, isErased: plan.isErased });
+    this.#tellProgress();
+  }
+
+  /** A document whose earlier outcome was stored again. With `hasMoved`, that was at a new place. */
+  addReused(found: FoundDocument, outcome: OutcomeSummary, { hasMoved }: { hasMoved: boolean }): void {
+    this.#addKept(found, outcome, { hasMoved });
+    this.#tellProgress();
+  }
+
+  /** What has become of some rows of the table `source`. `activated` are the versions that went live because of it. */
+  async addRows(
+    source: string,
+    event: Exclude<TableEvent, { kind: "left" }>,
+    activated: readonly VersionId[],
+  ): Promise<void> {
+    if (event.kind === "answered") return this.addExtracted(event.row, event.outcome, activated);
+    for (const version of activated) await this.#announce(version, { source, awaitingReview: false });
+    if (event.kind === "mapping")
+      return this.#run.emit({
+        kind: "mapping",
+        source,
+        file: event.file,
+        name: event.version.name,
+        version: event.version.version,
+      });
+    if (event.kind === "failed") await Promise.all(event.failures.map((failure) => this.addFailure(failure)));
+    else if (event.kind === "skipped") {
+      this.#irrelevant.push({ source, reason: event.reason });
+      this.#count("skipped", [], event.rows);
+    } else {
+      if (event.isHeld && event.rows > 0)
+        await this.#announce(event.version, { source, awaitingReview: true });
+      this.#erased += event.erased;
+      this.#mapped += event.rows;
+      this.#count("skipped", [], event.erased);
+      this.#count("recorded", [event.version], event.rows);
+    }
+    this.#tellProgress();
+  }
+
+  #addKept(
     found: FoundDocument,
     outcome: OutcomeSummary | undefined,
     { hasMoved, isErased }: { hasMoved: boolean; isErased?: boolean },
@@ -68,6 +118,15 @@ export class RunReport {
     if (outcome.kind === "failed")
       return this.addFailure({ ...document, reason: outcome.reason }, outcome.code);
     this.#run.failures.noteSuccess();
+    await this.#addAccepted(source, outcome, activated);
+    this.#tellProgress();
+  }
+
+  async #addAccepted(
+    source: string,
+    outcome: AcceptedDocument,
+    activated: readonly VersionId[],
+  ): Promise<void> {
     if (outcome.skipped !== undefined) {
       this.#irrelevant.push({ source, reason: outcome.skipped });
       return this.#count("skipped", []);
@@ -83,7 +142,8 @@ export class RunReport {
   }
 
   /** Throws once it is plain that the model fails every document. */
-  async addFailure(failure: ReadFailure, code?: string): Promise<void> {
+  async addFailure(failure: ReadFailure & { readonly hash?: string }, code?: string): Promise<void> {
+    if (failure.hash !== undefined) this.#run.passOver?.add(failure.hash);
     this.#run.emit({ kind: "failure", source: failure.source, reason: failure.reason });
     await this.#run.failures.add(failure, code);
     this.#tellProgress();
@@ -108,6 +168,7 @@ export class RunReport {
     return {
       ...this.#counts,
       ...(duplicates > 0 && { duplicates }),
+      ...(this.#mapped > 0 && { mapped: this.#mapped }),
       ...(this.#erased > 0 && { erased: this.#erased }),
       ...(corrected > 0 && { lostCorrections: corrected }),
       failed: bySource(failures.failures),
@@ -135,10 +196,13 @@ export class RunReport {
     this.#run.emit({ kind: "note", source: cause.source, message });
   }
 
-  #count(outcome: "recorded" | "skipped", versions: OutcomeSummary["traits"]["versions"]): void {
-    this.#counts[outcome]++;
-    this.#types.add(versions);
-    this.#tellProgress();
+  #count(
+    outcome: "recorded" | "skipped",
+    versions: OutcomeSummary["traits"]["versions"],
+    documents = 1,
+  ): void {
+    this.#counts[outcome] += documents;
+    if (documents > 0) this.#types.add(versions, documents);
   }
 
   #tellProgress(): void {

@@ -1,3 +1,4 @@
+import { memoized } from "../base/index.js";
 import { type OutcomeSummary, pendingDraft, type Snapshot } from "../store/index.js";
 import { latestActivated, stampedVersion } from "../store/versions/index.js";
 import type { ExtractedType } from "./extract-result.js";
@@ -9,15 +10,21 @@ type Versions = OutcomeSummary["traits"]["versions"];
 export class TypeTally {
   readonly #counts = new Map<string, { readonly version: Versions[number]; documents: number }>();
 
-  add(versions: Versions): void {
+  /** The versions of the last document, which the rows of a table share, and their counts. */
+  #last: { versions: Versions; counts: { documents: number }[] } | undefined;
+
+  add(versions: Versions, documents: number): void {
+    if (this.#last?.versions !== versions) this.#last = { versions, counts: this.#countsOf(versions) };
+    for (const count of this.#last.counts) count.documents += documents;
+  }
+
+  #countsOf(versions: Versions): { documents: number }[] {
     // A document counts once for a type, under the version that asked it the least.
     const newestFirst = versions.toSorted((a, b) => (b.asked ?? b).version - (a.asked ?? a).version);
-    for (const version of new Map(newestFirst.map((each) => [each.name, each])).values()) {
+    return Array.from(new Map(newestFirst.map((each) => [each.name, each])).values(), (version) => {
       const key = `${version.name} ${version.version} ${version.authoredAt} ${version.asked?.version}`;
-      const count = this.#counts.get(key) ?? { version, documents: 0 };
-      this.#counts.set(key, count);
-      count.documents++;
-    }
+      return memoized(this.#counts, key, () => ({ version, documents: 0 }));
+    });
   }
 
   async summarize(snapshot: Snapshot): Promise<ExtractedType[]> {

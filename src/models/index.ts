@@ -1,5 +1,7 @@
 // Model clients, providers and the history that they are sent.
 export { type MessageFile, type PromptFile, toMessageFile } from "../base/index.js";
+export { checkModel } from "./client/check-model.js";
+export { checkModelSettings } from "./client/check-settings.js";
 export { ModelsFailed } from "./client/fail-over.js";
 export { checkPromptFiles, filesIn } from "./client/files.js";
 export {
@@ -22,11 +24,9 @@ export type {
   ModelRequest,
   ModelSettings,
 } from "./client/model-client.js";
-export { checkModel } from "./client/check-model.js";
-export { checkModelSettings } from "./client/check-settings.js";
 export { openModels } from "./client/open-models.js";
-export { parseArguments } from "./client/reply-builder.js";
 export { renderPrompt } from "./client/render-prompt.js";
+export { parseArguments } from "./client/reply-builder.js";
 export { isPausedTurn, throwIfUnusable } from "./client/stop-reason.js";
 export { sumTokens, type TokenUsage } from "./client/token-usage.js";
 export { modelAttributes, usageAttributes } from "./client/trace-attempt.js";

@@ -17,5 +17,5 @@ export {
   transformedPaths,
 } from "./load/load-module.js";
 export { measureValue } from "./load/measure-value.js";
-export { zodInputSchema } from "./load/zod-internals.js";
 export type { LoadedModule, OutputType } from "./load/output-type.js";
+export { zodInputSchema } from "./load/zod-internals.js";

@@ -1,8 +1,9 @@
 // The rules of versions and records, over any back end.
-export { checkStore, type HiddenRecords } from "./upkeep/check-store.js";
+export type { StoredDoubt, Values, VersionStamp } from "./backends/entries.js";
 export { coreOf, lockFile, requireWritable, type StoreCore } from "./core.js";
+export { eraseRecords } from "./erasure/erase-records.js";
+export { listTombstones } from "./erasure/tombstones.js";
 export { authorDraft, type Authored } from "./gate/author.js";
-export { changesBetween } from "./gate/changes-between.js";
 export {
   changeForCandidate,
   type FieldCandidate,
@@ -10,17 +11,32 @@ export {
   promoteCandidate,
   reasonForPromotion,
 } from "./gate/candidates.js";
-export { commitRun, refuseAgentDeactivation, type RunType, type Committed } from "./gate/commit-run.js";
+export { changesBetween } from "./gate/changes-between.js";
+export { commitRun, type Committed, refuseAgentDeactivation, type RunType } from "./gate/commit-run.js";
 export { discardDrafts, type DraftId } from "./gate/discard-drafts.js";
 export { GATE_REFUSALS, VersionConflict } from "./gate/gate.js";
+export { countHeldAnswers, rejectDraft } from "./gate/held-answers.js";
 export { headVersion, headVersions, pendingDraft } from "./gate/pending-draft.js";
 export type { Proposal } from "./gate/proposal.js";
-export { describeRetirement, describeVeto, vetoedVersions } from "./gate/vetoes.js";
+export { takeTurn } from "./gate/take-turn.js";
 export { verdictsBetween } from "./gate/verdicts-between.js";
+export { describeRetirement, describeVeto, isVetoed, vetoedVersions } from "./gate/vetoes.js";
+export {
+  type AskedFields,
+  followedBy,
+  type Mapping,
+  mappingIssues,
+  parseMapping,
+} from "./mappings/mapping.js";
+export { columnsKey, findMapping, listMappings, saveMapping } from "./mappings/stored-mappings.js";
 export { type ActiveSchema, activeSchemas } from "./modules/active-schemas.js";
-export { inspectModule } from "./modules/inspect-module.js";
 export { adopt } from "./modules/adopt.js";
+export { answerAs } from "./modules/answer-as.js";
 export { transformWarnings } from "./modules/hand-edits.js";
+export { inspectModule } from "./modules/inspect-module.js";
+export { migrationBetween, schemaOf } from "./modules/migration-between.js";
+export { followPath, Migrators } from "./modules/migrators.js";
+export { neverAsked } from "./modules/never-asked.js";
 export {
   lend,
   loadForShowing,
@@ -29,10 +45,35 @@ export {
   reloadOutputType,
   saveLastError,
 } from "./modules/output-types.js";
-export { openStore, storeOver, openForDryRun } from "./open-store.js";
-export type { StoredDoubt, Values, VersionStamp } from "./backends/entries.js";
-export { compactStore } from "./upkeep/compact-store.js";
-export type { LogEntry } from "./versions/manifest.js";
+export type { Migrator } from "./modules/route.js";
+export { keyOf } from "./modules/type-key.js";
+export { openForDryRun, openStore, storeOver } from "./open-store.js";
+export { AGENT_AUTHOR, correctRecord, withdrawCorrections } from "./records/correct-record.js";
+export { countDuplicates } from "./records/count-duplicates.js";
+export {
+  rearrangeDocuments,
+  type Rearrangement,
+  rememberDocuments,
+  reuseOutcome,
+} from "./records/document-changes.js";
+export { confirmRecord, excludeRecord } from "./records/edit-record.js";
+export { noteFailures, type OpenFailure, openFailures } from "./records/failures.js";
+export { type FillableRecord, fillRecords, readFillable } from "./records/fill-records.js";
+export { Fold, historyOf, type KnownDocument, type OutcomeSummary } from "./records/fold.js";
+export {
+  findRecord,
+  lostCorrections,
+  readHeldRecords,
+  readRecords,
+  readSkips,
+  recordsRevision,
+  unknownRecord,
+} from "./records/read-records.js";
+export { recordFilter } from "./records/record-filter.js";
+export { type RecordView, toStoreRecord } from "./records/record-view.js";
+export { answerWithKey, type NewOutcome, type NewRecord, saveOutcomes } from "./records/save-outcome.js";
+export { readCached, readParts, readText, readTexts, saveCached, savePart } from "./records/texts.js";
+export { TwinDigests } from "./records/twin-digests.js";
 export { type Snapshot, takeSnapshot } from "./snapshot.js";
 export type {
   ActivateOptions,
@@ -42,53 +83,17 @@ export type {
   Erasure,
   OpenStoreOptions,
   RecordOptions,
+  RecordQuery,
   Rejection,
   Store,
   StoreRecord,
   WatchEvent,
 } from "./store.js";
+export { checkStore, type HiddenRecords } from "./upkeep/check-store.js";
+export { compactStore } from "./upkeep/compact-store.js";
+export { withoutValues } from "./upkeep/find-quotes.js";
 export { type MergedTypes, mergeTypes } from "./upkeep/merge-types.js";
 export { type PromoteOptions, promoteType, type Promotion } from "./upkeep/promote-type.js";
 export { pullStore } from "./upkeep/pull-store.js";
 export { repairStore } from "./upkeep/repair-store.js";
-export { migrationBetween, schemaOf } from "./modules/migration-between.js";
-export type { NewOutcome, NewRecord } from "./records/save-outcome.js";
-export { withoutValues } from "./upkeep/find-quotes.js";
-export { answerAs } from "./modules/answer-as.js";
-export { recordFilter } from "./records/record-filter.js";
-export type { RecordQuery } from "./store.js";
-export { toStoreRecord, type RecordView } from "./records/record-view.js";
-export { excludeRecord, confirmRecord } from "./records/edit-record.js";
-export { withdrawCorrections, correctRecord, AGENT_AUTHOR } from "./records/correct-record.js";
-export { listTombstones } from "./erasure/tombstones.js";
-export {
-  readRecords,
-  findRecord,
-  readHeldRecords,
-  unknownRecord,
-  recordsRevision,
-  readSkips,
-  lostCorrections,
-} from "./records/read-records.js";
-export { keyOf } from "./modules/type-key.js";
-export { neverAsked } from "./modules/never-asked.js";
-export { readText, readTexts, savePart, readParts } from "./records/texts.js";
-export { openFailures, noteFailures, type OpenFailure } from "./records/failures.js";
-export {
-  reuseOutcome,
-  rememberDocuments,
-  type Rearrangement,
-  rearrangeDocuments,
-} from "./records/document-changes.js";
-export { Migrators, followPath } from "./modules/migrators.js";
-export { fillRecords, readFillable, type FillableRecord } from "./records/fill-records.js";
-export type { OutcomeSummary, KnownDocument } from "./records/fold.js";
-export { historyOf } from "./records/fold.js";
-export { Fold } from "./records/fold.js";
-export { countHeldAnswers, rejectDraft } from "./gate/held-answers.js";
-export { eraseRecords } from "./erasure/erase-records.js";
-export { saveOutcomes } from "./records/save-outcome.js";
-export { countDuplicates } from "./records/count-duplicates.js";
-export { answerWithKey } from "./records/save-outcome.js";
-export { takeTurn } from "./gate/take-turn.js";
-export { TwinDigests } from "./records/twin-digests.js";
+export type { LogEntry } from "./versions/manifest.js";

@@ -1,5 +1,4 @@
 // The review app and the report. The build bundles this folder, so its libraries are no dependencies of the package.
-export { reportPage } from "./report-page.js";
-export type { ReportRenderer } from "./report-page.js";
+export { reportPage, type ReportRenderer } from "./report-page.js";
 export type { AppOverview } from "./server/read-routes.js";
 export { serveApp } from "./server/serve-app.js";

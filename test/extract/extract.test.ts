@@ -182,8 +182,8 @@ describe("types", () => {
     await run({ onEvent: (event) => events.push(event) });
 
     expect(events.filter(({ kind }) => kind === "version")).toMatchObject([
-      { name: "order", version: 1, source: "orders.jsonl#1" },
-      { name: "order", version: 2, source: "orders.jsonl#3", reason: expect.stringContaining("note") },
+      { name: "order", version: 1, source: "orders.jsonl" },
+      { name: "order", version: 2, source: "orders.jsonl", reason: expect.stringContaining("note") },
     ]);
     expect(events.at(-1)).toMatchObject({ kind: "progress", recorded: 2, skipped: 2, total: 4 });
   });
@@ -248,7 +248,8 @@ describe("limits", () => {
     const model = scriptedModel(async (request) => {
       most = Math.max(most, ++asking);
       if (asking === 4) open();
-      await full.then(() => sleep(5));
+      // The first row goes ahead alone, with the offer to map its table.
+      if (model.requests.length > 1) await full.then(() => sleep(5));
       asking--;
       return echo(request);
     });

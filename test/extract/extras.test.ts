@@ -34,7 +34,7 @@ test("on the offline model, a rare fact waits in extras until enough documents h
 
   write("c.jsonl", lines(order(6, { coupon: "Z" })));
 
-  expect(await run()).toMatchObject({ recorded: 1, usage: { requests: 1 } });
+  expect(await run()).toMatchObject({ recorded: 1, usage: { requests: 0 } });
   expect((await records()).flatMap(({ data }) => data.coupon ?? [])).toEqual(["X", "Y", "Z"]);
   expect((await records()).flatMap(({ extras }) => extras ?? [])).toEqual([{ gift: true }]);
   expect((await store.activeOutputType()).jsonSchema.properties.coupon).toHaveProperty("description");
@@ -73,7 +73,7 @@ test("under review, a promotion waits for a person, and the records keep their e
   await run();
   await store.configure({ promoteAfter: 2, review: "always" });
   for (const index of [2, 3]) {
-    write(`${index}.jsonl`, lines(order(index, { city: "Oslo" })));
+    write(`${index}.json`, lines(order(index, { city: "Oslo" })));
     await run();
   }
 

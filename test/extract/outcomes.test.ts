@@ -144,7 +144,7 @@ test.each([12, 30])(
     for (const name of names) await activate(name, objectOf({ [name]: text }));
     const model = scriptedModel(echo);
 
-    await run({ model });
+    await run({ model, rowByRow: true });
 
     expect(new Set(model.requests.map(({ system, tools }) => JSON.stringify([system, tools]))).size).toBe(1);
     for (const name of [...names, "order"]) expect(model.requests[0].system).toContain(name);

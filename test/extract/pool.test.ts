@@ -5,7 +5,9 @@ import { echo, ORDER, orders, project } from "./support.js";
 test.each([1, 7, 16])(
   "at concurrency %i, no more requests are under way, and Ctrl-C begins no other",
   async (concurrency) => {
-    const { run, activate } = project({ "orders.jsonl": orders(40) });
+    const { run, activate } = project(
+      Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`${n}.json`, orders([`o${n}`])])),
+    );
     await activate("order", ORDER);
     const waiting = [];
     const model = scriptedModel(

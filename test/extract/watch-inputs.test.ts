@@ -156,7 +156,7 @@ test("the command prints a line of JSON for each run, and ends with 130 on Ctrl-
 
   expect(JSON.parse((await lines.next()).value)).toEqual({ recorded: 0, skipped: 0, failed: [] });
   write("inbox/orders.jsonl", orders(2));
-  expect(JSON.parse((await lines.next()).value)).toEqual({ recorded: 2, skipped: 0, failed: [] });
+  expect(JSON.parse((await lines.next()).value)).toEqual({ recorded: 2, mapped: 2, skipped: 0, failed: [] });
   child.kill("SIGINT");
   expect(await once(child, "exit")).toEqual([130, null]);
 });

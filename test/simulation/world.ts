@@ -76,7 +76,8 @@ export class World {
         if (results.length > 0) throw new Error(`The answer was refused: ${JSON.stringify(results)}`);
         if (++requests === deathAt) killer.abort();
         asked.add(basename(readDocument(prompt).source));
-        this.said.push(system, prompt.slice(0, prompt.lastIndexOf("<document")));
+        // The first row of a table comes with others of the same file.
+        this.said.push(system, prompt.slice(0, prompt.search(/The document below is one of|<document/)));
         const isRefresh = !tools.some((tool) => tool.name === "author_output_schema");
         const calls = misread(ordersIn(prompt), mood).map((order) => {
           const { data, ...beside } = answerFor(isRefresh ? active : shape, order);

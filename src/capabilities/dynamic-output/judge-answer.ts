@@ -85,7 +85,7 @@ export async function judgeAnswer(
 }
 
 /** The named type as its module is now, since a person may have edited it during the run. */
-async function currentType(
+export async function currentType(
   { offer, deactivations, policy }: OutputRun,
   snapshot: Snapshot,
   name: string | undefined,

@@ -48,8 +48,8 @@ export interface Attempt {
   readonly skipped?: string;
   /** False if a call that belongs with the answers could not be read. They are then only validated. */
   readonly isWhole?: boolean;
-  /** The name of the run's last draft, where the run ends in text. */
-  readonly draftInText?: string;
+  /** The name of a type that is verified and committed with no answer, as where the run ends in text. */
+  readonly withoutAnswer?: string;
 }
 
 /** By call id. A refusal of the attempt as a whole goes to its first call. */
@@ -120,7 +120,7 @@ async function verify(run: OutputRun, attempt: Attempt, isFirstTry: boolean): Pr
   }
   if (refusals.size > 0 || attempt.isWhole === false) return refusals;
 
-  const draft = run.offer.types.get(attempt.draftInText ?? "");
+  const draft = run.offer.types.get(attempt.withoutAnswer ?? "");
   const subjects = draft ? [{ type: draft, data: undefined, output: undefined, callId: "" }] : answers;
   const check = run.policy.checker?.(run, answers) ?? ((answer) => runChecks(run, answer));
   let failed: LastAttempt | undefined;
@@ -165,9 +165,9 @@ async function persist(run: OutputRun, passed: Passed): Promise<void> {
 /** Steps 3 and 4. Sets the run's answer, or gives the refusals that send the model back to work. */
 export async function conclude(run: OutputRun, attempt: Attempt): Promise<Refusals> {
   const { offer, core } = run;
-  const { answers, draftInText } = attempt;
-  const names = draftInText
-    ? [draftInText]
+  const { answers, withoutAnswer } = attempt;
+  const names = withoutAnswer
+    ? [withoutAnswer]
     : [...new Set(answers.flatMap(({ name }) => name ?? [...offer.types.keys()]))];
   const callId = answers[0]?.callId ?? "";
 

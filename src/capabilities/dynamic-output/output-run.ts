@@ -58,7 +58,7 @@ export interface OutputPolicy {
     answers: readonly ValidAnswer[],
   ): (answer: ValidAnswer) => Promise<VerifierFailure[]>;
   /** For a model that is code. */
-  readonly task?: Partial<AnswerTask>;
+  task?(): Partial<AnswerTask>;
 }
 
 export interface OutputTool extends Omit<Tool, "execute" | "parse"> {
@@ -138,6 +138,7 @@ export class OutputRun {
   /** By type, the schemas of the fields that the model asked for and that `promoteAfter` holds back. */
   readonly deferredFields = new Map<string, Map<string, unknown>>();
   reply = new Reply([]);
+  replies = 0;
   answer?: Answer;
 
   constructor(core: StoreCore, settings: OutputSettings, policy: OutputPolicy) {

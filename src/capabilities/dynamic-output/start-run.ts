@@ -59,13 +59,16 @@ export async function startRun(
     async finish() {
       if (!settings.allowText) return reminderFor(policy, { mayAuthor });
       const [refused] = (
-        await conclude(run, { answers: [], draftInText: [...offer.authored.keys()].at(-1) })
+        await conclude(run, { answers: [], withoutAnswer: [...offer.authored.keys()].at(-1) })
       ).values();
       return refused?.message;
     },
-    beginReply: (calls) => void (run.reply = new Reply(calls)),
+    beginReply(calls) {
+      run.reply = new Reply(calls);
+      run.replies++;
+    },
     task: () => ({
-      ...policy.task,
+      ...policy.task?.(),
       prompt: info.prompt,
       types: new Map(offer.sharedTypes().map((type) => [type.name, run.asked(type).jsonSchema])),
       successorOf: (name) => successorOf(manifest, name),

@@ -1,5 +1,6 @@
-import type { Document } from "../../documents/index.js";
+import type { Document, Row, Spellings } from "../../documents/index.js";
 import type { Background } from "../../documents/profile/index.js";
+import type { Migration } from "../../evolution/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import type { Refusal } from "../tools/refusal.js";
 import type { Call } from "./call-outcome.js";
@@ -19,6 +20,8 @@ export interface AnswerTask {
   readonly document?: Document;
   /** In extraction, what the rest of the input says about the document. */
   readonly background?: Background;
+  /** The document is a row of this table, which is to be mapped. */
+  readonly table?: TableTask;
   /** The types on offer now, without the run's own drafts. */
   readonly types: ReadonlyMap<string, SchemaObject>;
   /** The type that a person has renamed this name to, or merged it into. */
@@ -29,4 +32,27 @@ export interface AnswerTask {
   readonly allowText: boolean;
   /** The first refusal of the last reply. Later ones often follow from it. */
   readonly refusal?: Refusal;
+}
+
+export interface TableTask {
+  /** Its file, and its sheet if it has one. */
+  readonly name: string;
+  readonly columns: readonly string[];
+  /** They are the keys of a list's items. */
+  readonly areKeys: boolean;
+  readonly spellings: Spellings;
+  /** Rows that show every way in which the table's cells are written, and those that the last trial refused. */
+  readonly sample: readonly Row[];
+  readonly first: Row;
+  /** The last reply's mapping was tried, and some rows passed. */
+  readonly somePassed: boolean;
+
+  /** Whether enough rows fill the column for a new type to have a field for it. */
+  isCommon(column: string): boolean;
+  /** Earlier versions of the types, oldest first, each with the steps that lead from it to its type as it is now. */
+  readonly earlier: readonly {
+    readonly name: string;
+    readonly jsonSchema: SchemaObject;
+    readonly steps: Migration;
+  }[];
 }

@@ -71,13 +71,19 @@ export async function runVerifiers(
     signal: info.signal,
   };
   const siblings = new AbortController();
-  const signal = AbortSignal.any([input.signal, siblings.signal]);
+  const { signal } = siblings;
+  // Not `AbortSignal.any`, whose signals Node 20 keeps for as long as the run's own lives: one for each row of a table.
+  const abort = (): void => siblings.abort(info.signal.reason);
+  if (info.signal.aborted) abort();
+  info.signal.addEventListener("abort", abort);
   try {
     return (await Promise.all(applying.map((verifier) => traceOne(verifier, { ...input, signal })))).flat();
   } catch (error) {
     siblings.abort(error);
     input.signal.throwIfAborted();
     throw error;
+  } finally {
+    info.signal.removeEventListener("abort", abort);
   }
 }
 

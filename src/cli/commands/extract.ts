@@ -32,6 +32,7 @@ import { print, printJson, progress } from "../print.js";
 interface Options extends StoreOptions, ModelOptions, ReadOptions {
   readonly goal?: string;
   readonly type?: string;
+  readonly rowByRow?: boolean;
   readonly dateOrder?: ExtractOptions["dateOrder"];
   readonly concurrency: number;
   readonly maxRequests?: number;
@@ -60,6 +61,7 @@ export function define(command: Command): void {
         "day or month first, for a column of dates such as 04/03/2026 that does not show which",
       ).choices(DATE_ORDERS),
     )
+    .option("--row-by-row", "ask the model about each row of a table, and use no mapping")
     .option(
       "--concurrency <n>",
       "how many documents to work on at once",
@@ -113,8 +115,8 @@ async function run(given: readonly string[], options: Options): Promise<void> {
 
   const { signal, release } = catchSignals(watcher);
   const conclude = (result: Outcome): void => {
-    const { recorded, records, skipped, irrelevant, failed, stopped, queued } = result;
-    const shown = { recorded, records, skipped, irrelevant, failed, stopped, queued };
+    const { recorded, mapped, records, skipped, irrelevant, failed, stopped, queued } = result;
+    const shown = { recorded, mapped, records, skipped, irrelevant, failed, stopped, queued };
     const summary = summarize(result, { versions: watcher.versions.splice(0), store: options.store });
     watcher.close();
     if (json) print(JSON.stringify(shown, null, watch ? undefined : 2));

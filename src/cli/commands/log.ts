@@ -38,13 +38,15 @@ function describeEntry(entry: LogEntry, index: number, entries: readonly LogEntr
   ].join("\n");
 }
 
-function headline({ event, name, version, previous, mergedInto, settings = {} }: LogEntry): string {
+function headline({ event, name, version, previous, mergedInto, mapping, settings = {} }: LogEntry): string {
   const subject = `${name} v${version}`;
   switch (event) {
     case "authored":
     case "deactivated":
     case "rejected":
       return `${subject} ${event}`;
+    case "mapped":
+      return `${mapping} leads to ${subject}`;
     case "merged":
       return `${name} merged into ${mergedInto}`;
     case "renamed":

@@ -29,7 +29,7 @@ function promote(name: string, options: StoreOptions & PromoteOptions & { to: st
 }
 
 function describePromotion(
-  { name, versions, active, unmerged }: Promotion,
+  { name, versions, mappings, active, unmerged }: Promotion,
   target: string,
   dryRun: boolean,
 ): string {
@@ -42,9 +42,14 @@ function describePromotion(
     ].filter(Boolean);
     return `${name} v${from}  ${oneLine(reason)}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`.trimEnd();
   });
-  const promoted = count(versions.length, "version");
+  const promoted = [
+    versions.length > 0 && count(versions.length, "version"),
+    mappings.length > 0 && count(mappings.length, "mapping"),
+  ]
+    .filter(Boolean)
+    .join(" and ");
   const outcome =
-    versions.length === 0
+    promoted === ""
       ? `${target} is up to date, at ${name} v${active}.`
       : dryRun
         ? `${promoted} would pass the gate of ${target}. Nothing was written.`
@@ -53,5 +58,5 @@ function describePromotion(
     (other) =>
       `That store still has ${other} apart. Run \`gedanken merge ${other} --into ${name}\` there too.`,
   );
-  return [...lines, outcome, ...advice].join("\n");
+  return [...lines, ...mappings.map((file) => oneLine(file)), outcome, ...advice].join("\n");
 }

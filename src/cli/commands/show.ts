@@ -1,7 +1,13 @@
 import { type Command, Option } from "commander";
 import { type LearnedRelation, relationsOf } from "../../dataset/index.js";
 import type { OutputType } from "../../schema/index.js";
-import { coreOf, type FieldCandidate, listCandidates, takeSnapshot } from "../../store/index.js";
+import {
+  coreOf,
+  type FieldCandidate,
+  listCandidates,
+  listMappings,
+  takeSnapshot,
+} from "../../store/index.js";
 import { currentVersion, requireVersion } from "../../store/versions/index.js";
 import { commandLine } from "../command-line.js";
 import { jsonOption, storeOption, type StoreOptions, versionNumber } from "../options.js";
@@ -34,16 +40,28 @@ function show(
 ): Promise<void> {
   return withStore(options.store, async (store) => {
     const core = coreOf(store);
-    const { manifest } = await takeSnapshot(core);
+    const snapshot = await takeSnapshot(core);
+    const { manifest } = snapshot;
     const version =
       number === undefined ? currentVersion(manifest, name) : requireVersion(manifest, name, number);
     const outputType = await store.outputType(name, version.version);
     const text = await FORMATS[options.format](outputType);
     const candidates = number === undefined ? await listCandidates(core, name) : [];
     const relations = number === undefined ? await relationsOf(core, name) : [];
+    const mappings = (await listMappings(snapshot)).mappings.flatMap(
+      ({ file, state, mapping, version: target }) =>
+        target?.name === name && (number ?? target.version) === target.version
+          ? { file, state, ...mapping, type: name, version: target.version }
+          : [],
+    );
     if (!options.json) {
       print(process.stdout.isTTY ? plain(text) : text);
       const lines = [
+        ...(mappings.length > 0 ? ["Mappings from tables:"] : []),
+        ...mappings.map(
+          ({ file, state, version: to, columns }) =>
+            `  ${file} (${state}, to v${to}): ${oneLine(columns.join(", "), 100)}`,
+        ),
         ...describeRelations(relations),
         ...describeCandidates(candidates, commandLine(`add-field ${name} KEY`, options.store)),
       ];
@@ -57,6 +75,7 @@ function show(
       ...version,
       jsonSchema: outputType.jsonSchema,
       source: options.format === "ts" ? text : outputType.source,
+      ...(mappings.length > 0 && { mappings }),
       ...(candidates.length > 0 && { candidates }),
       ...(relations.length > 0 && { relations }),
     });

@@ -17,6 +17,12 @@ export function describeDryRun(foreseen: DryRun, { prune }: { prune?: boolean })
   const gone = `${count(withoutFile, "record")} of files that are gone`;
   return paragraphs([
     files.length > 0 ? ["Would extract:", ...listed] : [],
+    foreseen.tables
+      .slice(0, MAX_FILES)
+      .map(
+        ({ source, rows, mapping }) =>
+          `${shortSource(source)}: ${count(rows, "row")}, ${mapping ? `through ${mapping}` : "with no mapping yet"}.`,
+      ),
     reasonList("Cannot be read:", failed),
     [
       `${count(toExtract, "document")} to extract, ${skipped.toLocaleString("en")} to skip, ${failed.length.toLocaleString("en")} unreadable.`,
@@ -30,7 +36,8 @@ export function describeDryRun(foreseen: DryRun, { prune }: { prune?: boolean })
 }
 
 function describeEstimate({ model, estimate }: DryRun): string[] {
-  if (estimate.requests > 0 && estimate.inputTokens === 0) return [`The ${model} model costs nothing.`];
+  if (estimate.requests === 0) return ["That needs no request."];
+  if (estimate.inputTokens === 0) return [`The ${model} model costs nothing.`];
   return [
     `Roughly ${count(estimate.requests, "request")} to ${model}: ${describeTokens(estimate)}.`,
     ...(estimate.cost === undefined

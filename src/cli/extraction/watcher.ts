@@ -33,6 +33,13 @@ export class Watcher {
         const title = `${event.awaitingReview ? "held" : "new"} ${label(event)}`;
         return this.#report(event.awaitingReview ? "yellow" : "green", title, event.source, event.reason);
       }
+      case "mapping":
+        return this.#report(
+          "green",
+          `mapped to ${label(event)}`,
+          event.source,
+          `Tables with these columns now need no request: ${event.file}`,
+        );
       case "failure":
         if (event.reason === this.#lastText)
           return this.say(`${heading("red", "failed", event.source)}, for the same reason`);

@@ -10,5 +10,5 @@ export type { RowFilter, TableQuery } from "./table/row-query.js";
 export type { FieldCount } from "./types/field-tally.js";
 export type { RecordSample, RecordSurvey } from "./types/record-surveyor.js";
 export { type TypeHeading, typeRevision } from "./types/type-heading.js";
-export { type VersionState, type VersionView } from "./types/version-views.js";
+export type { VersionState, VersionView } from "./types/version-views.js";
 export type { UnrecordedDocument } from "./unrecorded-documents.js";

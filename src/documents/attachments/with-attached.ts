@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { messageOf } from "../../base/index.js";
+import { oneByOne } from "../decode.js";
 import type { Attachment, Reading } from "../document.js";
 import {
   type Allowance,
@@ -139,12 +140,8 @@ async function* readFile(
     const bytes = await file.load();
     if (format === undefined)
       throw unreadable(`${extension || mediaType || "Such"} files are not supported.`);
-    for await (const entry of context.readInner(bytes, extension, {
-      ...context,
-      format,
-      items: undefined,
-      depth: depth + 1,
-    })) {
+    const inner = { ...context, format, items: undefined, depth: depth + 1 };
+    for await (const entry of oneByOne(context.readInner(bytes, extension, inner))) {
       const reading =
         "reason" in entry
           ? { ...unread(entry.reason), sheet }

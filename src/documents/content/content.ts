@@ -1,5 +1,6 @@
 import { isObject } from "../../base/index.js";
-import type { Written } from "./written.js";
+import { currencyKey } from "../spellings/split-unit.js";
+import { Written } from "./written.js";
 
 /** Deeper values are kept but not typed, which keeps a schema well within the limit on nesting. */
 export const MAX_TYPED_DEPTH = 10;
@@ -16,8 +17,7 @@ export interface Content {
   readonly value: Value;
   /** How the document names its top-level fields. Only a key's spelling is fixed. */
   readonly namedBy: "key" | "column" | "label";
-  /** The header of a row's table. */
-  readonly columns?: readonly string[];
+
   /** The fields that the document names and leaves empty. */
   readonly blanks?: readonly string[];
   /** For each field whose key was made up: where it is in the document. */
@@ -36,4 +36,21 @@ export function isItems(value: Value | undefined): value is readonly Value[] {
 /** A record is an object, so a list at the top becomes `items`, and a scalar `value`. */
 export function fieldsOf({ value }: Content): Fields {
   return isFields(value) ? value : { [isItems(value) ? "items" : "value"]: value };
+}
+
+/** The fields, with the currency of each amount beside it. */
+export function withCurrencies(fields: Fields): Fields {
+  return Object.fromEntries(
+    Object.entries(fields).flatMap(([key, value]): [string, Value][] => {
+      const isMoney =
+        value instanceof Written && value.unit !== undefined && value.unit !== "%" && !value.prefersText;
+      const hasRoom = isMoney && !Object.hasOwn(fields, currencyKey(key));
+      return hasRoom
+        ? [
+            [key, value],
+            [currencyKey(key), value.unit ?? ""],
+          ]
+        : [[key, value]];
+    }),
+  );
 }

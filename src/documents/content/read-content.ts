@@ -1,9 +1,18 @@
-import { GedankenError, getField, messageOf, parseExactJson, setField } from "../../base/index.js";
-import type { Reading } from "../document.js";
-import { type Content, isFields, isItems, MAX_TYPED_DEPTH, type Value } from "./content.js";
+import { copyJson, GedankenError, getField, messageOf, parseExactJson, setField } from "../../base/index.js";
+import type { Reading, Row } from "../document.js";
+import {
+  type Content,
+  type Fields,
+  fieldsOf,
+  isFields,
+  isItems,
+  MAX_TYPED_DEPTH,
+  type Value,
+  withCurrencies,
+} from "./content.js";
 import { readLabelled } from "./read-labelled.js";
 import { readYaml } from "./read-yaml.js";
-import { readScalar, readWrittenDate, type Spelling } from "./written.js";
+import { readScalar, readWrittenDate, type Spelling, Written } from "./written.js";
 
 /** A line such as "Extract this:" ahead of JSON. */
 const LEAD_IN = /^[^\n{[:]{1,200}[:\n]\s*(?=\{|```)/;
@@ -19,10 +28,10 @@ export type Spellings = Readonly<Record<string, Spelling>>;
  * Throws `invalid_document` if the document is not in the format that it claims.
  */
 export function readContent({ format, text }: Reading, spellings?: Spellings): Content | undefined {
-  if (format !== "json" && format !== "yaml" && format !== "csv")
-    return readStructured(text.trim()) ?? readLabelled(text);
+  // A table's row is read by a mapping.
+  if (format === "csv") return undefined;
+  if (format !== "json" && format !== "yaml") return readStructured(text.trim()) ?? readLabelled(text);
   try {
-    if (format === "csv") return readRow(parseExactJson(text), spellings);
     return keyed(format === "json" ? parseExactJson(text) : readYaml(text), spellings);
   } catch (error) {
     throw new GedankenError(
@@ -64,14 +73,17 @@ function keyed(whole: Value, spellings: Spellings = {}): Content {
   return { value: markDates(whole, 0), namedBy: "key" };
 }
 
-function readRow(row: Value, spellings: Spellings | undefined): Content {
-  if (!isFields(row)) throw new TypeError("a row must be a JSON object");
-  const cells: [string, Value][] = [];
-  const blanks: string[] = [];
-  for (const [column, cell] of Object.entries(row)) {
-    const spelling = spellings && (getField(spellings, column) ?? {});
-    if (cell === "") blanks.push(column);
-    else cells.push([column, typeof cell === "string" ? readScalar(cell, column, spelling) : cell]);
+/** A row's values that are filled, each read by its column's spelling. A currency stands beside its amount. */
+export function rowFields({ value, columns }: Pick<Row, "value" | "columns">, spellings: Spellings): Fields {
+  const fields: Record<string, Value> = {};
+  const marked = columns ? value : fieldsOf(keyed(copyJson(value) as Value, spellings));
+  for (const [key, cell] of Object.entries(marked)) {
+    if (cell === "" && columns) continue;
+    const spelling = getField(spellings, key) ?? {};
+    const read = typeof cell === "string" ? readScalar(cell, key, spelling) : cell;
+    // A list's author has chosen to write it as text.
+    const isQuoted = !columns && typeof cell === "string" && read instanceof Written && !read.unit;
+    setField(fields, key, isQuoted ? new Written(cell, read.value, { prefersText: true }) : read);
   }
-  return { value: Object.fromEntries(cells), namedBy: "column", columns: Object.keys(row), blanks };
+  return withCurrencies(fields);
 }

@@ -1,7 +1,7 @@
-import { wordsOf } from "./words.js";
-import { type Content, type Fields, isFields, type Value } from "./content.js";
-import { type OutlineEntry, outline } from "./outline.js";
+import { type Content, type Fields, isFields, type Value, withCurrencies } from "./content.js";
+import { outline, type OutlineEntry } from "./outline.js";
 import { readYaml } from "./read-yaml.js";
+import { wordsOf } from "./words.js";
 import { readScalar } from "./written.js";
 
 const FRONT_MATTER = /^---[ \t]*\n([^]*?)\n---[ \t]*(?:\n|$)/;
@@ -26,7 +26,13 @@ export function readLabelled(given: string): Content | undefined {
   if (title !== undefined) fields.add("heading", title, "first line");
   if (rest !== "") fields.add("text", rest, "lines that have no label");
   const { values, blanks, origins } = fields;
-  return { value: Object.fromEntries(values), namedBy: "label", blanks, origins, heading: title };
+  return {
+    value: withCurrencies(Object.fromEntries(values)),
+    namedBy: "label",
+    blanks,
+    origins,
+    heading: title,
+  };
 }
 
 class FieldList {
@@ -66,7 +72,7 @@ function readBlock(lines: readonly string[], key: string, depth: number): Value 
     return readScalar(joinLines(lines), key);
   const fields = new FieldList();
   fields.addLabelled(entries, depth);
-  return Object.fromEntries(fields.values);
+  return withCurrencies(Object.fromEntries(fields.values));
 }
 
 /** An item of several labelled lines is an object. In an item of one line, a colon is just part of the text. */

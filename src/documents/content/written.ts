@@ -1,4 +1,5 @@
 import { exactNumber } from "../../base/index.js";
+import { splitUnit } from "../spellings/split-unit.js";
 import { type DateOrder, readDate } from "../spellings/read-date.js";
 import { type DecimalMark, readNumber } from "../spellings/read-number.js";
 import { wordsOf } from "./words.js";
@@ -10,8 +11,15 @@ export class Written {
   readonly value: number | boolean | string | undefined;
   /** Which reading to take where the type allows both, or does not exist yet. */
   readonly prefersText: boolean;
+  /** Of a number: `%`, or its currency. */
+  readonly unit: string | undefined;
 
-  constructor(text: string, value: Written["value"], { prefersText }: { prefersText: boolean }) {
+  constructor(
+    text: string,
+    value: Written["value"],
+    { prefersText, unit }: { prefersText: boolean; unit?: string },
+  ) {
+    this.unit = unit;
     this.text = text;
     this.value = value;
     this.prefersText = prefersText;
@@ -23,6 +31,25 @@ export interface Spelling {
   readonly decimalMark?: DecimalMark;
   /** `unclear` if the column has dates, and nothing says which of their numbers is the day. */
   readonly dateOrder?: DateOrder | "unclear";
+  /** `%`, a currency, or `mixed`. */
+  readonly unit?: string;
+}
+
+const PLACEHOLDER = /^(?:[-–—?]+|#?n\/?a|n\.a\.|nan|null|none|unknown|tbd)$/i;
+/** As a spreadsheet counts days: from 1927 to 2119. A smaller number may well be a year. */
+const SERIALS = { first: 10_000, last: 80_000, zero: Date.UTC(1899, 11, 30) };
+
+/** Whether the text stands for no value, as `n/a` does. */
+export function isPlaceholder(text: string): boolean {
+  return PLACEHOLDER.test(text);
+}
+
+/** The date that a whole number stands for in a column of dates: a spreadsheet's serial, or such as 20260304. */
+export function dateOfNumber(number: number): string | undefined {
+  if (!Number.isInteger(number)) return undefined;
+  if (number >= SERIALS.first && number <= SERIALS.last)
+    return new Date(SERIALS.zero + number * 86_400_000).toISOString().slice(0, 10);
+  return readDate(String(number).replace(/^((?:19|20)\d\d)(\d\d)(\d\d)$/, "$1-$2-$3"))[0]?.iso;
 }
 
 /** With no column to compare: 1.200 is twelve hundred in much of the world, and 3,14 may be two numbers. */
@@ -42,17 +69,24 @@ const IDENTIFIERS = new Set(
 export function readScalar(text: string, key: string, spelling?: Spelling): string | Written {
   if (/^(?:true|false)$/i.test(text)) return new Written(text, /^t/i.test(text), { prefersText: false });
   if (/^(?:yes|no)$/i.test(text)) return new Written(text, /^y/i.test(text), { prefersText: true });
-  const readings = readNumber(text);
+  const { digits = text, unit } = splitUnit(text) ?? {};
+  const readings = readNumber(digits);
   if (readings.length === 0) {
-    const prefersText = spelling === undefined || HARDLY_A_DATE.test(text) || isIdentifier(key);
+    // Without a column to go by, the next document's 04/03/2026 may leave day and month open.
+    const mayBeUnclear = spelling === undefined && readDate(text)[0]?.order !== undefined;
+    const prefersText = mayBeUnclear || HARDLY_A_DATE.test(text) || isIdentifier(key);
     return readWrittenDate(text, spelling, { prefersText });
   }
   // Of `1,250` and `1.250`, only the second has a reading that every program shares.
-  const mark = spelling?.decimalMark ?? (text.includes(",") ? undefined : ".");
+  let mark = spelling?.decimalMark ?? (text.includes(",") ? undefined : ".");
+  // Money seldom has three decimals.
+  if (unit !== undefined && unit !== "%") mark = spelling?.decimalMark ?? (text.includes(",") ? "." : ",");
   const reading =
     readings.length === 1 ? readings[0] : readings.find(({ decimalMark }) => decimalMark === mark);
   const value = reading && exactNumber(reading.decimal);
   if (typeof value !== "number" || reading?.decimal === "-0") return text;
+  if (unit !== undefined)
+    return new Written(text, value, { prefersText: spelling?.unit === "mixed" || isIdentifier(key), unit });
   // The price 1.10 is 1.1, but version 1.10 is not.
   if (isIdentifier(key))
     return String(value) === text ? new Written(text, value, { prefersText: true }) : text;

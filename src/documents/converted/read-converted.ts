@@ -1,7 +1,7 @@
 import { Mutex } from "../../base/index.js";
-import { joinBytes } from "../decode.js";
+import { joinBytes, oneByOne } from "../decode.js";
 import type { Reading } from "../document.js";
-import { type FormatReader, hashOf, type ReaderContext, unreadable } from "../entry.js";
+import { type FileEntry, type FormatReader, hashOf, type ReaderContext, unreadable } from "../entry.js";
 import { guessFormat } from "../guess-format.js";
 import { OfficeFile } from "../markup/office-file.js";
 import type { InputFormat } from "../read-options.js";
@@ -23,7 +23,7 @@ const workbooks = new Map<string, { readonly made: Promise<Buffer>; readonly siz
 export function convertedReader(to: Conversion): FormatReader {
   return async function* (bytes, context) {
     const data = await joinBytes(bytes, { megabytes: 50, kind: KIND });
-    const readAs = (content: Buffer, format: InputFormat): ReturnType<FormatReader> =>
+    const readAs = (content: Buffer, format: InputFormat): AsyncIterable<FileEntry[]> =>
       context.readInner(content, "", { ...context, format });
     // Programs export pages and delimited text under the names .xls and .doc, and people rename newer files.
     const head = data.subarray(0, 65_536);
@@ -57,8 +57,8 @@ function keptWorkbook(hash: string, size: number, make: () => Promise<Buffer>): 
   return made;
 }
 
-async function onlyReading(entries: ReturnType<FormatReader>, { note }: ReaderContext): Promise<Reading> {
-  for await (const entry of entries) {
+async function onlyReading(entries: AsyncIterable<FileEntry[]>, { note }: ReaderContext): Promise<Reading> {
+  for await (const entry of oneByOne(entries)) {
     if ("reason" in entry) throw unreadable(entry.reason);
     const reading = "read" in entry ? await entry.read() : entry.reading;
     if (reading.format === "pdf")

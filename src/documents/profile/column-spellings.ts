@@ -1,7 +1,8 @@
-import { isObject } from "../../base/index.js";
+import { getField, isObject } from "../../base/index.js";
 import type { Spellings } from "../content/read-content.js";
-import { isIdentifier, type Spelling, usualOrder } from "../content/written.js";
-import type { Reading } from "../document.js";
+import { isIdentifier, isPlaceholder, type Spelling, usualOrder } from "../content/written.js";
+import type { Reading, Row } from "../document.js";
+import { splitUnit } from "../spellings/split-unit.js";
 import { type DateOrder, readDate } from "../spellings/read-date.js";
 import { type DecimalMark, readNumber } from "../spellings/read-number.js";
 import { MAX_COLUMNS } from "./shape.js";
@@ -19,6 +20,7 @@ interface Column {
   readonly orders: Sightings<DateOrder>;
   /** Some cell is neither a number nor a date, so a `10,12` here says nothing about the other columns. */
   hasText?: true;
+  unit?: string;
 }
 
 /** How a table spells its values, and what a person should know of that. */
@@ -31,36 +33,48 @@ export interface TableSpellings {
 export class ColumnSpellings {
   readonly #columns = new Map<string, Column>();
 
-  /** Takes a row of a table, or an object of JSON Lines, where only dates are spelt freely. */
-  add({ format, text }: Reading): void {
-    const row: unknown = format === "csv" || format === "json" ? JSON.parse(text) : undefined;
+  /** Takes a row of a table, or an object of a list. */
+  add({ format, text, value }: Reading & Partial<Pick<Row, "value">>): void {
+    const row: unknown = value ?? (format === "json" ? JSON.parse(text) : undefined);
     for (const [name, cell] of isObject(row) ? Object.entries(row) : []) {
       const column = this.#column(name);
       if (column === undefined || typeof cell !== "string" || cell === "") continue;
-      const numbers = format === "csv" ? readNumber(cell) : [];
+      const { digits = cell, unit } = splitUnit(cell) ?? {};
+      // Outside a table, only dates are spelt freely.
+      const numbers = value === undefined ? [] : readNumber(digits);
+      if (unit !== undefined && numbers.length > 0)
+        column.unit = (column.unit ?? unit) === unit ? unit : "mixed";
       const dates = numbers.length === 0 ? readDate(cell) : [];
       const [mark, order] = [numbers[0]?.decimalMark, dates[0]?.order];
-      if (numbers.length + dates.length === 0) column.hasText = true;
-      if (mark) weigh(column.marks, cell, numbers.length === 1 ? mark : undefined);
+      if (numbers.length + dates.length === 0 && !isPlaceholder(cell)) column.hasText = true;
+      if (mark && (numbers.length === 1 || unit === undefined || unit === "%"))
+        weigh(column.marks, cell, numbers.length === 1 ? mark : undefined);
       if (order && dates[0]?.iso !== dates[1]?.iso)
         weigh(column.orders, cell, dates.length === 1 ? order : undefined);
     }
   }
 
-  /** `dateOrder` is the user's word on the dates that the table leaves open. */
-  decide(dateOrder?: DateOrder): TableSpellings {
+  /** What the table leaves open is settled by `dateOrder`, the user's word, and then by what a mapping remembers. */
+  decide(dateOrder?: DateOrder, remembered: Spellings = {}): TableSpellings {
     const columns = [...this.#columns].filter(
-      ([name, { marks, orders }]) =>
-        [marks, orders].some(({ proven, ambiguous }) => proven.size > 0 || ambiguous) && !isIdentifier(name),
+      ([name, { marks, orders, unit }]) =>
+        unit ??
+        ([marks, orders].some(({ proven, ambiguous }) => proven.size > 0 || ambiguous) &&
+          !isIdentifier(name)),
     );
     const pure = columns.flatMap(([, column]) => (column.hasText ? [] : column));
     const tableMark = only(pure.flatMap(({ marks }) => [...marks.proven]));
     const tableOrder = only(pure.flatMap(({ orders }) => [...orders.proven]));
     const notes: string[] = [];
-    const spellings = columns.map(([name, { marks, orders }]): [string, Spelling] => {
+    const spellings = columns.map(([name, { marks, orders, unit }]): [string, Spelling] => {
+      const known = getField(remembered, name);
       const column = `the column ${JSON.stringify(name)}`;
       const decimalMark =
-        marks.proven.size > 0 ? only(marks.proven) : marks.ambiguous ? tableMark : undefined;
+        marks.proven.size > 0
+          ? only(marks.proven)
+          : marks.ambiguous
+            ? (known?.decimalMark ?? tableMark)
+            : undefined;
       if (marks.ambiguous !== undefined && decimalMark === undefined) {
         const taken = marks.ambiguous.includes(",")
           ? "They are kept as text"
@@ -70,14 +84,18 @@ export class ColumnSpellings {
         );
       }
       let order: Spelling["dateOrder"] =
-        orders.proven.size > 0 ? only(orders.proven) : (dateOrder ?? tableOrder);
+        orders.proven.size > 0
+          ? only(orders.proven)
+          : orders.ambiguous === undefined
+            ? undefined
+            : (dateOrder ?? known?.dateOrder ?? tableOrder);
       if (orders.ambiguous !== undefined && order === undefined) {
         order = (orders.proven.size === 0 && usualOrder(orders.ambiguous)) || "unclear";
         notes.push(
           `In ${column}, day and month cannot be told apart in dates such as ${orders.ambiguous}. ${adviceOn(order, orders)}`,
         );
       }
-      return [name, { decimalMark, dateOrder: order }];
+      return [name, { decimalMark, dateOrder: order, unit }];
     });
     return { spellings: Object.fromEntries(spellings), notes };
   }

@@ -26,15 +26,10 @@ export function describeKind(
   { maxCharacters, promoteAfter }: { maxCharacters: number; promoteAfter?: number },
 ): string | undefined {
   if (documents < 2 || shape === undefined) return undefined;
-  let room = maxCharacters;
-  const lines = linesUnder(shape, "", 0);
-  const byImportance = lines.toSorted((a, b) => a.depth - b.depth || b.count - a.count);
-  const shown = new Set(byImportance.filter(({ text }) => (room -= text.length) >= 0));
   return [
     `This batch has ${documents} documents like the one below. If you author or change a type, make it serve them all, so that it need not change again. ${ONE_ONLY}`,
     "Their paths, each with the number of values there and what those are. * stands for any item or key.",
-    ...lines.filter((line) => shown.has(line)).map(({ text }) => text),
-    shown.size < lines.length && `(${lines.length - shown.size} rarer or deeper paths are not shown.)`,
+    describeShape(shape, maxCharacters),
     promoteAfter &&
       `A top-level path with fewer than ${Math.min(promoteAfter, documents)} values is too rare for a field.`,
   ]
@@ -79,6 +74,20 @@ export function describeSpellings(
   return clauses.length > 0 ? `Across this row's whole table, ${clauses.join(", and ")}.` : undefined;
 }
 
+/** A line for each path, the shallow and common ones first, as far as they fit. */
+export function describeShape(shape: Shape, maxCharacters: number): string {
+  let room = maxCharacters;
+  const lines = linesUnder(shape, "", 0);
+  const shown = new Set(
+    lines
+      .toSorted((a, b) => a.depth - b.depth || b.count - a.count)
+      .filter(({ text }) => (room -= text.length) >= 0),
+  );
+  const rest =
+    shown.size < lines.length ? [`(${lines.length - shown.size} rarer or deeper paths are not shown.)`] : [];
+  return [...lines.filter((line) => shown.has(line)).map(({ text }) => text), ...rest].join("\n");
+}
+
 function linesUnder({ lists, objects }: Shape, pointer: string, depth: number, name = ""): PathLine[] {
   const isMap =
     objects !== undefined && (objects.entries !== undefined || (depth > 0 && isDictionary(name, objects)));
@@ -120,6 +129,6 @@ function closedSet(scalars: readonly ScalarTally[]): string[] | undefined {
 }
 
 /** On one line, and with no tag that could pass for the frame of the document. */
-function quote(text: string): string {
+export function quote(text: unknown): string {
   return JSON.stringify(text).replaceAll("<", "\\u003c");
 }

@@ -70,7 +70,7 @@ export class KindTally {
     };
   }
 
-  /** Two tables may head one column `Order ID` and `order_id`. A key of JSON is never respelt. */
+  /** Two texts may label one line `Order ID` and `order_id`. A key of JSON is never respelt. */
   #shapeOf(content: Content): Shape {
     const given = fieldsOf(content);
     if (content.namedBy === "key") return shapeOf(given);
@@ -79,11 +79,6 @@ export class KindTally {
       const usual = this.#cluster.keys.get(bareKey(key))?.spelling ?? key;
       return taken.has(usual) ? [key, value] : (taken.add(usual), [usual, value]);
     });
-    const shape = shapeOf(Object.fromEntries(respelt) as Fields);
-    // An empty cell still takes up its column.
-    const places = new Map(content.columns?.map((column, index) => [bareKey(column), index]));
-    for (const [key, field] of Object.entries(shape.objects?.fields ?? {}))
-      field.position = places.get(bareKey(key)) ?? field.position;
-    return shape;
+    return shapeOf(Object.fromEntries(respelt) as Fields);
   }
 }

@@ -1,8 +1,9 @@
 import { type FoundDocument, isFailure } from "../document.js";
 import type { Input } from "../find-inputs.js";
 import { formatOfExtension, FORMATS } from "../formats.js";
-import { findDocuments } from "../read-input.js";
+import { findBatches } from "../read-input.js";
 import type { ReadOptions } from "../read-options.js";
+import { TableRows } from "../tables/table-rows.js";
 import type { ProfiledDocument } from "./input-profile.js";
 
 interface Selection extends ReadOptions {
@@ -11,10 +12,15 @@ interface Selection extends ReadOptions {
   readonly maxSlowFiles: number;
 }
 
+/** A file with this many rows is not read on for the sake of other documents. */
+const MAX_ROWS_PASSED = 1000;
 /** The slow files that are read stop at this much text, so that a few long ones do not delay the first request. */
 const MAX_SLOW_CHARACTERS = 1_000_000;
 
-/** The documents that a profile is made of: all structured ones and plain text, and the first few of the rest that are not recorded. */
+/**
+ * The documents that a profile is made of: all structured ones and plain text, and the first few of the rest that are not
+ * recorded. A table has a profile of its own.
+ */
 export async function* profiledDocuments(
   inputs: Iterable<Input>,
   { isRecorded: ask, maxSlowFiles, ...options }: Selection,
@@ -29,16 +35,25 @@ export async function* profiledDocuments(
       (isSlow && (slow.files >= maxSlowFiles || slow.characters > MAX_SLOW_CHARACTERS))
     )
       continue;
-    for await (const found of findDocuments(input, options)) {
-      if (isFailure(found)) continue;
-      const isRecorded = ask(found);
-      if (isSlow && isRecorded) continue;
-      const read = await found.read();
-      if (isSlow) slow.files++;
-      if (isFailure(read)) continue;
-      if (isSlow) slow.characters += read.text.length;
-      const { attachments: _, ...document } = read;
-      yield { document, isRecorded };
+    const tables = new TableRows();
+    let rows = 0;
+    file: for await (const batch of findBatches(input, options)) {
+      const asRows = tables.among(batch);
+      for (const [index, found] of batch.entries()) {
+        if (isFailure(found)) continue;
+        if (asRows[index]) {
+          if (++rows > MAX_ROWS_PASSED) break file;
+          continue;
+        }
+        const isRecorded = ask(found);
+        if (isSlow && isRecorded) continue;
+        if (isSlow && (slow.files++ >= maxSlowFiles || slow.characters > MAX_SLOW_CHARACTERS)) break file;
+        const read = await found.read();
+        if (isFailure(read)) continue;
+        if (isSlow) slow.characters += read.text.length;
+        const { attachments, onRequest, files, ...document } = read;
+        yield { document, isRecorded };
+      }
     }
   }
 }

@@ -1,5 +1,5 @@
 import { compileSchema } from "../../schema/index.js";
-import { Written } from "../content/written.js";
+import { isPlaceholder, Written } from "../content/written.js";
 
 /** Narrower than the formats themselves: "a:b" is a URI, but nobody means it as one. */
 const FORMAT_LOOKS = {
@@ -26,7 +26,6 @@ export type ScalarKind =
 export type ProfiledScalar = null | boolean | number | string | Written;
 
 const FORMATS = Object.keys(FORMAT_LOOKS) as RecognisedFormat[];
-const PLACEHOLDER = /^(?:[-–—?]+|#?n\/?a|n\.a\.|nan|null|none|unknown|tbd)$/i;
 
 const validators = new Map<string, ReturnType<typeof compileSchema>>();
 
@@ -38,14 +37,14 @@ export function kindsOf(value: ProfiledScalar): ScalarKind[] {
   if (value instanceof Written)
     return value.prefersText ? ["string", ...valueKinds(value)] : [...valueKinds(value), "string"];
   const format = FORMATS.find((one) => FORMAT_LOOKS[one].test(value) && hasFormat(value, one));
-  return format ? [format, "string"] : PLACEHOLDER.test(value) ? ["placeholder", "string"] : ["string"];
+  return format ? [format, "string"] : isPlaceholder(value) ? ["placeholder", "string"] : ["string"];
 }
 
 function valueKinds({ text, value }: Written): ScalarKind[] {
   if (value === undefined) return ["unclear-date"];
   if (typeof value === "string") return ["date"];
   // `12.00` fits a field of whole numbers, but its column has room for cents.
-  return Number.isSafeInteger(value) && /[.,](?:\d\d?|\d{4,})\D?$/.test(text)
+  return Number.isSafeInteger(value) && /[.,](?:\d\d?|\d{4,})\D{0,4}$/.test(text)
     ? ["number", "integer"]
     : kindsOf(value);
 }
@@ -73,7 +72,7 @@ export function commonKinds(scalars: readonly { readonly kinds: readonly ScalarK
   const all = scalars.map(({ kinds }) => kinds);
   const values = all.filter((kinds) => !isVoid(kinds));
   const preferred = new Set(values.flatMap((kinds) => kinds.slice(0, 1)));
-  const shared = [...preferred].find(
+  const shared = [...preferred, ...(preferred.has("integer") ? (["number"] as const) : [])].find(
     (kind) =>
       kind !== "string" &&
       (kind !== "integer" || !preferred.has("number")) &&

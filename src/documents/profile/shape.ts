@@ -63,6 +63,13 @@ export function shapeOf(value: Value, position = 0, depth = 0): Shape {
   return { ...one, objects: { count: 1, fields, fieldCount } };
 }
 
+/** Like `sumShapes`, for whole documents, whose keys are fields however many they are. */
+export function sumRows(shapes: readonly Shape[]): Shape {
+  const sum = emptyShape();
+  for (const shape of shapes) addShape(sum, shape, { isDocument: true });
+  return sum;
+}
+
 export function sumShapes(shapes: Iterable<Shape>): Shape {
   const sum = emptyShape();
   for (const shape of shapes) addShape(sum, shape);

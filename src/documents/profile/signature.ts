@@ -21,7 +21,7 @@ const cache = new Map<string, Signature>();
 
 export function signatureOf(document: Document, content: Content): Signature {
   const { source, file, row } = document;
-  const keys = content.columns ?? [...Object.keys(fieldsOf(content)), ...(content.blanks ?? [])];
+  const keys = [...Object.keys(fieldsOf(content)), ...(content.blanks ?? [])];
   const heading = content.heading ?? document.sheet;
   const origin = tableOf(document);
   const cacheKey = JSON.stringify([origin, row === undefined, heading, keys]);

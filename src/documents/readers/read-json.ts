@@ -28,41 +28,44 @@ export const readJsonLines: FormatReader = async function* (bytes, context) {
   // A line of envelopes is not held, since it may be far longer than any of its items.
   if (isOrdinaryJson || context.items !== undefined) return yield* readValues(all, context);
   let number = 0;
-  for await (const line of linesOf(all)) {
-    number++;
-    if (line === "") continue;
+  const entriesOf = (line: string | undefined): FileEntry[] => {
     // One note is enough for a file of envelopes.
-    const note = number === 1 ? context.note : () => {};
-    for (const entry of line === undefined ? [{ reason: VALUE_TOO_LONG }] : parseLine(line, number, note))
-      yield { ...entry, listed: true };
-  }
+    const note = ++number === 1 ? context.note : () => {};
+    const entries =
+      line === undefined ? [{ reason: VALUE_TOO_LONG }] : line === "" ? [] : parseLine(line, number, note);
+    return entries.map((entry) => Object.assign(entry, { listed: true }));
+  };
+  for await (const lines of linesOf(all)) yield lines.flatMap(entriesOf);
 };
 
 async function* readValues(
   chunks: AsyncIterable<string>,
   context: ReaderContext,
-): AsyncGenerator<FileEntry, void> {
+): AsyncGenerator<FileEntry[], void> {
   const entries = new JsonEntries({ ...context, splitsLists: true });
+  const batch: FileEntry[] = [];
   let number = 1;
   let piece = "";
   try {
     // In small pieces, since the tokenizer tells no position and drops what it has read of a piece that has an error.
     for await (const chunk of chunks) {
       for (piece of chunk.split(/(?<=\n|\},)/)) {
-        for (const entry of entries.take(piece)) yield entry;
+        batch.push(...entries.take(piece));
         if (piece.endsWith("\n")) number++;
       }
+      yield batch.splice(0);
     }
     if (piece.endsWith("\n")) number--;
-    yield* entries.take();
+    yield [...entries.take()];
   } catch (error) {
+    yield batch;
     throw error instanceof SyntaxError ? unreadable(notJson(number, piece, error)) : error;
   }
 }
 
 function parseLine(line: string, number: number, note: ReaderContext["note"]): FileEntry[] {
   const plain = number > 1 ? plainObject(line) : undefined;
-  if (plain !== undefined) return [valueEntry("json", plain, () => line)];
+  if (plain !== undefined) return [valueEntry("json", plain.value, () => plain.text)];
   const entries = new JsonEntries({ splitsLists: false, note });
   try {
     return [...entries.take(`${line.trimEnd().replace(/,$/, "")}\n`), ...entries.take()];
@@ -71,8 +74,8 @@ function parseLine(line: string, number: number, note: ReaderContext["note"]): F
   }
 }
 
-/** A line that `JSON.parse` gives back to the byte has no key twice and has lost no digit, so it needs no tokenizer. */
-function plainObject(line: string): object | undefined {
+/** A line that has no key twice, and of which `JSON.parse` loses no digit, needs no tokenizer. */
+function plainObject(line: string): { value: object; text: string } | undefined {
   // Only the tokenizer enforces the limit of depth.
   if (line.length > 2 * MAX_VALUE_DEPTH && line.split(/[[{]/, MAX_VALUE_DEPTH + 1).length > MAX_VALUE_DEPTH)
     return undefined;
@@ -80,7 +83,11 @@ function plainObject(line: string): object | undefined {
   if (/\d{16}/.test(line)) return undefined;
   try {
     const value: unknown = JSON.parse(line);
-    return isObject(value) && JSON.stringify(value) === line ? value : undefined;
+    const text = JSON.stringify(value);
+    const keysIn = (json: string) => json.match(/"\s*:/g)?.length;
+    const isWhole =
+      text === line || (keysIn(text) === keysIn(line) && !/[\d.]{17}|[:,[]\s*-?[\d.]+e|-0\b/i.test(line));
+    return isObject(value) && isWhole ? { value, text } : undefined;
   } catch {
     return undefined;
   }
@@ -92,16 +99,16 @@ function notJson(number: number, text: string, error: unknown): string {
 }
 
 /** Undefined stands for a line that is too long to hold. */
-async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<string | undefined> {
+async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<(string | undefined)[]> {
   let line: string | undefined = "";
   for await (const chunk of chunks) {
-    for (const [index, piece] of chunk.split("\n").entries()) {
-      if (index > 0) {
-        yield line;
-        line = "";
-      }
-      line = line === undefined || line.length > MAX_LINE_CHARACTERS ? undefined : line + piece;
-    }
+    const [first = "", ...others] = chunk.split("\n");
+    const lines: (string | undefined)[] = [
+      line === undefined || line.length > MAX_LINE_CHARACTERS ? undefined : line + first,
+      ...others,
+    ];
+    line = lines.pop();
+    yield lines;
   }
-  yield line;
+  yield [line];
 }

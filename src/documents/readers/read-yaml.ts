@@ -33,7 +33,7 @@ export const readYaml: FormatReader = async function* (bytes, context) {
       const note = isFirst && context.items === undefined ? envelopeNote(value) : undefined;
       if (note !== undefined) context.note(note);
       isFirst = false;
-      yield* entriesOf(value, context);
+      yield [...entriesOf(value, context)];
     }
   }
   if (tags.size > 0)

@@ -1,4 +1,6 @@
-import { type FileEntry, MAX_VALUE_CHARACTERS, VALUE_TOO_LONG, valueEntry } from "../entry.js";
+import { canonicalJson, type JsonValue, memoized, setField } from "../../base/index.js";
+import type { Reading } from "../document.js";
+import { type FileEntry, hashOf, MAX_VALUE_CHARACTERS, VALUE_TOO_LONG } from "../entry.js";
 import { type DeclaredTable, DeclaredTables } from "./declared-tables.js";
 import { type Header, numberedColumn } from "./header-rows.js";
 import type { TableBatch } from "./table-body.js";
@@ -20,9 +22,10 @@ interface TableOptions extends Pick<FinderOptions, "note" | "isSheet" | "header"
 export async function* readTable(
   batches: AsyncIterable<TableRow[]>,
   options: TableOptions,
-): AsyncGenerator<FileEntry> {
+): AsyncGenerator<FileEntry[]> {
+  const makers = new WeakMap<Header, (row: TableRow) => FileEntry>();
   for await (const { header, rows } of findTables(batches, options))
-    for (const row of rows) yield toEntry(row, header, options);
+    yield rows.map(memoized(makers, header, () => entryMaker(header, options)));
 }
 
 /** The rows of data in batches, each with its table's header. What is no data, such as a title or a total, is noted. */
@@ -64,26 +67,40 @@ function leftOf({ header }: TableBatch): number {
   return header.labels.findIndex(Boolean);
 }
 
-function toEntry(row: TableRow, header: Header, { isSheet, sheet }: TableOptions): FileEntry {
-  const { cells, values } = row;
-  const fault =
-    row.fault ?? (isSheet ? uncalculatedIn(row) : unevenness(row, header)) ?? faultOf(row, header);
-  if (fault !== undefined) return { reason: `The row on line ${row.line} ${fault}`, listed: true };
-  const fields: Record<string, unknown> = {};
-  let characters = 0;
-  for (let column = 0; column < Math.max(cells.length, header.labels.length); column++) {
-    const cell = cells[column] ?? "";
-    if (cell === "" && !header.labels[column]) continue;
-    characters += cell.length;
-    const [name, value] = [header.names[column] ?? numberedColumn(column), values?.[column] ?? cell];
-    if (name === "__proto__") Object.defineProperty(fields, name, { value, enumerable: true });
-    else fields[name] = value;
-  }
-  // Checked before the row is written out, since a workbook's cells can all share one long text.
-  const entry = characters > MAX_VALUE_CHARACTERS ? { reason: VALUE_TOO_LONG } : valueEntry("csv", fields);
-  if ("reason" in entry) return { ...entry, listed: true };
-  const reading = sheet === undefined ? entry.reading : { ...entry.reading, sheet };
-  return { hash: entry.hash, reader: isSheet ? 2 : 1, reading, listed: true };
+function entryMaker(header: Header, { isSheet, sheet }: TableOptions): (row: TableRow) => FileEntry {
+  const nameOf = (column: number): string => header.names[column] ?? numberedColumn(column);
+  const columns = header.labels.flatMap((label, column) => (label ? nameOf(column) : []));
+  const keys = columns.toSorted();
+  const openings = keys.map((key, index) => `${index === 0 ? "{" : ","}${JSON.stringify(key)}:`);
+  const reader = isSheet ? 2 : 1;
+
+  return (row) => {
+    const { cells, values } = row;
+    const fault =
+      row.fault ?? (isSheet ? uncalculatedIn(row) : unevenness(row, header)) ?? faultOf(row, header);
+    if (fault !== undefined) return { reason: `The row on line ${row.line} ${fault}`, listed: true };
+    const value: Record<string, JsonValue> = {};
+    let [characters, count] = [0, 0];
+    for (let column = 0; column < Math.max(cells.length, header.labels.length); column++) {
+      const cell = cells[column] ?? "";
+      if (cell === "" && !header.labels[column]) continue;
+      characters += cell.length;
+      count++;
+      setField(value, nameOf(column), values?.[column] ?? cell);
+    }
+    // Checked before the row is written out, since a workbook's cells can all share one long text.
+    const text = characters > MAX_VALUE_CHARACTERS ? undefined : JSON.stringify(value);
+    if (text === undefined || text.length > MAX_VALUE_CHARACTERS)
+      return { reason: VALUE_TOO_LONG, listed: true };
+    // `canonicalJson`, with the keys sorted once for the table.
+    let content = "";
+    if (count !== keys.length) content = canonicalJson(value);
+    else
+      for (const [index, key] of keys.entries())
+        content += `${openings[index]}${JSON.stringify(value[key])}${index === count - 1 ? "}" : ""}`;
+    const reading: Reading = sheet === undefined ? { format: "csv", text } : { format: "csv", text, sheet };
+    return { hash: hashOf(content.normalize()), reader, reading, value, columns, listed: true };
+  };
 }
 
 /** As the end of a sentence about the row. */

@@ -54,6 +54,12 @@ export function compileMigration(steps: Migration): (value: unknown) => unknown 
   };
 }
 
+/** Gives the function that rewrites each value at `path` in place. */
+export function compileRewrite(path: DataPath, rewrite: ValueRewrite): (value: unknown) => unknown {
+  // An item of a list cannot be absent.
+  return at(path, path.at(-1) === EVERY_ITEM ? (item) => rewrite(item) ?? item : rewrite);
+}
+
 function compileStep(step: MigrationStep): ValueRewrite {
   if (step.op === "move") return compileMove(parsePointer(step.from), parsePointer(step.to));
   if ((step.op === "split" || step.op === "join") && step.fields) return compilePieces(step, step.fields);

@@ -3,8 +3,7 @@ import { type Document, partOf } from "../../documents/index.js";
 import { presentDocument } from "../../models/index.js";
 import { coreOf, takeSnapshot, VersionConflict } from "../../store/index.js";
 import { requireVersion } from "../../store/versions/index.js";
-import { AGENT_NAME } from "../ask-model.js";
-import { documentRun } from "../document-policy.js";
+import { runWithoutModel } from "../document-policy.js";
 import type { DocumentOutcome, DocumentWork } from "../document-work.js";
 import { namePart } from "./describe-part.js";
 import { KeptParts, type Part } from "./kept-parts.js";
@@ -83,10 +82,7 @@ async function concludeMerged(
   { parts, records }: { parts: readonly Part[]; records: readonly MergedRecord[] },
 ): Promise<DocumentOutcome | RefusedRecord[]> {
   const sawPictures = () => parts.some((part) => part.sawPictures);
-  const run = documentRun({ document, sawPictures, maxRetries: Infinity }, work);
-  run.info = { ...run.info, signal: work.signal ?? run.info.signal, emit: work.onEvent ?? run.info.emit };
-  run.model = parts[0]?.model;
-  run.actor = { kind: "agent", name: `agent ${AGENT_NAME} (${run.model})`, source: document.source };
+  const run = runWithoutModel({ document, sawPictures }, work, parts[0]?.model);
   const snapshot = await takeSnapshot(run.core);
   for (const { name, version } of new Set(records.map(({ type }) => type)))
     await run.offer.addShared(snapshot, requireVersion(snapshot.manifest, name, version));

@@ -1,6 +1,6 @@
 import type { PgBoss } from "pg-boss";
 import { GedankenError } from "../../base/index.js";
-import type { Document } from "../../documents/index.js";
+import type { Document, Row } from "../../documents/index.js";
 import type { Background } from "../../documents/profile/index.js";
 import {
   Database,
@@ -10,6 +10,7 @@ import {
   type Query,
   type Retry,
 } from "../../store/backends/index.js";
+import type { TableWork } from "../tables/table-work.js";
 import { asBossDb, openBoss, QUEUE, SCHEMA } from "./open-boss.js";
 
 // pg-boss has no call that finds jobs without reading them all. This is the condition of its index on their keys.
@@ -24,6 +25,15 @@ interface QueuedWork {
   readonly type?: string;
   readonly refresh?: boolean;
   readonly redo?: boolean;
+  /** The job is for many rows of a table, of which `document` is the first. */
+  readonly table?: QueuedTable;
+}
+
+export interface QueuedTable extends Pick<TableWork, "dateOrder"> {
+  readonly columns?: readonly string[];
+  /** Their values are in their text. `others` need no work, and show how the rest of the table is written. */
+  readonly rows: readonly Document[];
+  readonly others: readonly Document[];
 }
 
 export interface Job extends QueuedWork {
@@ -73,14 +83,30 @@ export class DocumentQueue {
 
   /** The same task is never queued twice. Another for the same source takes the place of the first. */
   async add(task: QueuedWork): Promise<void> {
-    if (await this.#send(task)) return;
+    if ((await this.#send(task)) || task.table) return;
     await this.#withdrawUnless(task.document, dataOf(task));
     await this.#send(task);
   }
 
-  /** Drops the source's job if it is for other content, which would supersede the record of this. */
-  withdrawOutdated(document: Omit<Document, "format" | "text">): Promise<void> {
-    return this.#withdrawUnless(document, { hash: document.hash });
+  /** Drops each source's job if it is for other content, which would supersede the record of this. */
+  async withdrawOutdated(documents: readonly Omit<Document, "format" | "text">[]): Promise<void> {
+    await this.database.query(
+      `delete from ${OPEN_JOBS} and coalesce(singleton_key, '') = any($1) and (singleton_key || (data ->> 'hash')) <> all($2)`,
+      [documents.map(jobKey), documents.map((document) => jobKey(document) + document.hash)],
+    );
+  }
+
+  /** Drops the jobs for many rows of the file, but for those with these hashes. */
+  async withdrawTables(file: string, kept: readonly string[] = []): Promise<void> {
+    await this.database.query(
+      `delete from ${OPEN_JOBS} and starts_with(singleton_key, $1) and (data ->> 'hash') <> all($2)`,
+      [tableKey(file), kept],
+    );
+  }
+
+  /** Whether the job still stands. It then does until the transaction ends. */
+  async holds({ id }: Job, query: Query): Promise<boolean> {
+    return (await query(`select from ${OPEN_JOBS} and id = $1 for share`, [id])).length > 0;
   }
 
   async take(batchSize: number): Promise<Job[]> {
@@ -116,7 +142,10 @@ export class DocumentQueue {
 
   /** False if the source has a job already. */
   async #send(task: QueuedWork, query: Query = this.database.query): Promise<boolean> {
-    const options = { singletonKey: jobKey(task.document), db: asBossDb(query) };
+    const options = {
+      singletonKey: task.table ? tableKey(task.document.file) + hashOfTask(task) : jobKey(task.document),
+      db: asBossDb(query),
+    };
     const data: JobData = { ...dataOf(task), background: task.background && JSON.stringify(task.background) };
     return (await this.#boss.send(QUEUE, data, options)) !== null;
   }
@@ -146,6 +175,20 @@ function parseTask(text: string): QueuedWork {
   return { ...task, document: { ...task.document, file, row, reader: task.document.reader ?? 1 } };
 }
 
-function dataOf({ document, goal, type, refresh, redo }: QueuedWork): JobData {
-  return { hash: document.hash, task: JSON.stringify({ document, goal, type, refresh, redo }) };
+function tableKey(file: string): string {
+  return `table ${digest(file)} `;
+}
+
+function dataOf({ document, goal, type, refresh, redo, table }: QueuedWork): JobData {
+  const task = JSON.stringify({ document, goal, type, refresh, redo, table });
+  return { hash: table ? digest(task) : document.hash, task };
+}
+
+export function hashOfTask(task: QueuedWork): string {
+  return dataOf(task).hash;
+}
+
+/** A row as a job carries it. */
+export function withoutValue({ value, columns, ...document }: Row): Document {
+  return document;
 }

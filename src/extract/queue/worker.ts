@@ -1,16 +1,25 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, GedankenError } from "../../base/index.js";
-import type { DocumentFailure } from "../../documents/index.js";
+import { codeOf, exactNumber, GedankenError, type JsonObject } from "../../base/index.js";
+import {
+  type Document,
+  type DocumentFailure,
+  loadYamlParser,
+  type Origin,
+  type Row,
+} from "../../documents/index.js";
 import { PostgresBackend, type Query } from "../../store/backends/index.js";
 import { coreOf, type Store, storeOver } from "../../store/index.js";
-import type { DocumentWork } from "../document-work.js";
+import type { DocumentOutcome, DocumentWork } from "../document-work.js";
+import { Halted } from "../scheduling/budget.js";
 import type { Pool } from "../scheduling/pool.js";
 import { FailureLog } from "../sync/failure-log.js";
-import { planDocument } from "../sync/plan-document.js";
+import { planAtOnce, planDocument } from "../sync/plan-document.js";
 import { knownIn } from "../sync/store-sync.js";
+import { tableOfRows } from "../tables/table.js";
+import { workOnTable } from "../tables/work-on-table.js";
 import { documentWorker } from "../work-on-document.js";
-import type { DocumentQueue, Job } from "./document-queue.js";
+import { type DocumentQueue, type Job, type QueuedTable, withoutValue } from "./document-queue.js";
 
 const POLL_MS = 500;
 const HEARTBEAT_MS = 2000;
@@ -109,39 +118,99 @@ export class Worker {
   async #extract(job: Job, signal: AbortSignal): Promise<void> {
     const { document, background, goal, type, refresh, redo } = job;
     const core = coreOf(this.#store);
-    if ((await planDocument(document, { ...(await knownIn(core)), refresh, redo })).kind === "skip") {
-      this.#counts.skipped++;
-    } else if (job.retryCount >= MAX_WORKERS_LOST) {
+    const planning = { ...(await knownIn(core)), refresh, redo };
+    const wanted = [];
+    for (const each of job.table?.rows ?? [document])
+      if ((planAtOnce(each, planning) ?? (await planDocument(each, planning))).kind === "skip")
+        this.#counts.skipped++;
+      else wanted.push(each);
+    if (wanted.length > 0 && job.retryCount >= MAX_WORKERS_LOST) {
       await this.#fail(
-        job,
+        document,
         `${job.retryCount} workers died or fell silent while they had it. See why in their logs, and queue it again.`,
       );
-    } else {
-      const outcome = await this.#workOn(document, { background, goal, type, refresh, redo, signal });
-      if (outcome.kind === "failed") await this.#fail(job, outcome.reason, outcome.code);
-      else {
-        this.#failures.noteSuccess();
-        if (outcome.skipped !== undefined || outcome.erased === outcome.answers.length)
-          this.#counts.skipped++;
-        else this.#settings.onEvent({ kind: "recorded", total: ++this.#counts.recorded });
-      }
+    } else if (wanted.length > 0) {
+      // Code reads a row only through a mapping.
+      const isRow = document.format === "csv" && this.#settings.models.code === "all";
+      const columns = isRow ? Object.keys(JSON.parse(document.text) as object) : undefined;
+      if (job.table ?? isRow)
+        await this.#mapRows(job, { columns, others: [], ...job.table, rows: wanted }, signal);
+      else
+        await this.#count(
+          document,
+          await this.#workOn(document, { background, goal, type, refresh, redo, signal }),
+        );
     }
     // It is gone already if a record was stored.
     await this.#queue.finish(job);
   }
 
+  /** The rows that the mapping leaves become jobs of their own. */
+  async #mapRows(
+    { goal, type, refresh, redo }: Job,
+    { columns, rows, others, ...options }: QueuedTable,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { models, verifiers, concurrency, pool, onEvent } = this.#settings;
+    const asRows = (documents: readonly Document[]): Row[] =>
+      documents.map((each) => ({
+        ...each,
+        columns,
+        value: (each.format === "yaml" ? parse(each.text) : JSON.parse(each.text)) as JsonObject,
+      }));
+    const parse = (text: string): unknown => parseYaml(text, exactNumber);
+    const parseYaml = await loadYamlParser();
+    const task = { goal, type, refresh, redo };
+    const work = {
+      ...task,
+      ...options,
+      store: this.#store,
+      models,
+      verifiers,
+      concurrency,
+      signal,
+      isOpen: () => pool.isOpen,
+    };
+    for await (const event of workOnTable(await tableOfRows(asRows(rows), asRows(others)), work)) {
+      if (event.kind === "answered") await this.#count(event.row, event.outcome);
+      else if (event.kind === "failed")
+        await Promise.all(event.failures.map((failure) => this.#fail(failure, failure.reason)));
+      else if (event.kind === "skipped") this.#counts.skipped += event.rows;
+      else if (event.kind === "left")
+        for (const row of event.rows)
+          await this.#queue.add({ ...task, document: withoutValue(row), background: event.background });
+      else if (event.kind === "stored") {
+        this.#counts.skipped += event.erased;
+        if (event.rows > 0) onEvent({ kind: "recorded", total: (this.#counts.recorded += event.rows) });
+      }
+    }
+    // The job goes back, for the rows that were not reached.
+    if (!pool.isOpen) throw new Halted(pool.stopped ?? "aborted");
+  }
+
+  async #count(document: Document, outcome: DocumentOutcome): Promise<void> {
+    if (outcome.kind === "failed") return this.#fail(document, outcome.reason, outcome.code);
+    this.#failures.noteSuccess();
+    if (outcome.skipped !== undefined || outcome.erased === outcome.answers.length) this.#counts.skipped++;
+    else this.#settings.onEvent({ kind: "recorded", total: ++this.#counts.recorded });
+  }
+
+  /** A job for many rows takes several transactions, and stands until the last. */
   async #finishWithRecord(query: Query): Promise<void> {
     const job = this.#current.getStore();
     if (job !== undefined && this.#finished.has(job)) return;
-    if (job === undefined || !(await this.#queue.finish(job, query)))
+    if (
+      job === undefined ||
+      !(await (job.table ? this.#queue.holds(job, query) : this.#queue.finish(job, query)))
+    )
       throw new GedankenError(
         "job_gone",
         "Another worker finished the document first, or it has changed since.",
       );
-    this.#finished.add(job);
+    if (!job.table) this.#finished.add(job);
   }
 
-  #fail({ document: { source, file, row } }: Job, reason: string, code?: string): Promise<void> {
+  #fail({ source, file, row }: Origin, reason: string, code?: string): Promise<void> {
     this.#settings.onEvent({ kind: "failure", source, reason });
     return this.#failures.add({ source, file, row, reason }, code);
   }

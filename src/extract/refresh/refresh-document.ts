@@ -1,4 +1,4 @@
-import { codeOf, messageOf, parsePointer, startsWith } from "../../base/index.js";
+import { parsePointer, startsWith } from "../../base/index.js";
 import type { Document } from "../../documents/index.js";
 import {
   coreOf,
@@ -26,7 +26,7 @@ const UNPLACED =
 export async function refreshDocument(document: Document, work: DocumentWork): Promise<DocumentOutcome> {
   const core = coreOf(work.store);
   for (;;) {
-    const stored = await readFillable(core, document);
+    const [stored] = await readFillable(core, [document]);
     if (stored === undefined) return extractDocument(document, work);
     const filled: FillableRecord[] = [];
     for (const name of new Set(stored.records.map(({ type }) => type.name))) {
@@ -38,14 +38,12 @@ export async function refreshDocument(document: Document, work: DocumentWork): P
       if (outcome?.kind === "failed") return outcome;
       filled.push(...withAnswers(records, outcome?.answers ?? [], stored.hasErased));
     }
-    try {
-      const accepted = await fillRecords(core, document, { ...stored, records: filled });
-      // Otherwise another run changed the records meanwhile, and may have left less to ask.
-      if (accepted !== undefined) return { kind: "accepted", ...accepted };
-    } catch (error) {
-      if (codeOf(error) !== "invalid_record") throw error;
-      return { kind: "failed", code: "invalid_record", reason: messageOf(error) };
-    }
+    const [accepted] = await fillRecords(core, [[document, { ...stored, records: filled }]]);
+    // Another run has changed the records meanwhile, and may have left less to ask.
+    if (accepted === undefined) continue;
+    return "reason" in accepted
+      ? { kind: "failed", code: "invalid_record", ...accepted }
+      : { kind: "accepted", ...accepted };
   }
 }
 

@@ -22,6 +22,7 @@ export class Pool {
   readonly #running = new Set<AbortController>();
   /** The tasks that have lent their slot, and the resumptions of those among them that want it back. */
   readonly #aside = { tasks: 0, weight: 0, returning: [] as (() => void)[] };
+  #beside: AbortController | undefined;
   #failure: { readonly error: unknown } | undefined;
   #grace: NodeJS.Timeout | undefined;
   #wake = (): void => {};
@@ -51,6 +52,15 @@ export class Pool {
         this.#readmit();
         this.#wake();
       });
+  }
+
+  /** Runs work that takes no slot, and may start tasks. It is aborted and stopped as they are. */
+  async beside(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const controller = (this.#beside = new AbortController());
+    await work(controller.signal).catch((error: unknown) => {
+      if (!(error instanceof Halted)) throw error;
+      this.stopped ??= error.reason;
+    });
   }
 
   /** Lets a running task wait for `event` without its slot, which it gets back ahead of new tasks. Throws if the pool has closed. */
@@ -120,7 +130,7 @@ export class Pool {
   }
 
   #abort(): void {
-    for (const controller of this.#running) controller.abort(new Halted("aborted"));
+    for (const controller of [...this.#running, this.#beside]) controller?.abort(new Halted("aborted"));
   }
 
   #change(): Promise<void> {

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/index.js";
 import { isFailure } from "../../documents/index.js";
 import { historyOf, type KnownDocument } from "../../store/index.js";
-import { type FileToAlign, hashOf, pairEditedRows, type Row } from "./edited-rows.js";
+import { type FileToAlign, hashOf, pairEditedRows, type RowPlace } from "./edited-rows.js";
 import type { KnownFiles } from "./gone-files.js";
 
 /** Which of the store's documents a file's rows are. People insert, edit, remove and sort rows, and rename files. */
@@ -9,7 +9,7 @@ export interface Alignment {
   /** By row, with a whole file at 0. */
   readonly documents: ReadonlyMap<number, KnownDocument>;
   /** Those of them that stood elsewhere. */
-  readonly moved: ReadonlyMap<KnownDocument, Row>;
+  readonly moved: ReadonlyMap<KnownDocument, RowPlace>;
   readonly retired: readonly KnownDocument[];
   /** By hash: documents of this file or of one that is gone, whose outcome a new row of the same content can copy. */
   readonly twins: ReadonlyMap<string, KnownDocument>;
@@ -18,20 +18,20 @@ export interface Alignment {
 /** It writes nothing. */
 export async function alignFile(known: KnownFiles, { file, documents }: FileToAlign): Promise<Alignment> {
   const { fold, gone } = known;
-  const rows: Row[] = [];
+  const rows: RowPlace[] = [];
   let isWhole = true;
   for await (const found of documents()) {
     if (isFailure(found) && found.row === undefined) isWhole = false;
     else rows.push({ row: found.row, hash: isFailure(found) ? undefined : found.hash });
   }
-  const pairs = new Map<Row, KnownDocument>();
+  const pairs = new Map<RowPlace, KnownDocument>();
   const taken = new Set<KnownDocument>();
-  const pair = (row: Row, document: KnownDocument | undefined): void => {
+  const pair = (row: RowPlace, document: KnownDocument | undefined): void => {
     if (document === undefined || taken.has(document)) return;
     pairs.set(row, document);
     taken.add(document);
   };
-  const open = (): Row[] => rows.filter((row) => !pairs.has(row) && row.hash !== undefined);
+  const open = (): RowPlace[] => rows.filter((row) => !pairs.has(row) && row.hash !== undefined);
   const untaken = (among: readonly KnownDocument[]) => among.filter((document) => !taken.has(document));
   const pairByHash = (among: readonly KnownDocument[]): void => {
     const byHash = groupBy(untaken(among).reverse(), (document) => hashOf(known, document));
@@ -44,7 +44,7 @@ export async function alignFile(known: KnownFiles, { file, documents }: FileToAl
     if (document && hashOf(known, document) === row.hash) pair(row, document);
   }
   pairByHash(present);
-  const hashesOf = (some: readonly Row[]) => new Set(some.flatMap(({ hash }) => hash ?? []));
+  const hashesOf = (some: readonly RowPlace[]) => new Set(some.flatMap(({ hash }) => hash ?? []));
   const fresh = hashesOf(open());
   // A table's own rows come first, and only then those of a file that is gone.
   const isKnownTable = present[0]?.row !== undefined;

@@ -19,7 +19,7 @@ export interface FileToAlign {
 }
 
 /** A document of the file as it is now. One that cannot be read has no hash. */
-export interface Row {
+export interface RowPlace {
   readonly row?: number;
   readonly hash?: string;
 }
@@ -32,10 +32,10 @@ export interface Known {
 
 interface Edits extends Pick<FileToAlign, "documents"> {
   /** The rows that have no document yet, and the documents that have no row. */
-  readonly edited: readonly Row[];
+  readonly edited: readonly RowPlace[];
   readonly former: readonly KnownDocument[];
   readonly retired: readonly KnownDocument[];
-  readonly pairs: ReadonlyMap<Row, KnownDocument>;
+  readonly pairs: ReadonlyMap<RowPlace, KnownDocument>;
 }
 
 /**
@@ -45,9 +45,9 @@ interface Edits extends Pick<FileToAlign, "documents"> {
 export async function pairEditedRows(
   known: Known,
   { edited, former, retired, pairs, documents }: Edits,
-): Promise<Map<Row, KnownDocument>> {
+): Promise<Map<RowPlace, KnownDocument>> {
   const unchanged = new Map([...pairs].slice(0, MAX_UNCHANGED));
-  const inOrder = <Item extends Row>(items: readonly Item[]): Item[] =>
+  const inOrder = <Item extends RowPlace>(items: readonly Item[]): Item[] =>
     items.toSorted((a, b) => (a.row ?? 0) - (b.row ?? 0));
   const { cells, ...options } = await recall(known, [...unchanged.values(), ...former, ...retired]);
   const rows = inOrder([...unchanged.keys(), ...edited]);

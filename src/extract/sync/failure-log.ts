@@ -42,6 +42,11 @@ export class FailureLog {
       );
   }
 
+  /** Its earlier failure stands, though it was not tried again. */
+  keep(found: Pick<ReadFailure, "file" | "row">): void {
+    this.#earlier.delete(keyOf(found));
+  }
+
   noteSuccess(): void {
     this.#inARow = 0;
   }

@@ -39,6 +39,7 @@ export class FileClaim {
     }
   }
 
+  /** Once all have left, it does nothing. */
   async leave(): Promise<void> {
     if (--this.#users === 0) await this.#release();
   }

@@ -1,4 +1,4 @@
-import { GedankenError } from "../../base/index.js";
+import { GedankenError, memoized } from "../../base/index.js";
 import type { FoundDocument } from "../../documents/index.js";
 import {
   historyOf,
@@ -28,11 +28,27 @@ export type DocumentPlan =
   /** The model. */
   | { readonly kind: "ask" };
 
+const ASK: DocumentPlan = { kind: "ask" };
+
 export interface Planning extends Known {
   readonly refresh?: boolean;
   readonly redo?: boolean;
   /** Which document each of the file's rows is. Without it, that is the one at its position. */
   readonly alignment?: Alignment;
+}
+
+/** The plan of a document that is plainly new or plainly done, as nearly every row of a table is. */
+export function planAtOnce(
+  found: Pick<FoundDocument, "file" | "row" | "hash">,
+  planning: Planning,
+): DocumentPlan | undefined {
+  const { fold, snapshot, alignment, redo, refresh } = planning;
+  if (fold.erased.has(found.hash)) return undefined;
+  const document = alignment ? alignment.documents.get(found.row ?? 0) : fold.at(found);
+  if (document === undefined) return alignment?.twins.has(found.hash) ? undefined : ASK;
+  const outcome = fold.standing(snapshot.manifest, document);
+  if (outcome?.hash !== found.hash) return undefined;
+  return redo ? ASK : refresh ? undefined : { kind: "skip", outcome };
 }
 
 /** It writes nothing. */
@@ -84,8 +100,21 @@ async function isWanted({ traits }: OutcomeSummary, { snapshot, redo, refresh }:
   return redo === true || (refresh === true && (await isOutdated(snapshot, traits.versions)));
 }
 
+const outdated = new WeakMap<Snapshot, WeakMap<object, Promise<boolean>>>();
+
 /** Whether live records of these versions were never asked for a field that their type has now. */
-export async function isOutdated(
+export function isOutdated(
+  snapshot: Snapshot,
+  versions: OutcomeSummary["traits"]["versions"],
+): Promise<boolean> {
+  return memoized(
+    memoized(outdated, snapshot, () => new WeakMap<object, Promise<boolean>>()),
+    versions,
+    () => lacksFields(snapshot, versions),
+  );
+}
+
+async function lacksFields(
   snapshot: Snapshot,
   versions: OutcomeSummary["traits"]["versions"],
 ): Promise<boolean> {

@@ -1,13 +1,21 @@
+import { createHash } from "node:crypto";
 import {
+  digestOf,
   type DocumentFailure,
-  findDocuments,
+  findBatches,
   type FoundDocument,
   type Input,
   isFailure,
+  isSlowToRead,
   type ReadFailure,
   type ReadOptions,
+  settlesInTime,
+  TableRows,
 } from "../../documents/index.js";
+import type { OutcomeSummary } from "../../store/index.js";
+import { readOptionsOf } from "../extract-options.js";
 import type { Pool } from "../scheduling/pool.js";
+import { type Table, TableGatherer } from "../tables/table.js";
 import type { FailureLog } from "./failure-log.js";
 import { FileClaim } from "./file-claim.js";
 import type { DocumentPlan } from "./plan-document.js";
@@ -22,7 +30,28 @@ export interface PlannedDocument {
   readonly claim?: FileClaim;
 }
 
+/** Documents that need nothing. */
+export interface KeptDocuments {
+  readonly kept: readonly PlannedDocument[];
+}
+
+/** The outcomes of a file that was not even read. */
+export interface SyncedFile {
+  readonly synced: readonly OutcomeSummary[];
+  readonly file: string;
+}
+
+/** The rows of a table that need work. The caller has dealt with them when it asks for what comes next. */
+export interface PlannedTable {
+  readonly table: Table;
+  readonly claim?: FileClaim;
+}
+
+export type Planned = PlannedDocument | KeptDocuments | SyncedFile | PlannedTable | ReadFailure;
+
 export interface PlanningRun {
+  /** The hashes of contents that have failed, and are not tried again. */
+  readonly passOver?: ReadonlySet<string>;
   readonly sync: StoreSync;
   readonly pool: Pool;
   readonly failures?: FailureLog;
@@ -42,7 +71,7 @@ interface FileToRead {
 export async function* planInputs(
   inputs: Iterable<Input | DocumentFailure>,
   run: PlanningRun,
-): AsyncGenerator<PlannedDocument | ReadFailure> {
+): AsyncGenerator<Planned> {
   const { pool, reading } = run;
   const deferred: FileToRead[] = [];
   for (const input of inputs) {
@@ -63,39 +92,74 @@ export async function* planInputs(
 /** Returns what is left of the file, if another run has claimed it. */
 async function* planFile(
   { input, done }: FileToRead,
-  { sync, pool, failures, reading }: PlanningRun,
+  { sync, pool, failures, reading, passOver }: PlanningRun,
   keepWaiting: () => boolean,
-): AsyncGenerator<PlannedDocument | ReadFailure, FileToRead[]> {
-  const documents = findDocuments(input, done > 0 ? { ...reading, onNote: undefined } : reading);
+): AsyncGenerator<Planned, FileToRead[]> {
+  const synced = done === 0 && (await sync.syncedOutcomes(input));
+  if (synced) {
+    yield { synced, file: input.source };
+    failures?.noteRead(input.source);
+    return [];
+  }
+  const bytes = isSlowToRead(input) ? await digestOf(input) : undefined;
+  const batches = findBatches(input, done > 0 ? { ...reading, onNote: undefined } : reading);
+  const [tables, contents] = [new TableRows(), createHash("sha256")];
+  let gatherer: TableGatherer | undefined;
   let claim: FileClaim | undefined;
   const tryClaim = async (only: FoundDocument | undefined): Promise<boolean> =>
     (claim = await sync.claim(input, only, keepWaiting)) !== undefined;
+  const gathered = (): PlannedTable[] => gatherer?.take(bytes).map((table) => ({ table, claim })) ?? [];
   try {
     let last: FoundDocument | ReadFailure | undefined;
     let count = 0;
-    for (let found; (found = await pool.next(documents)) !== undefined; last = found) {
-      if (count++ < done) continue;
-      if (isFailure(found)) {
-        yield found;
-        continue;
+    for (;;) {
+      const next = pool.next(batches);
+      // A stream may stay open, so its rows are dealt with whenever it falls silent.
+      if (input.isStream && gatherer?.isEmpty === false && (gatherer.isFull || !(await settlesInTime(next))))
+        yield* gathered();
+      const batch = await next;
+      if (batch === undefined) break;
+      if (bytes) contents.update(batch.map((found) => (isFailure(found) ? "failed" : found.hash)).join(""));
+      const rows = tables.among(batch);
+      const kept: PlannedDocument[] = [];
+      for (const [index, found] of batch.entries()) {
+        last = found;
+        const row = rows[index];
+        if (row) gatherer ??= await TableGatherer.for(input, readOptionsOf(reading));
+        if (count++ < done || isFailure(found) || passOver?.has(found.hash)) {
+          if (row) gatherer?.add(row, { isWanted: false });
+          if (count > done && isFailure(found)) yield found;
+          else if (count > done) failures?.keep(found);
+          continue;
+        }
+        const planning = sync.plan(found);
+        let plan = planning instanceof Promise ? await planning : planning;
+        // A file with nothing to do is neither claimed nor aligned, so such a run writes nothing.
+        if (claim === undefined && !input.isStream && !sync.isInPlace(found, plan)) {
+          if (!(await tryClaim(found.row === undefined ? found : undefined))) {
+            if (kept.length > 0) yield { kept };
+            return [{ input, done: count - 1 }];
+          }
+          plan = await sync.plan(found);
+        }
+        if (row) gatherer?.add(row, { isWanted: plan.kind === "ask" });
+        if (row && plan.kind === "ask") continue;
+        const planned = { found, plan, claim, hasMoved: plan.kind !== "ask" && sync.hasMoved(found) };
+        if (plan.kind === "skip") kept.push(planned);
+        else if (pool.isOpen) yield planned;
       }
-      let plan = await sync.plan(found);
-      // A file with nothing to do is neither claimed nor aligned, so such a run writes nothing.
-      if (!sync.isInPlace(found, plan) && claim === undefined && !input.isStream) {
-        if (!(await tryClaim(found.row === undefined ? found : undefined)))
-          return [{ input, done: count - 1 }];
-        plan = await sync.plan(found);
-      }
-      yield { found, plan, claim, hasMoved: plan.kind !== "ask" && sync.hasMoved(found) };
+      if (kept.length > 0) yield { kept };
     }
+    if (pool.isOpen) yield* gathered();
     if (!last || !pool.isOpen || input.isStream || (isFailure(last) && last.row === undefined)) return [];
     if (claim === undefined && sync.hasMoreThan(last) && !(await tryClaim(undefined)))
       return [{ input, done: count }];
     failures?.noteRead(input.source);
+    if (bytes && count > 1) await sync.noteContents(input, { bytes, hashes: contents.digest("hex") });
     return [];
   } finally {
     // Not awaited, since it queues behind a read of standard input that may never end.
-    void documents.return(undefined);
+    void batches.return(undefined);
     await claim?.leave();
   }
 }

@@ -1,16 +1,30 @@
-import { findDocuments, type FoundDocument, type Input, type ReadOptions } from "../../documents/index.js";
+import { createHash } from "node:crypto";
+import { canonicalJson, VERSION } from "../../base/index.js";
+import {
+  digestOf,
+  findDocuments,
+  type FoundDocument,
+  type Input,
+  isSlowToRead,
+  type ReadOptions,
+} from "../../documents/index.js";
+import { digest } from "../../store/backends/index.js";
 import {
   type KnownDocument,
+  type OutcomeSummary,
+  readCached,
   rearrangeDocuments,
   type Rearrangement,
+  saveCached,
   type StoreCore,
   takeSnapshot,
 } from "../../store/index.js";
+import { readOptionsOf } from "../extract-options.js";
 import { alignFile, type Alignment } from "./align-file.js";
 import type { Known } from "./edited-rows.js";
 import { FileClaim } from "./file-claim.js";
 import { GoneFiles } from "./gone-files.js";
-import { type DocumentPlan, planDocument, type Planning } from "./plan-document.js";
+import { type DocumentPlan, planAtOnce, planDocument, type Planning } from "./plan-document.js";
 
 interface SyncOptions extends Pick<Planning, "refresh" | "redo"> {
   readonly paths: readonly string[];
@@ -48,10 +62,51 @@ export class StoreSync {
     return new StoreSync(core, options, await knownIn(core));
   }
 
-  plan(found: FoundDocument): Promise<DocumentPlan> {
+  /** Gives a promise only where it must, since one for each row would be a good part of a run. */
+  plan(found: FoundDocument): DocumentPlan | Promise<DocumentPlan> {
     const { refresh, redo } = this.#options;
-    const alignment = this.#aligned?.file === found.file ? this.#aligned : undefined;
-    return planDocument(found, { ...this.#known, refresh, redo, alignment });
+    const { fold, snapshot } = this.#known;
+    const planning = {
+      fold,
+      snapshot,
+      refresh,
+      redo,
+      alignment: this.#aligned?.file === found.file ? this.#aligned : undefined,
+    };
+    return planAtOnce(found, planning) ?? planDocument(found, planning);
+  }
+
+  /** The outcomes of a file that is slow to read, if they are of the very documents that its bytes are known to give. */
+  async syncedOutcomes(input: Input): Promise<OutcomeSummary[] | undefined> {
+    const { fold, snapshot } = this.#known;
+    const present =
+      isSlowToRead(input) && !this.#options.refresh && !this.#options.redo
+        ? fold.presentIn(input.source)
+        : [];
+    const [known] =
+      present.length > 1 ? await readCached(this.#core, this.#keyOf(await digestOf(input))) : [];
+    if (known === undefined || (present.at(-1)?.row ?? 1) !== present.length) return undefined;
+    const outcomes = present.flatMap((document) => fold.standing(snapshot.manifest, document) ?? []);
+    const contents = createHash("sha256");
+    for (let start = 0; start < outcomes.length; start += 10_000)
+      contents.update(
+        outcomes
+          .slice(start, start + 10_000)
+          .map(({ hash }) => hash)
+          .join(""),
+      );
+    return contents.digest("hex") === known && outcomes.length === present.length ? outcomes : undefined;
+  }
+
+  /** Keeps the digest of the hashes of the documents that a file's bytes give, so that it need not be parsed again. */
+  async noteContents(input: Input, { bytes, hashes }: { bytes: string; hashes: string }): Promise<void> {
+    if (this.#options.isDry || this.#core.isReadOnly || bytes !== (await digestOf(input))) return;
+    const key = this.#keyOf(bytes);
+    if ((await readCached(this.#core, key)).length === 0) await saveCached(this.#core, key, hashes);
+  }
+
+  #keyOf(bytes: string | undefined): string {
+    return digest(canonicalJson([bytes, VERSION, readOptionsOf(this.#options.read)]));
   }
 
   /** A quick guess, for the profile. Unlike `plan`, it reads nothing, and does not recognise a document that has moved. */

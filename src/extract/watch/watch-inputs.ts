@@ -5,7 +5,7 @@ import { DEFAULT_LOCATION } from "../../store/backends/index.js";
 import { coreOf, noteFailures, openFailures, openStore, type Store } from "../../store/index.js";
 import { checkExtractOptions, type ExtractOptions } from "../extract-options.js";
 import type { ExtractResult } from "../extract-result.js";
-import { extract } from "../extract.js";
+import { traceExtraction } from "../extract.js";
 import { runExtraction } from "../extraction.js";
 import { changedFiles } from "./changed-files.js";
 
@@ -15,8 +15,8 @@ export interface WatchOptions extends ExtractOptions {
 }
 
 /**
- * Extracts the inputs, and then each file that is added or changed, and yields the result of each run. A file that
- * failed is not read again until it changes. The limits hold for all the runs together, and `redo` for the first.
+ * Extracts the inputs, and then each file that is added or changed, and yields the result of each run. A document
+ * that failed is not tried again until it changes. The limits hold for all the runs together, and `redo` for the first.
  * It ends with `signal`, with a limit, or when you leave the loop, and throws what `extract` would.
  */
 export async function* watchInputs(
@@ -33,12 +33,13 @@ export async function* watchInputs(
   const store = typeof given === "string" ? openStore(given) : given;
   let next = { ...options, store };
   let hasFailed = false;
+  const passOver = new Set<string>();
   try {
     for await (const changes of changedFiles(roots, { storeFolder: coreOf(store).folder, stillMs, signal })) {
       // Only a run over the folders sees what is gone. It would also pay for what has failed or is half written.
       const isWhole = changes.hasRemoval && !hasFailed && !changes.hasUnfinished;
       if (changes.hasRemoval && !isWhole) yield* followRenames(roots.filter(existsSync), next);
-      const result = await extractPresent(isWhole ? roots : changes.files, next);
+      const result = await extractPresent(isWhole ? roots : changes.files, next, passOver);
       if (result === undefined) continue;
       const { requests, inputTokens, outputTokens, cost = 0 } = result.usage;
       const [maxRequests, maxTokens, maxCost] = [
@@ -60,14 +61,15 @@ export async function* watchInputs(
 
 async function extractPresent(
   paths: readonly string[],
-  options: ExtractOptions,
+  options: ExtractOptions & { readonly store: Store },
+  passOver: Set<string>,
 ): Promise<ExtractResult | undefined> {
   const present = paths.filter(existsSync);
   if (present.length === 0) return undefined;
-  return extract(present, options).catch((error: unknown) => {
+  return traceExtraction(() => runExtraction(present, options, { passOver })).catch((error: unknown) => {
     // A run does not begin, and so has no usage, if one of its files has gone meanwhile.
     if (present.every(existsSync) || (error as GedankenError).usage) throw error;
-    return extractPresent(present, options);
+    return extractPresent(present, options, passOver);
   });
 }
 
@@ -82,10 +84,17 @@ async function* followRenames(
   const result = await runExtraction(
     roots,
     { ...options, onEvent: undefined, redo: false, refresh: false },
-    { add: async ({ source }) => void unasked.add(source), withdraw: async () => {} },
+    {
+      queue: {
+        add: async ({ source }) => void unasked.add(source),
+        addTable: async ({ file }) => void unasked.add(file),
+        withdraw: async () => {},
+        withdrawRows: async () => {},
+      },
+    },
   );
   // A run takes the failure of a document that it has passed on for mended.
-  const standing = failures.filter(({ source }) => unasked.has(source));
+  const standing = failures.filter(({ source, file }) => unasked.has(source) || unasked.has(file));
   if (standing.length > 0) await noteFailures(core, standing);
   if (result.moved + result.retired > 0) yield { ...result, failed: [] };
 }

@@ -1,7 +1,8 @@
 import { canonicalJson, GedankenError, type JsonValue } from "../../base/index.js";
 import { readContent, readPrompt } from "../../documents/content/index.js";
 import type { ModelReply, ModelRequest } from "../client/model-client.js";
-import { answerAndAuthor, answerFixedType, AUTHOR, type PlannedCall } from "./plan-calls.js";
+import { answerAndAuthor, answerFixedType, AUTHOR, type PlannedCall, USE } from "./plan-calls.js";
+import { planMapping } from "./plan-mapping.js";
 
 const MODEL_NAME = "offline";
 const CHOOSE_A_MODEL =
@@ -34,7 +35,24 @@ function planCalls({ task: taskOf, tools, messages }: ModelRequest): PlannedCall
       `The offline model only fills output types, and this agent has none. Give it DynamicOutput or an outputType, or ${CHOOSE_A_MODEL}.`,
     );
   }
-  const { document } = task;
+  const { document, table } = task;
+  const history = messages.slice(messages.findLastIndex(({ role }) => role === "user"));
+  const canAuthor = tools.some(({ name }) => name === AUTHOR);
+  const last = history.findLast((message) => message.role === "assistant");
+  const refused = last?.parts.flatMap((part) => (part.kind === "tool_call" ? part : [])) ?? [];
+  if (table !== undefined) {
+    const planFor = (sample = table.sample) =>
+      planMapping(task, { ...table, sample }, canAuthor ? history : undefined);
+    if (task.refusal === undefined || task.refusal.cause === "race" || table.somePassed) return planFor();
+    // A change for all rows may be refused where one for the first row passes, or else the type as it is serves some.
+    const alone = planFor([table.first]);
+    const mapping = alone.at(-1)!;
+    const isNew =
+      changeIn(alone) !== changeIn(refused) &&
+      history.filter(({ role }) => role === "assistant").length === 1;
+    if (alone.length > 1 && (isNew || !task.types.has(String(mapping.input.name)))) return alone;
+    return [...(canAuthor ? [{ tool: USE, input: { name: mapping.input.name } }] : []), mapping];
+  }
   const content = document
     ? readContent(document, task.background?.spellings)
     : readPrompt(task.prompt ?? "");
@@ -44,19 +62,16 @@ function planCalls({ task: taskOf, tools, messages }: ModelRequest): PlannedCall
       `This is free text, and the offline model reads only JSON, YAML, CSV rows and "Label: value" lines. To read prose, ${CHOOSE_A_MODEL}.`,
     );
   }
-  const history = messages.slice(messages.findLastIndex(({ role }) => role === "user"));
-  const canAuthor = tools.some(({ name }) => name === AUTHOR);
   const plan = (isAlone: boolean): PlannedCall[] =>
     canAuthor
       ? answerAndAuthor({ task, content, source: document?.source, history }, { isAlone })
       : answerFixedType(content, task);
-  const last = history.findLast((message) => message.role === "assistant");
   if (task.refusal === undefined || task.refusal.cause === "race" || last?.model !== MODEL_NAME)
     return plan(false);
 
   // A change made for the whole kind may be refused for another document's sake, where this one's own would pass.
   const alone = plan(true);
-  const refused = last.parts.flatMap((part) => (part.kind === "tool_call" ? part : []));
+
   if (changeIn(alone) !== changeIn(refused)) return alone;
   throw new GedankenError(
     "offline_model_stuck",

@@ -1,4 +1,4 @@
-import { getField, isList, isObject } from "../../base/index.js";
+import { GedankenError, getField, isList, isObject } from "../../base/index.js";
 import { type AnswerTask, FINAL_RESULT } from "../../capabilities/index.js";
 import { bareKey, type Content, type Fields, fieldsOf, isFields } from "../../documents/content/index.js";
 import {
@@ -13,13 +13,13 @@ import {
 import type { SchemaObject } from "../../schema/model/index.js";
 import type { Message } from "../client/history.js";
 import { alignFields, alignShape } from "./align-fields.js";
-import { describeField, typeDescription, reasonForType, reasonForVersion } from "./explain.js";
+import { describeField, reasonForType, reasonForVersion, typeDescription } from "./explain.js";
 import { toAnswer } from "./to-answer.js";
 import { type Widened, widenSchema } from "./widen-schema.js";
 
 export const AUTHOR = "author_output_schema";
 const LIST = "list_output_schemas";
-const USE = "use_output_schema";
+export const USE = "use_output_schema";
 const MAX_OPENED = 3;
 
 export interface PlannedCall {
@@ -36,11 +36,22 @@ interface Assignment {
   readonly history: readonly Message[];
 }
 
-/** With a type that the user chose, the answer is the part of the document that the type asks for. */
+/** Where no type can change, the answer is the part of the document that its type asks for. */
 export function answerFixedType(content: Content, { types }: AnswerTask): PlannedCall[] {
-  const [schema = {}] = types.values();
+  const name = types.size > 1 ? chooseType(keySetOf(content, undefined), types) : [...types.keys()][0];
+  if (name === undefined)
+    throw new GedankenError(
+      "offline_model_stuck",
+      "No type on offer is like this input, and the offline model may not write one.",
+    );
+  const schema = types.get(name) ?? {};
   const value = isFields(content.value) ? alignFields(content.value, content, schema) : content.value;
-  return [{ tool: FINAL_RESULT, input: { data: toAnswer(value, schema, { project: true }) } }];
+  return [
+    {
+      tool: FINAL_RESULT,
+      input: { ...(types.size > 1 && { name }), data: toAnswer(value, schema, { project: true }) },
+    },
+  ];
 }
 
 /**
@@ -129,13 +140,16 @@ function answer(name: string, { fields, schema }: Fitted): PlannedCall {
 }
 
 function keySetOf(content: Content, source: string | undefined): KeySet {
-  const { columns, blanks = [], heading } = content;
+  const { blanks = [], heading } = content;
   const keys = Object.keys(fieldsOf(content));
-  return { keys, blanks, guess: guessKind({ keys: columns ?? keys, heading, source }) };
+  return { keys, blanks, guess: guessKind({ keys, heading, source }) };
 }
 
 /** Before a new name is made, the types that are not on offer are searched, and the likeliest are opened. */
-function searchHiddenTypes({ keys, guess }: KeySet, { task, history }: Assignment): PlannedCall[] {
+export function searchHiddenTypes(
+  { keys, guess }: KeySet,
+  { task, history }: Pick<Assignment, "task" | "history">,
+): PlannedCall[] {
   if (!task.hasHiddenTypes) return [];
   const result = history
     .flatMap((message) => (message.role === "tool" ? message.results : []))

@@ -1,8 +1,13 @@
 import { GedankenError, type JsonValue } from "../../base/index.js";
-import { jsonTypeOf, kindsOf } from "../../documents/profile/index.js";
-import type { JsonSchema, SchemaObject } from "../../schema/model/index.js";
-import { alternativesOf, declaredProperty, takesType } from "./json-types.js";
 import { isItems, type Value, Written } from "../../documents/content/index.js";
+import {
+  alternativesOf,
+  convertScalar,
+  declaredProperty,
+  takesType,
+  wantedBy,
+} from "../../documents/index.js";
+import type { JsonSchema, SchemaObject } from "../../schema/model/index.js";
 
 const MAX_DEPTH = 256;
 
@@ -15,7 +20,7 @@ export function toAnswer(whole: Value, root: SchemaObject, { project }: { projec
       throw new GedankenError("invalid_document", message);
     }
     const alternatives = alternativesOf(schema, root);
-    if (value instanceof Written) return chooseReading(value, alternatives);
+    if (value instanceof Written) return convertScalar(value, wantedBy(alternatives)) ?? null;
     const fitting = alternatives.filter((one) => takesType(one, isItems(value) ? "array" : "object"));
     if (isItems(value)) {
       return value.map((item, index) =>
@@ -33,22 +38,6 @@ export function toAnswer(whole: Value, root: SchemaObject, { project }: { projec
     return Object.fromEntries(fields);
   };
   return settle(whole, root, 0);
-}
-
-function chooseReading(written: Written, alternatives: readonly SchemaObject[]): JsonValue {
-  const { text, value, prefersText } = written;
-  if (typeof value === "number" || typeof value === "boolean") {
-    const kind = kindsOf(written).find((one) =>
-      alternatives.some((schema) => takesType(schema, jsonTypeOf(one))),
-    );
-    return (kind === undefined ? prefersText : kind === "string") ? text : value;
-  }
-  if (!alternatives.some(({ format }) => format === "date")) return text;
-  if (value !== undefined) return value;
-  throw new GedankenError(
-    "invalid_document",
-    `Day and month cannot be told apart in ${text}, and the type asks for a date. Say which comes first with --date-order dmy or --date-order mdy, or write the date as YYYY-MM-DD.`,
-  );
 }
 
 function anyOf(schemas: readonly (JsonSchema | undefined)[]): JsonSchema | undefined {

@@ -1,4 +1,5 @@
 import { getField } from "../../base/index.js";
+import { alternativesOf, declaredProperty, takesType } from "../../documents/index.js";
 import {
   hasFormat,
   isDictionary,
@@ -13,7 +14,6 @@ import {
 } from "../../documents/profile/index.js";
 import { definitionName, type JsonSchema, referenced, type SchemaObject } from "../../schema/model/index.js";
 import { type FieldPath, type Inference, inferField, inferMembers, inferSchema } from "./infer-schema.js";
-import { alternativesOf, declaredProperty, takesType } from "./json-types.js";
 
 export type Widening = { readonly path: FieldPath } & (
   | { readonly kind: "added" | "optional" | "filled" | "dictionary" }

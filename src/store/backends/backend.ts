@@ -33,7 +33,9 @@ export interface Reader {
   readSchema(version: VersionId): Promise<SchemaObject>;
   /** The module as it is now, or undefined from a back end that keeps no code. */
   readModule(version: VersionId): Promise<string | undefined>;
-  /** The caller closes it. Records of format 1 are presented as the entries that their upgrade will write. */
+  /** The text of each file of a mapping, by its name. */
+  readMappings(): Promise<ReadonlyMap<string, string>>;
+  /** Its lines, some of which are packs. The caller closes it. Records of format 1 are presented as the entries that their upgrade will write. */
   openJournal(name: JournalName): Promise<Journal>;
 }
 
@@ -44,9 +46,13 @@ export interface Journal {
   /** Rises with each entry. */
   readonly end: number;
   /** The entries with `key`, or all, oldest first and in batches of bounded size. It moves `cursor` on. */
-  read(key?: string, cursor?: JournalCursor): AsyncIterable<readonly Entry[]>;
-  /** The entries with any of `keys`, oldest first, through an index. */
-  find(keys: readonly string[]): Promise<Entry[]>;
+  read(
+    key?: string,
+    cursor?: JournalCursor,
+    options?: { needsValues?: boolean },
+  ): AsyncIterable<readonly Entry[]>;
+  /** The entries with any of `keys`, oldest first, through an index. A packed text is found only by its document's id. */
+  find(keys: readonly string[], ids?: readonly string[]): Promise<Entry[]>;
   /** A cursor past the last whole entry. */
   tail(): Promise<JournalCursor>;
   close(): void;
@@ -74,24 +80,13 @@ export interface Writer extends Reader {
   addVersion(version: Version, schema: SchemaObject, source: string): Promise<void>;
   /** `dropped` are versions that the manifest no longer lists, whose module and schema are deleted. */
   saveManifest(manifest: Manifest, log: readonly LogEntry[], dropped?: readonly VersionId[]): Promise<void>;
+  /** Only a folder can replace a file that it has. */
+  saveMapping(file: string, text: string): Promise<void>;
   /** Takes entries out of the log. */
   unlog(isGone: (entry: LogEntry) => boolean): Promise<void>;
   append(name: JournalName, entries: readonly Entry[]): Promise<void>;
   /** Filters both journals in one atomic step, and leaves no copy of what it drops. */
   rewrite(rewrite: Rewrite): Promise<void>;
-}
-
-export async function withJournal<T>(
-  reader: Reader,
-  name: JournalName,
-  work: (journal: Journal) => Promise<T>,
-): Promise<T> {
-  const journal = await reader.openJournal(name);
-  try {
-    return await work(journal);
-  } finally {
-    journal.close();
-  }
 }
 
 export const EMPTY_JOURNAL: Journal = {

@@ -13,7 +13,8 @@ export type EntryBody =
   | FailureEntry
   | TombstoneEntry
   | TextEntry
-  | PartEntry;
+  | PartEntry
+  | CacheEntry;
 
 /** The version that something was written under. */
 export interface VersionStamp {
@@ -218,6 +219,9 @@ export interface TextEntry {
   readonly kind: "text";
   readonly hash: string;
   readonly text: string;
+  /** Of a row, which may be packed: its document's id and, if `text` is `JSON.stringify` of an object, that object. */
+  readonly id?: string;
+  readonly value?: JsonObject;
 }
 
 /** The answers for one finished part of a long document, kept so that a rerun does not pay for them again. */
@@ -228,6 +232,13 @@ export interface PartEntry {
   /** By this, an erasure also finds the parts of a content that never got an outcome. */
   readonly source: string;
   readonly createdAt: string;
+  readonly value: JsonValue;
+}
+
+/** What only saves work. Every erasure and compaction drops all of these. */
+export interface CacheEntry {
+  readonly kind: "cache";
+  readonly hash: string;
   readonly value: JsonValue;
 }
 
@@ -245,20 +256,23 @@ export const KEYS = {
 
 /** The entry with the keys under which it is found. */
 export function withKeys(body: EntryBody, { isHeld = false } = {}): Entry {
-  const keys = [...new Set([...keysOf(body), ...(isHeld ? [KEYS.held] : [])])];
-  return Object.assign({ keys }, body, { keys });
+  const all = isHeld ? [...keysOf(body), KEYS.held] : keysOf(body);
+  const keys = all.length > 8 ? [...new Set(all)] : all.filter((key, index) => all.indexOf(key) === index);
+  const entry = { keys, ...body };
+  entry.keys = keys;
+  return entry;
 }
 
 function keysOf(body: EntryBody): string[] {
   switch (body.kind) {
-    case "outcome":
-      return [
-        body.id,
-        ...body.records.flatMap(({ id, name }) => [id, KEYS.type(name)]),
-        ...(body.key === undefined ? [] : [body.key]),
-        ...(body.replaces ? [KEYS.amendments] : []),
-        ...(body.skipped === undefined ? [] : [KEYS.skips]),
-      ];
+    case "outcome": {
+      const keys = [body.id];
+      for (const { id, name } of body.records) keys.push(id, KEYS.type(name));
+      if (body.key !== undefined) keys.push(body.key);
+      if (body.replaces) keys.push(KEYS.amendments);
+      if (body.skipped !== undefined) keys.push(KEYS.skips);
+      return keys;
+    }
     case "retirement":
       return [body.id, KEYS.amendments];
     case "move":
@@ -273,6 +287,7 @@ function keysOf(body: EntryBody): string[] {
       return [body.record, KEYS.amendments, ...(body.key === undefined ? [] : [body.key])];
     case "text":
     case "part":
+    case "cache":
       return [body.hash];
   }
 }

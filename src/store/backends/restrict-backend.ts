@@ -28,6 +28,7 @@ export function restrictBackend(backend: Backend, { readOnly = false, mustExist 
     readManifest: reading(() => backend.readManifest()),
     readSchema: reading((version) => backend.readSchema(version)),
     readModule: reading((version) => backend.readModule(version)),
+    readMappings: reading(() => backend.readMappings()),
     readLog: reading(() => backend.readLog()),
     openJournal: reading((name) => backend.openJournal(name)),
     tryLock: readOnly ? refuse : reading((name) => backend.tryLock(name)),

@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/index.js";
 import type { Rewrite } from "../backends/backend.js";
 import { KEYS, type OutcomeEntry, sourceAt, withKeys } from "../backends/entries.js";
+import { rewriteEntries } from "../backends/journals.js";
 import type { StoreCore } from "../core.js";
 import { type RecordEdit, refuseIfStale } from "../records/edit-record.js";
 import { currentAmong, findJournalRecords } from "../records/journal-records.js";
@@ -41,7 +42,7 @@ export async function eraseRecords(
       transaction,
       [...scope.records.values()].flat().map(({ written }) => written.data),
     );
-    await transaction.backend.rewrite(await rewriteFor(scope));
+    await rewriteEntries(transaction.backend, await rewriteFor(scope));
     return [...new Set(ids)].map((id) => scope.describe(id));
   });
   const quoted = await quotesIn(core);
@@ -104,10 +105,11 @@ async function rewriteFor({
       return withKeys(rest, { isHeld: entry.keys.includes(KEYS.held) });
     },
     texts(entry) {
+      if (entry.kind === "cache") return undefined;
       if (entry.kind === "part")
         return hashes.has(entry.hash) || sources.has(entry.source) ? undefined : entry;
       if (entry.kind !== "text" || !hashes.has(entry.hash)) return entry;
-      return texts.has(entry.hash) ? { ...entry, text: texts.get(entry.hash)! } : undefined;
+      return texts.has(entry.hash) ? { ...entry, text: texts.get(entry.hash)!, value: undefined } : undefined;
     },
   };
 }

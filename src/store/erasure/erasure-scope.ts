@@ -1,5 +1,5 @@
 import { groupBy, isSameJson, memoized } from "../../base/index.js";
-import { withJournal } from "../backends/backend.js";
+import { withJournal } from "../backends/journals.js";
 import type { Mark, OutcomeEntry, TombstoneEntry, Values } from "../backends/entries.js";
 import { schemaOf } from "../modules/migration-between.js";
 import { valuesUnder } from "../modules/migrators.js";

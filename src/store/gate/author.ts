@@ -77,7 +77,7 @@ export async function authorDraft(core: StoreCore, proposal: Proposal): Promise<
     const rebased = isBlind && head && (await rebaseWhole(transaction, head, { ...proposal, ...checked }));
     if (rebased) [checked, steps, isBlind] = [rebased, rebased.steps, false];
 
-    for (const version of [active, pending]) {
+    for (const version of proposal.carriesMapping ? [] : [active, pending]) {
       if (
         version &&
         (await isTwinOf(await transaction.load(version), version, { ...proposal, ...checked }, steps))

@@ -1,3 +1,4 @@
+import { codeOf } from "../../base/index.js";
 import type { StoreCore } from "../core.js";
 import { moduleHash } from "../modules/module-hash.js";
 import { transact, type Transaction } from "../snapshot.js";
@@ -14,7 +15,10 @@ export async function discardDrafts(core: StoreCore, drafts: readonly DraftId[])
   if (drafts.length === 0) return;
   await transact(core, async (transaction) =>
     saveWithout(transaction, await withoutUnusedDrafts(transaction, drafts)),
-  );
+  ).catch((error: unknown) => {
+    // A draft that stays does no harm, as under a role that may not delete.
+    if (codeOf(error) !== "store_unavailable") throw error;
+  });
 }
 
 export async function saveWithout(

@@ -46,6 +46,8 @@ export interface Proposal {
   /** What the user was after. By default, that of the version built on. */
   readonly goal?: string;
   readonly resumable?: true;
+  /** The draft is made even if nothing changes, so that a mapping can be reviewed with it. */
+  readonly carriesMapping?: true;
   /** The fields that say which thing a record is about. */
   readonly key?: unknown;
   /** The name's head as the author last saw it. A whole schema built on any other is rebased, or it could drop fields unawares. */

@@ -2,6 +2,7 @@
 import { GedankenError } from "../../base/index.js";
 import { applyChanges, changesFrom, diffSchemas } from "../../evolution/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
+import { schemaOf } from "../modules/migration-between.js";
 import type { Snapshot } from "../snapshot.js";
 import type { Actor } from "../versions/actor.js";
 import { successorOf } from "../versions/former-ids.js";
@@ -61,13 +62,18 @@ function saying(reason: string | undefined): string {
   return reason ? `, saying ${JSON.stringify(reason)}${/[.!?]$/.test(reason) ? "" : "."}` : ".";
 }
 
-async function isSameSchema(
-  { manifest, backend }: Snapshot,
-  vetoed: Version,
-  schema: SchemaObject,
-): Promise<boolean> {
+async function isSameSchema(snapshot: Snapshot, vetoed: Version, schema: SchemaObject): Promise<boolean> {
+  const { manifest, backend } = snapshot;
   const changes = diffSchemas(await backend.readSchema(vetoed), schema);
   if (!changes.every(isWording)) return false;
+  // A version that only carried a mapping has changed nothing that could be vetoed.
+  const base = findVersion(manifest, vetoed.name, vetoed.base ?? 0);
+  if (
+    base &&
+    vetoed.migration.length === 0 &&
+    diffSchemas(await schemaOf(snapshot, base), schema).length + changes.length === 0
+  )
+    return false;
   // Where the vetoed change was itself one of wording, other wording is a new change.
   const current = latestActivated(manifest, vetoed.name);
   return (

@@ -37,6 +37,21 @@ export class Migrators {
     return memoized(this.#compiled, `${from} ${to}`, () => this.#compile(from, to));
   }
 
+  /** Where version `from` finds the value of `path` in data of version `to`: elsewhere, if a move has united two fields. */
+  async unitedPath(path: DataPath, from: number, to: number): Promise<DataPath> {
+    const [there, back] = [await this.between(from, to), await this.between(to, from)];
+    const steps = [...there.steps, ...back.steps];
+    const isMoved = followPath(path, steps) !== undefined;
+    return (
+      (isMoved &&
+        followPath(
+          path,
+          steps.filter(({ op }) => op === "move"),
+        )) ||
+      path
+    );
+  }
+
   /** The numbers of the versions that data passes through, with both ends. */
   stops(from: number, to: number): number[] {
     return memoized(this.#stops, `${from} ${to}`, () => {

@@ -44,6 +44,8 @@ interface Composed {
 /** A correction on its way. Its `slots` are in the version `under` which it was made. */
 interface Pending extends Standing {
   readonly under: number | undefined;
+  /** The place that it names. A field that was united with another before this answer stands for that one. */
+  readonly at: DataPath;
   state: Placed["state"];
   slots?: DataPath;
   /** It has put an item into a list, which the answer did not have. */
@@ -60,11 +62,13 @@ export async function composeRecord(
 ): Promise<Composed> {
   const { stops } = await migrators.route(answer.version, target, { isDetailed: true });
   const journey = new Journey(answer);
-  const pending = corrections.map((each): Pending => ({
-    ...each,
-    under: migrators.versionOf(each.entry.under),
-    state: "unplaced",
-  }));
+  const pending: Pending[] = [];
+  for (const each of corrections) {
+    const under = migrators.versionOf(each.entry.under);
+    const named = parsePointer(each.change.at ?? each.change.path);
+    const at = await migrators.unitedPath(named, under ?? answer.version, answer.version);
+    pending.push({ ...each, under, at, state: "unplaced" });
+  }
   const composition = { migrators, answer, journey, pending, sights: new Map() };
   const passed: number[] = [];
   for (const stop of stops) {
@@ -117,7 +121,7 @@ async function place(composition: Composition, each: Pending, stop: Stop, isLast
   const before = isDirect ? undefined : back.tolerate(copyJson(own));
   const sight = await sightOf(composition, each);
   const now = valueAt(sight.now, edit.slots);
-  const was = change.at === undefined ? change.was : valueAt(sight.seen, parsePointer(change.at));
+  const was = change.at === undefined ? change.was : valueAt(sight.seen, each.at);
   const hasChanged =
     (entry.hash ?? answer.hash) !== answer.hash &&
     change.within === undefined &&
@@ -167,7 +171,7 @@ async function locate(composition: Composition, each: Pending, data: unknown): P
     other?.state === "applied"
       ? followPath(other.slots ?? [], (await migrators.between(other.under ?? 0, under)).steps)
       : undefined;
-  const given = parsePointer(change.at ?? change.path).slice(0, isAdded ? -1 : undefined);
+  const given = each.at.slice(0, isAdded ? -1 : undefined);
   const holder = pending.find((other) => other.change.id === change.within);
   const start = await slotsOfOther(holder);
   const follow = (slots: DataPath) =>
@@ -233,7 +237,7 @@ async function sightOf(
     const corrected = copyJson(seen);
     for (const { change, ...other } of pending)
       if (other.basis === basis && other.under === under && change.at && !change.shifts && !change.within)
-        putValue(corrected, parsePointer(change.at), copyJson(change.value));
+        putValue(corrected, other.at, copyJson(change.value));
     sight = { now, seen, corrected };
   }
   sights.set(entry, sight);

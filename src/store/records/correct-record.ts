@@ -60,6 +60,7 @@ export async function correctRecord(
     const outline = new Outline(await schemaOf(reader.migrators.snapshot, reader.target));
     const placed = placedIn(record, fit);
     const changes: CorrectedValue[] = [];
+    const unchanged: CorrectedValue[] = [];
     const withdrawn: Placed[] = [];
     for (const { path, value } of given) {
       const change = changeAt(fit.data ?? model, { path, value, insert }, { outline, placed });
@@ -81,8 +82,21 @@ export async function correctRecord(
         ? addition && valueAt(model, slots) === undefined
         : within === undefined && isSameJson(valueAt(model, slots), value);
       if (!isModels) changes.push({ ...change, within });
+      else if (!change.shifts) unchanged.push(change);
     }
-    return amend(record, reader, { ...edit, changes, withdrawn });
+    // A correction that a later migration needs stays, under the new one.
+    const ids = new Set(withdrawn.map(({ change }) => change.id));
+    const entries = record.fold.wordsOf(record.written.id).corrections;
+    const without = entries.map((entry) => ({
+      ...entry,
+      changes: entry.changes.filter(({ id }) => !ids.has(id)),
+    }));
+    if (ids.size === 0 || (await reader.fit(record, without)).data !== undefined)
+      return amend(record, reader, { ...edit, changes, withdrawn });
+    const replaced = withdrawn.filter(
+      ({ entry }) => reader.migrators.versionOf(entry.under) === reader.target.version,
+    );
+    return amend(record, reader, { ...edit, changes: [...changes, ...unchanged], withdrawn: replaced });
   });
 }
 

@@ -1,4 +1,4 @@
-import { withJournal } from "../backends/backend.js";
+import { withJournal } from "../backends/journals.js";
 import { type FailureEntry, KEYS } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
 import { takeSnapshot, transact } from "../snapshot.js";

@@ -1,14 +1,13 @@
 // Filling in the fields that a record was never asked for, without touching its other values.
 import {
   formatIssues,
-  GedankenError,
   type JsonObject,
+  memoized,
   parsePointer,
   toPointer,
   valueAt,
 } from "../../base/index.js";
-import type { OutputType } from "../../schema/index.js";
-import type { DocumentStamp, StoredDoubt, WrittenRecord } from "../backends/entries.js";
+import type { DocumentStamp, EntryBody, StoredDoubt, WrittenRecord } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
 import { followPath } from "../modules/migrators.js";
 import { neverAsked } from "../modules/never-asked.js";
@@ -19,6 +18,7 @@ import { activeVersion, label } from "../versions/versions.js";
 import { asStored } from "./check-record.js";
 import { appendEntries, findOutcomes, recordsIn, storedAgain } from "./journal-records.js";
 import { readersOf, targetFor } from "./record-reader.js";
+import type { NewRecord } from "./save-outcome.js";
 
 type StoredDocument = Omit<DocumentStamp, "reader">;
 
@@ -45,16 +45,31 @@ export interface Fillable {
 /** All the records of an outcome. */
 interface Filled {
   readonly skipped?: string;
-  readonly recordIds: readonly string[];
-  readonly answers: readonly { type: OutputType; data: unknown; output: unknown }[];
+  readonly answers: readonly NewRecord[];
 }
 
-/** The live records of active types that this content gave at this position. Undefined if it has no live outcome. */
-export async function readFillable(core: StoreCore, document: StoredDocument): Promise<Fillable | undefined> {
+type Live = NonNullable<Awaited<ReturnType<typeof liveOutcomes>>[number]>;
+
+interface Reading {
+  readonly snapshot: Snapshot;
+  readonly readerOf: ReturnType<typeof readersOf>;
+  readonly unaskedOf: Map<string, Promise<readonly string[]>>;
+}
+
+/** For each document, the live records of active types that this content gave at this position, if it has a live outcome. */
+export async function readFillable(
+  core: StoreCore,
+  documents: readonly StoredDocument[],
+): Promise<(Fillable | undefined)[]> {
   const snapshot = await takeSnapshot(core);
-  const live = await liveOutcome(snapshot, document);
-  if (live === undefined) return undefined;
-  const readerOf = readersOf(snapshot);
+  const reading: Reading = { snapshot, readerOf: readersOf(snapshot), unaskedOf: new Map() };
+  const found = [];
+  for (const live of await liveOutcomes(snapshot, documents))
+    found.push(live && (await fillableOf(live, reading)));
+  return found;
+}
+
+async function fillableOf(live: Live, { snapshot, readerOf, unaskedOf }: Reading): Promise<Fillable> {
   const records: FillableRecord[] = [];
   for (const { written } of live.records) {
     const type = activeVersion(snapshot.manifest, written.name);
@@ -68,10 +83,12 @@ export async function readFillable(core: StoreCore, document: StoredDocument): P
       path: toPointer(followPath(parsePointer(doubt.path), steps) ?? []),
     }));
     // A record can have a value that it was never asked for, as one that was promoted from its extras.
-    const unasked = (await neverAsked(snapshot, state.asked ?? state)).filter((pointer) =>
-      [data, hasPromoted ? data : state.data].some(
-        (each) => valueAt(each, parsePointer(pointer)) === undefined,
-      ),
+    const asked = state.asked ?? state;
+    const unasked = (await memoized(unaskedOf, label(asked), () => neverAsked(snapshot, asked))).filter(
+      (pointer) =>
+        [data, hasPromoted ? data : state.data].some(
+          (each) => valueAt(each, parsePointer(pointer)) === undefined,
+        ),
     );
     if (data !== undefined) records.push({ id: written.id, type, data, extras, doubts, unasked });
   }
@@ -79,43 +96,47 @@ export async function readFillable(core: StoreCore, document: StoredDocument): P
 }
 
 /**
- * Stores the document's outcome again with these records' data and doubts, and every other record as it was. Ids and
- * corrections stay. Gives undefined, and writes nothing, if the outcome has changed since it was read.
- * Throws `invalid_record` if a record that fits its type would then no longer fit.
+ * Stores each document's outcome again with these records' data and doubts, and every other record as it was. Ids and
+ * corrections stay. For an outcome that has changed since it was read, it writes nothing and gives undefined. Where a
+ * record that fits its type would then no longer fit, it gives the reason.
  */
 export function fillRecords(
   core: StoreCore,
-  document: StoredDocument,
-  filled: Fillable,
-): Promise<Filled | undefined> {
+  fills: readonly (readonly [document: StoredDocument, filled: Fillable])[],
+): Promise<(Filled | { reason: string } | undefined)[]> {
   return transact(core, async (transaction) => {
-    const live = await liveOutcome(transaction, document);
-    if (live?.outcome.createdAt !== filled.createdAt) return undefined;
-    const byId = new Map(filled.records.map((record) => [record.id, record]));
+    const lives = await liveOutcomes(
+      transaction,
+      fills.map(([document]) => document),
+    );
     const readerOf = readersOf(transaction);
-    const records: WrittenRecord[] = [];
-    const answers = [];
-    for (const stored of live.records) {
-      const given = byId.get(stored.written.id);
-      const reader = await readerOf(targetFor(transaction, stored));
-      const written = given ? withFilled(stored.written, given) : stored.written;
-      const { verdict } = await reader.fit({ ...stored, written });
-      if (!verdict.ok && (await reader.fit(stored)).verdict.ok)
-        throw new GedankenError(
-          "invalid_record",
-          `With its new values, record ${written.id} would not fit ${label(reader.target)}, so it was left as it is:\n${formatIssues(verdict.issues)}`,
-          { issues: verdict.issues },
-        );
-      records.push(written);
-      const { outputType } = await transaction.load(reader.target);
-      answers.push({
-        type: outputType,
-        data: written.data,
-        output: verdict.ok ? verdict.value : written.data,
-      });
+    const entries: EntryBody[] = [];
+
+    async function fill(live: Live, filled: Fillable): Promise<Filled | { reason: string }> {
+      const records: WrittenRecord[] = [];
+      for (const stored of live.records) {
+        const given = filled.records.find(({ id }) => id === stored.written.id);
+        const reader = await readerOf(targetFor(transaction, stored));
+        const written = given ? withFilled(stored.written, given) : stored.written;
+        const { verdict } = await reader.fit({ ...stored, written });
+        if (!verdict.ok && (await reader.fit(stored)).verdict.ok)
+          return {
+            reason: `With its new values, record ${written.id} would not fit ${label(reader.target)}, so it was left as it is:\n${formatIssues(verdict.issues)}`,
+          };
+        records.push(written);
+      }
+      if (filled.records.length > 0) entries.push(storedAgain(live.fold, live.outcome, records));
+      const answers = records.map(({ name, version, data }) => ({ type: { name, version }, data }));
+      return { skipped: live.outcome.skipped, answers };
     }
-    if (byId.size > 0) await appendEntries(transaction, [storedAgain(live.fold, live.outcome, records)]);
-    return { skipped: live.outcome.skipped, recordIds: records.map(({ id }) => id), answers };
+
+    const results = [];
+    for (const [index, [, filled]] of fills.entries()) {
+      const live = lives[index];
+      results.push(live?.outcome.createdAt === filled.createdAt ? await fill(live, filled) : undefined);
+    }
+    await appendEntries(transaction, entries);
+    return results;
   });
 }
 
@@ -137,13 +158,23 @@ function withFilled(
   };
 }
 
-async function liveOutcome(snapshot: Snapshot, document: StoredDocument) {
+async function liveOutcomes(snapshot: Snapshot, documents: readonly StoredDocument[]) {
+  const { manifest } = snapshot;
   const fold = await snapshot.fold("all");
-  const known = fold.erased.has(document.hash) ? undefined : fold.at(document);
-  const outcome = (await findOutcomes(snapshot, known ? [known.id] : [])).findLast(
-    (each) => fold.stateOf(snapshot.manifest, each) === "live",
+  const ids = documents.map((document) =>
+    fold.erased.has(document.hash) ? undefined : fold.at(document)?.id,
   );
-  return outcome?.document?.hash === document.hash
-    ? { outcome, fold, records: recordsIn(snapshot.manifest, fold, [outcome]) }
-    : undefined;
+  const outcomes = await findOutcomes(
+    snapshot,
+    ids.filter((id) => id !== undefined),
+  );
+  const live = new Map(
+    outcomes.flatMap((each) => (fold.stateOf(manifest, each) === "live" ? [[each.id, each]] : [])),
+  );
+  return documents.map(({ hash }, index) => {
+    const outcome = live.get(ids[index] ?? "");
+    return outcome?.document?.hash === hash
+      ? { outcome, fold, records: recordsIn(manifest, fold, [outcome]) }
+      : undefined;
+  });
 }

@@ -1,5 +1,6 @@
 import { memoized, Mutex } from "../../base/index.js";
-import { type Journal, type JournalCursor, type Reader, withJournal } from "../backends/backend.js";
+import { type Journal, type JournalCursor, type Reader } from "../backends/backend.js";
+import { withJournal } from "../backends/journals.js";
 import {
   type ConfirmationEntry,
   type CorrectionEntry,
@@ -71,6 +72,8 @@ export class Fold {
     { readonly name: string; rows: (Tracked | undefined)[]; all: Tracked[] }
   >();
   readonly #traits = new Map<string, Traits>();
+
+  #lastTraits: Traits | undefined;
 
   get files(): Iterable<string> {
     return this.#files.keys();
@@ -165,28 +168,23 @@ export class Fold {
   }
 
   #addOutcome(outcome: OutcomeEntry): void {
-    const { document, records, replaces = false, hasErased } = outcome;
-    const stamps = records.map(({ name, version, authoredAt, asked }) => ({
-      name,
-      version,
-      authoredAt,
-      asked,
-    }));
-    const versions = [...new Map(stamps.map((stamp) => [JSON.stringify(stamp), stamp])).values()];
-    const { reader, isRehashed } = document ?? {};
-    const traits = this.#intern({
-      versions,
-      records: records.length,
-      replaces,
-      reader,
-      isRehashed,
-      hasErased,
-    });
+    const { document, replaces } = outcome;
+    // The rows of a table come one after another.
+    const traits =
+      this.#lastTraits && hasTraits(outcome, this.#lastTraits)
+        ? this.#lastTraits
+        : this.#intern(traitsOf(outcome));
+    this.#lastTraits = traits;
     if (document) this.#place(this.#note(outcome, traits, document.hash), document);
     else if (replaces) this.#note(outcome, traits);
   }
 
   #note({ id, createdAt }: { id: string; createdAt: string }, traits: Traits, hash?: string): Tracked {
+    const document = this.#track(id);
+    if (document.last === undefined) {
+      document.last = { createdAt, hash, traits, earlier: undefined };
+      return document;
+    }
     // Format 1 is read type by type, and so not in order of time. There a retirement has the time of its successor.
     const isLater = (other: OutcomeSummary) =>
       other.createdAt > createdAt || (other.createdAt === createdAt && traits.isRetirement);
@@ -194,7 +192,6 @@ export class Fold {
       earlier && isLater(earlier)
         ? { ...earlier, earlier: inserted(earlier.earlier) }
         : { createdAt, hash, traits, earlier };
-    const document = this.#track(id);
     document.last = inserted(document.last);
     return document;
   }
@@ -242,6 +239,36 @@ export class Fold {
   }
 }
 
+function traitsOf({ document, records, replaces, hasErased }: OutcomeEntry): Traits {
+  const stamps = records.map(({ name, version, authoredAt, asked }) => ({
+    name,
+    version,
+    authoredAt,
+    asked,
+  }));
+  const versions = [...new Map(stamps.map((stamp) => [JSON.stringify(stamp), stamp])).values()];
+  const { reader, isRehashed } = document ?? {};
+  return { versions, records: records.length, replaces: replaces === true, reader, isRehashed, hasErased };
+}
+
+/** A quick test, for an outcome of one record. */
+function hasTraits({ document, records, replaces, hasErased }: OutcomeEntry, traits: Traits): boolean {
+  const [[record], [stamp]] = [records, traits.versions];
+  return (
+    records.length === 1 &&
+    traits.records === 1 &&
+    record?.authoredAt === stamp?.authoredAt &&
+    record?.name === stamp?.name &&
+    record?.version === stamp?.version &&
+    record?.asked?.version === stamp?.asked?.version &&
+    record?.asked?.authoredAt === stamp?.asked?.authoredAt &&
+    (replaces === true) === traits.replaces &&
+    hasErased === traits.hasErased &&
+    document?.reader === traits.reader &&
+    document?.isRehashed === traits.isRehashed
+  );
+}
+
 /** The document's outcomes and retirements, newest first. */
 export function historyOf(document: KnownDocument | undefined): OutcomeSummary[] {
   const history = [];
@@ -256,7 +283,9 @@ export async function foldJournal(
   fold = new Fold(),
   cursor?: JournalCursor,
 ): Promise<Fold> {
-  for await (const batch of journal.read(scope === "all" ? undefined : KEYS.amendments, cursor))
+  for await (const batch of journal.read(scope === "all" ? undefined : KEYS.amendments, cursor, {
+    needsValues: false,
+  }))
     for (const entry of batch) fold.add(entry);
   return fold;
 }

@@ -37,6 +37,7 @@ export async function inheritIds(
   const isOnly = answers.length === 1 && current?.records.length === 1;
   // Where the document is unchanged, it is the model that has changed its mind, even about the key or the type.
   if (isOnly && isUnchanged) ids[0] = current.records[0]?.id;
+  if (ids[0] !== undefined && earlier.size === 1) return { ids, unmatched: [] };
 
   for (const [version, own] of groupBy(answers.keys(), (index) =>
     stampedVersion(manifest, answers[index]!),

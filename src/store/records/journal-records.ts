@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { groupBy } from "../../base/index.js";
-import { withJournal } from "../backends/backend.js";
+import type { JournalName } from "../backends/backend.js";
 import {
+  type Entry,
   type EntryBody,
   KEYS,
   type OutcomeEntry,
@@ -9,6 +9,8 @@ import {
   withKeys,
   type WrittenRecord,
 } from "../backends/entries.js";
+import { openJournal, withJournal } from "../backends/journals.js";
+import { pack } from "../backends/packs.js";
 import type { Snapshot, Transaction } from "../snapshot.js";
 import { namesOf } from "../versions/former-ids.js";
 import type { Manifest } from "../versions/manifest.js";
@@ -31,7 +33,7 @@ export async function* journalRecords(
   name: string,
   ...states: JournalRecord["state"][]
 ): AsyncGenerator<JournalRecord[]> {
-  const journal = await backend.openJournal("records");
+  const journal = await openJournal(backend, "records");
   try {
     // Its own fold, which ends where this journal does, however long the caller takes.
     const fold = await foldJournal(journal, "amendments");
@@ -123,14 +125,17 @@ export async function appendEntries(
   { manifest, backend }: Transaction,
   bodies: readonly EntryBody[],
 ): Promise<void> {
-  const entries = bodies.map((body) =>
-    withKeys(body, { isHeld: body.kind === "outcome" && isHeld(manifest, body.records) }),
-  );
-  const byJournal = groupBy(entries, ({ kind }) =>
-    kind === "text" || kind === "part" ? "texts" : "records",
-  );
+  const entries: Record<JournalName, Entry[]> = { texts: [], records: [] };
+  const hasDrafts = manifest.versions.some(({ status }) => status === "draft");
+  for (const body of bodies) {
+    const { kind } = body;
+    const entry = withKeys(body, {
+      isHeld: hasDrafts && kind === "outcome" && isHeld(manifest, body.records),
+    });
+    entries[kind === "text" || kind === "part" || kind === "cache" ? "texts" : "records"].push(entry);
+  }
   for (const name of ["texts", "records"] as const)
-    if (byJournal.has(name)) await backend.append(name, byJournal.get(name)!);
+    if (entries[name].length > 0) await backend.append(name, pack(entries[name]));
 }
 
 /** An id for an outcome, a record or a correction. */

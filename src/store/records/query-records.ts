@@ -1,5 +1,6 @@
 import { invalidOption, isObject } from "../../base/index.js";
 import { fieldAt } from "../../evolution/index.js";
+import { openJournal } from "../backends/journals.js";
 import type { StoreCore } from "../core.js";
 import { loadOutputType } from "../modules/output-types.js";
 import { unknownSchema, versionOfSchema } from "../modules/version-of-schema.js";
@@ -25,7 +26,7 @@ export async function* queryRecords(
   if (limit !== undefined && !(limit >= 0 && (Number.isInteger(limit) || limit === Infinity)))
     throw invalidOption("Give `limit` as a whole number, 0 or more.");
   const isPaged = limit !== undefined || after !== undefined;
-  const journal = await core.backend.openJournal("records");
+  const journal = await openJournal(core.backend, "records");
   try {
     // After the journal is opened, so that the manifest has the version of every record in it.
     const snapshot = await takeSnapshot(core);

@@ -1,5 +1,5 @@
 import { GedankenError, groupBy } from "../../base/index.js";
-import { withJournal } from "../backends/backend.js";
+import { withJournal } from "../backends/journals.js";
 import { KEYS, type VersionStamp } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
 import { loadOutputType } from "../modules/output-types.js";

@@ -1,5 +1,6 @@
 import { groupBy } from "../../base/index.js";
-import { type JournalCursor, withJournal } from "../backends/backend.js";
+import { type JournalCursor } from "../backends/backend.js";
+import { withJournal } from "../backends/journals.js";
 import { type Entry, movedPositions } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
 import { type Snapshot, takeSnapshot } from "../snapshot.js";

@@ -1,21 +1,23 @@
 import { groupBy } from "../../base/index.js";
-import { withJournal } from "../backends/backend.js";
 import { digest } from "../backends/digest.js";
 import type {
   DocumentStamp,
   EntryBody,
   OutcomeEntry,
+  TextEntry,
   Values,
   VersionStamp,
   WrittenRecord,
 } from "../backends/entries.js";
+import { withJournal } from "../backends/journals.js";
+import { idMaker } from "../backends/packs.js";
 import type { StoreCore } from "../core.js";
 import { addedToTombstone, textWithOnly, tombstonesOf } from "../erasure/tombstones.js";
 import { valuesUnder, type ValuesUnder } from "../modules/migrators.js";
 import { keyOf } from "../modules/type-key.js";
 import { type Snapshot, transact, type Transaction } from "../snapshot.js";
 import { namesOf } from "../versions/former-ids.js";
-import type { VersionId } from "../versions/manifest.js";
+import type { Version, VersionId } from "../versions/manifest.js";
 import { settingsFor } from "../versions/settings.js";
 import { stageOfStamps, stampOf } from "../versions/stamps.js";
 import { timeAfter } from "../versions/status-changes.js";
@@ -23,19 +25,21 @@ import { requireVersion } from "../versions/versions.js";
 import { asStored, checkRecord } from "./check-record.js";
 import { Fold } from "./fold.js";
 import { inheritIds } from "./inherit-ids.js";
-import { appendEntries, findJournalRecords, findOutcomes, newId } from "./journal-records.js";
+import { appendEntries, findJournalRecords, findOutcomes } from "./journal-records.js";
 import { upholdCorrections } from "./uphold-corrections.js";
 
 export interface NewRecord extends Omit<WrittenRecord, keyof VersionStamp | "id" | "asked"> {
   readonly type: VersionId;
   /** The version whose fields the model was asked for, if that is not `type`. */
   readonly asked?: VersionId;
+  /** `data` is plain JSON that nobody else holds, and has just passed the module with this source. */
+  readonly passed?: string;
 }
 
 export interface NewOutcome extends Pick<OutcomeEntry, "skipped" | "source" | "model" | "answeredAt"> {
   readonly records: readonly NewRecord[];
   /** The outcome takes the place of the document's earlier one. `text` is kept, unless `keepText` is off. */
-  readonly document?: DocumentStamp & { readonly text?: string };
+  readonly document?: DocumentStamp & Partial<Pick<TextEntry, "text" | "value">>;
   /** Replace the document's outcome even though its content is the same. */
   readonly redo?: boolean;
   /** Gives the id of a document whose file is gone, if these records are its own, edited, under another file's name. */
@@ -79,10 +83,13 @@ export async function planOutcomes(
   outcomes: readonly NewOutcome[],
 ): Promise<OutcomePlan[]> {
   const { manifest } = transaction;
+  const versions = new Map<VersionId, Written>();
+  for (const { records } of outcomes)
+    for (const { type, asked } of records)
+      for (const id of asked ? [type, asked] : [type])
+        if (!versions.has(id)) versions.set(id, await writtenUnder(transaction, id, { loads: id === type }));
   const hasDocuments = outcomes.some(({ document }) => document);
-  const hasKeys = outcomes.some(({ records }) =>
-    records.some(({ type }) => keyOf(manifest, requireVersion(manifest, type.name, type.version))),
-  );
+  const hasKeys = [...versions.values()].some(({ version }) => keyOf(manifest, version));
   const fold =
     hasDocuments || hasKeys ? await transaction.fold(hasDocuments ? "all" : "amendments") : new Fold();
   const known = outcomes.flatMap(({ document }) => (document && fold.at(document)?.id) ?? []);
@@ -91,6 +98,8 @@ export async function planOutcomes(
     transaction,
     fold,
     histories,
+    versions,
+    newId: idMaker(),
     under: valuesUnder(transaction),
     now: new Date().toISOString(),
   };
@@ -99,7 +108,36 @@ export async function planOutcomes(
   return plans;
 }
 
+/** What is the same for all records of one version. */
+interface Written {
+  readonly version: Version;
+  readonly stamp: VersionStamp;
+  readonly keepsText: boolean;
+  /** Of its module, if that alone judges a record. */
+  readonly source: string | undefined;
+}
+
+async function writtenUnder(
+  transaction: Transaction,
+  id: VersionId,
+  { loads }: { loads: boolean },
+): Promise<Written> {
+  const { manifest } = transaction;
+  const version = requireVersion(manifest, id.name, id.version);
+  return {
+    version,
+    stamp: stampOf(version),
+    keepsText: settingsFor(manifest, id.name).keepText !== false,
+    source:
+      loads && version.status !== "inactive"
+        ? (await transaction.load(version)).outputType.source
+        : undefined,
+  };
+}
+
 interface Planning {
+  readonly versions: ReadonlyMap<VersionId, Written>;
+  readonly newId: () => string;
   readonly transaction: Transaction;
   readonly fold: Fold;
   /** The outcomes of the documents that are known, by id. */
@@ -109,14 +147,20 @@ interface Planning {
 }
 
 async function planOutcome(planning: Planning, given: NewOutcome): Promise<OutcomePlan> {
-  const { transaction, fold, histories, under, now } = planning;
+  const { transaction, fold, histories, versions, newId, under, now } = planning;
   const { manifest } = transaction;
   const { document, source, model, skipped, answeredAt } = given;
   const key = given.key && keyDigest(given.key.value);
   const repeated = given.key && (await recordsWithKey(transaction, given.key));
   if (repeated !== undefined) return { recordIds: repeated, isRepeat: true, entries: [] };
   const answers: Omit<WrittenRecord, "id">[] = [];
-  for (const record of given.records) answers.push(await checked(transaction, record));
+  for (const record of given.records) {
+    const { version, stamp, source: module } = versions.get(record.type)!;
+    const isChecked = module !== undefined && record.passed === module;
+    const data = isChecked ? record.data : asStored(record.data);
+    if (!isChecked) await checkRecord(transaction, version, data);
+    answers.push(written(record, data, { stamp, asked: record.asked && versions.get(record.asked)?.stamp }));
+  }
   if (document && fold.erased.has(document.hash))
     return { recordIds: [], erased: answers.length, entries: [] };
 
@@ -136,14 +180,16 @@ async function planOutcome(planning: Planning, given: NewOutcome): Promise<Outco
   for (const [index, answer] of answers.entries()) {
     // A record that lives on is another than the erased one, however like it.
     const isSpared =
-      tombstonesOf(fold).isEmpty || current?.records.some((record) => record.id === ids[index]);
+      fold.tombstones.size === 0 ||
+      tombstonesOf(fold).isEmpty ||
+      current?.records.some((record) => record.id === ids[index]);
     const tombstone = isSpared
       ? undefined
       : await tombstonesOf(fold).match(answer, document ? [document.file, document.hash] : [], under);
     if (tombstone === undefined) records.push({ id: ids[index] ?? newId(), ...answer });
     else stoppedBy.push(tombstone);
   }
-  const createdAt = known ? timeAfter(known.last?.createdAt) : now;
+  const createdAt = known ? timeAfter(known.last?.createdAt, now) : now;
   const erased = stoppedBy.length > 0 ? { erased: stoppedBy.length } : {};
   if (records.length === 0 && stoppedBy[0] !== undefined) {
     // Only the hash is kept, so that this content is not paid for again.
@@ -161,7 +207,7 @@ async function planOutcome(planning: Planning, given: NewOutcome): Promise<Outco
     stoppedBy.length > 0 ||
     history.some((outcome) => outcome.hasErased && fold.tombstones.size > 0) ||
     undefined;
-  const { file = "", row, hash = "", reader = 1, isRehashed, text } = document ?? {};
+  const { file = "", row, hash = "", reader = 1, isRehashed, sawPictures, text } = document ?? {};
   const outcome: OutcomeEntry = {
     kind: "outcome",
     id,
@@ -169,7 +215,7 @@ async function planOutcome(planning: Planning, given: NewOutcome): Promise<Outco
     ...(known && { replaces: true }),
     ...(unmatched.length > 0 && { unmatched }),
     answeredAt,
-    ...(document ? { document: { file, row, hash, reader, isRehashed } } : { source }),
+    ...(document ? { document: { file, row, hash, reader, isRehashed, sawPictures } } : { source }),
     key,
     model,
     skipped,
@@ -186,30 +232,28 @@ async function planOutcome(planning: Planning, given: NewOutcome): Promise<Outco
   if (
     text !== undefined &&
     records.length > 0 &&
-    records.every(({ name }) => settingsFor(manifest, name).keepText !== false)
-  )
-    entries.push({
-      kind: "text",
-      hash,
-      text: hasErased
-        ? await textWithOnly(
-            text,
-            records.map(({ data, extras }) => [data, extras]),
-          )
-        : text,
-    });
+    given.records.every(({ type }) => versions.get(type)?.keepsText)
+  ) {
+    const values = hasErased && records.map(({ data, extras }) => [data, extras]);
+    entries.push(
+      values
+        ? { kind: "text", id, hash, text: await textWithOnly(text, values) }
+        : { kind: "text", id, hash, text, value: document?.value },
+    );
+  }
   return { id, recordIds: records.map((record) => record.id), ...erased, entries };
 }
 
-async function checked(transaction: Transaction, given: NewRecord): Promise<Omit<WrittenRecord, "id">> {
-  const { manifest } = transaction;
-  const { type, asked, extras, doubts, filledAt, promoted, former } = given;
-  const version = requireVersion(manifest, type.name, type.version);
-  const data = asStored(given.data);
-  await checkRecord(transaction, version, data);
+function written(
+  { extras, doubts, filledAt, promoted, former }: NewRecord,
+  data: unknown,
+  { stamp: { name, version, authoredAt }, asked }: { stamp: VersionStamp; asked: VersionStamp | undefined },
+): Omit<WrittenRecord, "id"> {
   return {
-    ...stampOf(version),
-    asked: asked && stampOf(requireVersion(manifest, asked.name, asked.version)),
+    name,
+    version,
+    authoredAt,
+    asked,
     filledAt,
     promoted,
     former,

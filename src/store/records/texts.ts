@@ -1,5 +1,6 @@
 import type { JsonValue } from "../../base/index.js";
-import { type Reader, withJournal } from "../backends/backend.js";
+import { type Reader } from "../backends/backend.js";
+import { withJournal } from "../backends/journals.js";
 import type { Position } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
 import { transact } from "../snapshot.js";
@@ -10,9 +11,9 @@ export async function readTexts(
   { backend }: { readonly backend: Reader },
   documents: readonly { readonly id: string; readonly hash: string }[],
 ): Promise<Map<string, string>> {
-  const hashes = documents.map(({ hash }) => hash);
+  const [hashes, ids] = [documents.map(({ hash }) => hash), documents.map(({ id }) => id)];
   const entries =
-    hashes.length > 0 ? await withJournal(backend, "texts", (journal) => journal.find(hashes)) : [];
+    hashes.length > 0 ? await withJournal(backend, "texts", (journal) => journal.find(hashes, ids)) : [];
   return new Map(entries.flatMap((entry) => (entry.kind === "text" ? [[entry.hash, entry.text]] : [])));
 }
 
@@ -45,4 +46,15 @@ export function savePart(
 export async function readParts({ backend }: StoreCore, hash: string): Promise<Map<string, JsonValue>> {
   const entries = await withJournal(backend, "texts", (journal) => journal.find([hash]));
   return new Map(entries.flatMap((entry) => (entry.kind === "part" ? [[entry.part, entry.value]] : [])));
+}
+
+/** Keeps a value that only saves work, until the next erasure or compaction. */
+export function saveCached(core: StoreCore, hash: string, value: JsonValue): Promise<void> {
+  return transact(core, (transaction) => appendEntries(transaction, [{ kind: "cache", hash, value }]));
+}
+
+/** Oldest first. */
+export async function readCached({ backend }: StoreCore, hash: string): Promise<JsonValue[]> {
+  const entries = await withJournal(backend, "texts", (journal) => journal.find([hash]));
+  return entries.flatMap((entry) => (entry.kind === "cache" ? [entry.value] : []));
 }

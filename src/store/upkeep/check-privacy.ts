@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { withJournal, type Writer } from "../backends/backend.js";
+import { type Writer } from "../backends/backend.js";
+import { withJournal } from "../backends/journals.js";
 import type { Finding } from "../backends/files/check-folder.js";
 import { replaceFile } from "../backends/files/durable.js";
 import { gitIn } from "../backends/files/git.js";

@@ -2,11 +2,12 @@ import { existsSync } from "node:fs";
 import { formatIssues, GedankenError } from "../../base/index.js";
 import { checkCompatibility } from "../../evolution/index.js";
 import { generateModule } from "../../schema/index.js";
-import { withJournal } from "../backends/backend.js";
 import { checkFolder, type Finding } from "../backends/files/check-folder.js";
+import { withJournal } from "../backends/journals.js";
 import type { StoreCore } from "../core.js";
 import { countHeldAnswers } from "../gate/held-answers.js";
 import { replay } from "../gate/replay.js";
+import { faultOf, listMappings } from "../mappings/stored-mappings.js";
 import { activeTransformWarnings } from "../modules/hand-edits.js";
 import { moduleHash } from "../modules/module-hash.js";
 import { recordsIn } from "../records/journal-records.js";
@@ -68,6 +69,7 @@ export async function checkStore(core: StoreCore): Promise<Checked> {
     await attempt(core.backend.readLog());
     for (const version of allVersions(snapshot.manifest)) await attempt(checkModule(snapshot, version));
     if (folder !== undefined) checkFolder(folder, snapshot.manifest).forEach(note);
+    await attempt(checkMappings(snapshot, note));
     await attempt(checkJournals(snapshot, note));
     for (const leak of (await attempt(findLeaks(snapshot, folder))) ?? []) note(leak);
     for (const name of versionsByName(snapshot.manifest).keys()) {
@@ -101,6 +103,18 @@ async function checkModule(snapshot: Snapshot, version: Version): Promise<void> 
       "schema_mismatch",
       `The stored schema of ${label(version)} and its module disagree on ${JSON.stringify(direction.witness)}. Restore the schema from version control, and edit ${version.file} instead.`,
     );
+  }
+}
+
+async function checkMappings(snapshot: Snapshot, note: Note): Promise<void> {
+  const { mappings, broken } = await listMappings(snapshot);
+  for (const { reason } of broken) note({ code: "mapping_broken", message: reason });
+  for (const each of mappings) {
+    const { file, mapping, version } = each;
+    const message = version
+      ? await faultOf(snapshot, each)
+      : `${file} leads to a ${mapping.type} v${mapping.version} that the manifest does not list. Restore that version, or remove the mapping.`;
+    if (message !== undefined) note({ code: "mapping_broken", message });
   }
 }
 

@@ -1,6 +1,7 @@
-import { type Journal, type Rewrite, withJournal } from "../backends/backend.js";
+import type { Journal, Rewrite } from "../backends/backend.js";
 import { digest } from "../backends/digest.js";
 import { type Entry, KEYS, type VersionStamp, withKeys } from "../backends/entries.js";
+import { rewriteEntries, withJournal } from "../backends/journals.js";
 import type { StoreCore } from "../core.js";
 import { moduleHash } from "../modules/module-hash.js";
 import { openFailures } from "../records/failures.js";
@@ -54,13 +55,14 @@ export async function compactStore(core: StoreCore): Promise<Compaction> {
       return kept;
     };
     const seenTexts = new Set<string>();
-    await backend.rewrite({
+    await rewriteEntries(backend, {
       records: counting((entry) => compacted(entry, { manifest, fold, references, isOpen })),
       texts: counting((entry) => {
         if (entry.kind === "part")
           return entry.createdAt > (references.finished.get(entry.hash) ?? "") ? entry : undefined;
         if (entry.kind !== "text" || !references.hashes.has(entry.hash)) return undefined;
-        const content = `${entry.hash} ${digest(entry.text)}`;
+        // A packed text is found through its own document, so another may not stand in for it.
+        const content = `${entry.id} ${entry.hash} ${digest(entry.text)}`;
         if (seenTexts.has(content)) return undefined;
         seenTexts.add(content);
         return entry;
@@ -168,6 +170,7 @@ function compacted(
     case "move":
     case "text":
     case "part":
+    case "cache":
       return undefined;
   }
 }

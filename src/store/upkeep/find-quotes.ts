@@ -35,6 +35,7 @@ export async function quotesIn({ backend }: StoreCore): Promise<(values: unknown
   contents
     .set("manifest.json", versions.map(wordsOf))
     .set("log.jsonl", (await backend.readLog()).map(wordsOf));
+  for (const [file, text] of await backend.readMappings()) contents.set(`mappings/${file}`, text);
   const texts = [...contents].map(([file, content]) => ({ file, text: scalarsOf(content).join("\n") }));
   return (values) => {
     const patterns = patternsOf(values);

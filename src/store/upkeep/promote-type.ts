@@ -7,6 +7,9 @@ import type { StoreCore } from "../core.js";
 import { highestNumberTaken, refuseClashingName } from "../gate/author.js";
 import { passGate } from "../gate/gate.js";
 import { releaseHeldAnswers } from "../gate/held-answers.js";
+import { mappingsToPromote } from "../mappings/copy-mappings.js";
+import type { Mapping } from "../mappings/mapping.js";
+import { addMapping } from "../mappings/stored-mappings.js";
 import { inheritEdits } from "../modules/hand-edits.js";
 import type { LoadedVersion } from "../modules/load-version.js";
 import { moduleHash } from "../modules/module-hash.js";
@@ -49,6 +52,8 @@ export interface Promotion {
     /** It may refuse what the version before accepts, and the target had no records to judge it by. */
     readonly unjudged?: true;
   }[];
+  /** The source's mappings that the target lacked. */
+  readonly mappings: readonly string[];
   /** The target's active version afterwards. */
   readonly active: number;
   /** The types that the source has merged into this one, and that the target still has apart. */
@@ -59,6 +64,7 @@ interface PromotionPlan {
   readonly staging: Staging;
   readonly change: Change;
   readonly promotion: Promotion;
+  readonly mappings: readonly Mapping[];
 }
 
 /** Takes the versions that lead to the source's active one through the target's gate, all of them or none. */
@@ -78,17 +84,17 @@ export async function promoteType(
   }
   return transact(target, async (transaction) => {
     const { backend } = transaction;
-    const { staging, change, promotion } = await plan(
+    const { staging, change, promotion, mappings } = await plan(
       transaction,
       await highestNumberTaken(transaction, name),
     );
-    if (promotion.versions.length === 0) return promotion;
-    await staging.write(backend);
-    await backend.saveManifest(change.manifest, change.log);
-    await releaseHeldAnswers(
-      { ...transaction, manifest: change.manifest },
-      requireActive(change.manifest, name),
-    );
+    const promoted = { ...transaction, manifest: change.manifest };
+    if (promotion.versions.length > 0) {
+      await staging.write(backend);
+      await backend.saveManifest(change.manifest, change.log);
+      await releaseHeldAnswers(promoted, requireActive(change.manifest, name));
+    }
+    for (const mapping of mappings) await addMapping(promoted, mapping, currentPerson());
     return promotion;
   });
 }
@@ -159,7 +165,9 @@ async function planPromotion(
     (other) => other !== name && versionsOf(snapshot.manifest, other).length > 0,
   );
   const active = requireActive(change.manifest, name).version;
-  return { staging, change, promotion: { name, versions, active, unmerged } };
+  const mappings = await mappingsToPromote(name, { origin, target: staging.snapshot(change.manifest) });
+  const promotion = { name, versions, mappings: mappings.map(({ file }) => file), active, unmerged };
+  return { staging, change, promotion, mappings: mappings.map(({ mapping }) => mapping) };
 }
 
 /** An active module that was edited since its promotion goes again, and becomes the target's next version. */

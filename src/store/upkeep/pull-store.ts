@@ -14,9 +14,9 @@ import { findVersion, label } from "../versions/versions.js";
 
 export interface Pulled {
   readonly versions: number;
-  /** The modules that the folder lacked. */
+  /** The modules and mappings that the folder lacked. */
   readonly written: readonly string[];
-  /** The modules that hold hand edits, and were left as they are. */
+  /** Those that hold hand edits, and were left as they are. */
   readonly edited: readonly string[];
 }
 
@@ -50,11 +50,21 @@ export async function pullStore({ backend: origin }: StoreCore, folder: string):
     mkdirSync(target.layout.schemas, { recursive: true });
     for (const [file, text] of copies.flatMap(({ missing }) => [...missing])) await createFile(file, text);
 
+    const [own, mappings] = [await target.readMappings(), [...(await origin.readMappings())]];
+    // The name of a file comes from the database, which must not choose its folder.
+    const lacking = mappings.filter(([file]) => !own.has(file) && /^\w[\w.]*\.json$/.test(file));
+    for (const [file, text] of lacking) await writer.saveMapping(file, text);
+    const changed = mappings.filter(([file, text]) => (own.get(file) ?? text) !== text);
+    const paths = (files: typeof mappings) => files.map(([file]) => `mappings/${file}`);
+
     const filesOf = (test: (copy: Copy) => boolean) => copies.filter(test).map(({ version }) => version.file);
     return {
       versions: versions.length,
-      written: filesOf(({ version, missing }) => missing.has(target.layout.module(version))),
-      edited: filesOf(({ isEdited }) => isEdited),
+      written: [
+        ...filesOf(({ version, missing }) => missing.has(target.layout.module(version))),
+        ...paths(lacking),
+      ],
+      edited: [...filesOf(({ isEdited }) => isEdited), ...paths(changed)],
     };
   });
 }

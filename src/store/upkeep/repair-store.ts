@@ -11,6 +11,7 @@ import { keepBackup } from "../backends/files/keep-backup.js";
 import { type Layout, layoutOf, versionsOnDisk } from "../backends/files/layout.js";
 import { readIfPresent } from "../backends/files/read-file.js";
 import type { StoreCore } from "../core.js";
+import { separateMappings } from "../mappings/copy-mappings.js";
 import { moduleHash } from "../modules/module-hash.js";
 import { takeSnapshot } from "../snapshot.js";
 import { currentPerson, logEntry } from "../versions/actor.js";
@@ -36,6 +37,7 @@ export async function repairStore(core: StoreCore): Promise<Resolved> {
     const merge = await resolveMerge(core, { writer, layout, current: await soundManifest(writer) });
     const repairs = [
       ...(merge?.repairs ?? []),
+      ...(await separateMappings(writer, folder)),
       ...(await rebuild(core, writer, layout)),
       // A damaged line is for the check to report.
       ...((await stampRecords(await takeSnapshot(core), { writer, layout, isMerging: false }).catch(

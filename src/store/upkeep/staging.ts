@@ -46,6 +46,7 @@ export class Staging {
       readSchema: async (id) => this.#staged.get(moduleFile(id))?.authored ?? reader.readSchema(id),
       readModule: async (id) =>
         keepsCode ? (this.#staged.get(moduleFile(id))?.source ?? reader.readModule(id)) : undefined,
+      readMappings: () => reader.readMappings(),
       openJournal: (name) => reader.openJournal(name),
     };
     return {

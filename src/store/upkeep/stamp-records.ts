@@ -1,9 +1,10 @@
 import { type DataPath, EVERY_ITEM, isList, isObject } from "../../base/index.js";
 import { declares, Outline } from "../../evolution/index.js";
-import { withJournal, type Writer } from "../backends/backend.js";
+import type { Writer } from "../backends/backend.js";
 import { type Entry, withKeys, type WrittenRecord } from "../backends/entries.js";
 import { format1Files } from "../backends/files/format-1-files.js";
 import type { Layout } from "../backends/files/layout.js";
+import { rewriteEntries, withJournal } from "../backends/journals.js";
 import type { Snapshot } from "../snapshot.js";
 import { possibleVersions } from "../versions/former-ids.js";
 import type { Version } from "../versions/manifest.js";
@@ -58,7 +59,7 @@ export async function stampRecords(
     );
     return writtenBy ? { ...record, authoredAt: writtenBy.createdAt } : record;
   };
-  await writer.rewrite({
+  await rewriteEntries(writer, {
     records(entry): Entry {
       if (entry.kind !== "outcome" || !entry.records.some(isUnstamped)) return entry;
       const records = entry.records.map((record) => stamp(record, entry.createdAt));

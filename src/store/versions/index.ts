@@ -1,5 +1,6 @@
 // The manifest as data. A door of its own, because it does not load Zod.
 export { type Actor, currentPerson } from "./actor.js";
+export { successorOf } from "./former-ids.js";
 export {
   COMPATIBILITY_RULES,
   type GateSettings,
@@ -10,8 +11,9 @@ export {
   type VersionFacts,
   type VersionId,
 } from "./manifest.js";
-export { successorOf } from "./former-ids.js";
-export { settingsFor } from "./settings.js";
+export { awaitsReview, settingsFor } from "./settings.js";
+export { isHeld, stampedName, stampedVersion, stampOf, stands } from "./stamps.js";
+export { toListed } from "./version-state.js";
 export {
   activeVersion,
   activeVersions,
@@ -28,6 +30,3 @@ export {
   versionsByName,
   versionsOf,
 } from "./versions.js";
-export { toListed } from "./version-state.js";
-export { stampedVersion, stampOf, stands, stampedName, isHeld } from "./stamps.js";
-export { awaitsReview } from "./settings.js";

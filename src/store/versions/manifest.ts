@@ -129,6 +129,7 @@ export interface LogEntry {
     | "rejected"
     | "merged"
     | "renamed"
+    | "mapped"
     | "configured"
     | "compacted"
     | "repaired";
@@ -149,6 +150,8 @@ export interface LogEntry {
   readonly loosened?: true;
   readonly unjudged?: true;
   readonly settings?: Partial<GateSettings>;
+  /** With `mapped`: the file of the mapping. */
+  readonly mapping?: string;
   /** With `merged` and `renamed`: the name that the type has now. */
   readonly mergedInto?: string;
   /** After a merge: the versions of the types concerned, so that a damaged manifest can be rebuilt. */

@@ -100,6 +100,7 @@ function replayEntry(manifest: Manifest, entry: LogEntry): Manifest {
         { time: updatedAt, reason },
       );
     case "authored":
+    case "mapped":
     case "merged":
     case "renamed":
     case "compacted":

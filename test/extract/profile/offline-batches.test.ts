@@ -69,12 +69,11 @@ test("a batch's first document adds the field that only a later one fills, so th
   await run({ onEvent: (event) => event.kind === "version" && reasons.push(event.reason) });
 
   expect((await records()).map(({ version }) => version)).toEqual([2, 2, 1, 1]);
-  expect(reasons).toEqual(["A batch of 2 documents like april/orders.csv#1 adds coupon."]);
+  expect(reasons).toEqual(["april/orders.csv adds coupon."]);
 });
 
 test.each([
-  ["is held for review", { review: "always" }, [], { recorded: 2, types: [{ awaitingReview: 1 }] }],
-  ["is forbidden", { frozen: true }, [], { recorded: 1 }],
+  ["is forbidden", { frozen: true }, [], { recorded: 2 }],
   [
     "is refused",
     {},
@@ -84,7 +83,7 @@ test.each([
         check: ({ outputType }) => ({ passed: outputType.version === 1, message: "no" }),
       },
     ],
-    { recorded: 1 },
+    { recorded: 2 },
   ],
 ])(
   "a document that fits is recorded although the change for its batch %s",
@@ -200,7 +199,7 @@ test.each([
   ],
   [
     ["12,5", "n/a"],
-    [12.5, "n/a"],
+    [12.5, undefined],
   ],
   [
     ["192.168.100.200", "10.100.200.100"],

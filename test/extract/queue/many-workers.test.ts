@@ -29,7 +29,9 @@ describeQueue("workers in processes of their own", () => {
     { timeout: 300_000 },
     async () => {
       const { url, store, file, records, jobs } = await setUp(cluster, 2000);
-      expect(await gedanken(["extract", file, "--queue", "--store", url])).toMatchObject({ status: 0 });
+      expect(await gedanken(["extract", file, "--queue", "--row-by-row", "--store", url])).toMatchObject({
+        status: 0,
+      });
       const [victim, ...survivors] = [1, 2, 3].map(() => startWorker(url, "--until-empty"));
 
       await recordsReach(url, 400);
@@ -56,7 +58,7 @@ describeQueue("workers in processes of their own", () => {
   test("a worker waits for documents, and ends cleanly on Ctrl-C", async () => {
     const { url, file } = await setUp(cluster, 3);
     const { child, ended } = startWorker(url, "--json");
-    await gedanken(["extract", file, "--queue", "--store", url]);
+    await gedanken(["extract", file, "--queue", "--row-by-row", "--store", url]);
     await recordsReach(url, 3);
 
     child.kill("SIGINT");

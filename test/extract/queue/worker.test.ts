@@ -31,7 +31,7 @@ describeQueue("the queue", () => {
   async function queued(size, options = {}) {
     const setting = await setUp(cluster, size);
     await setting.store.activate("note", (await setting.store.author("note", NOTE)).version);
-    const enqueue = () => enqueueDocuments(setting.url, [setting.file], options);
+    const enqueue = () => enqueueDocuments(setting.url, [setting.file], { rowByRow: true, ...options });
     await enqueue();
     return { ...setting, enqueue };
   }

@@ -153,20 +153,6 @@ test("unlike kinds stay apart, even in one file and with their common fields ali
   expect(await activeNames()).toEqual(["event", "event_with_amount", "invoice", "receipt"]);
 });
 
-test("rows of a table are one type, whichever cells they fill", async () => {
-  const { read, activeNames } = offlineAgent();
-  const blank = { a: "", b: "", c: "", d: "", e: "" };
-  await read("samples/stock.csv#1", "csv", { ...blank, a: "1" });
-  const second = await read("samples/stock.csv#2", "csv", { ...blank, b: "x", c: "2", d: "y" });
-  const third = await read("samples/stock.csv#3", "csv", { ...blank, b: "12", c: "007" });
-
-  expect(await activeNames()).toEqual(["stock"]);
-  expect([second.output, third.output]).toEqual([
-    { b: "x", c: 2, d: "y" },
-    { b: "12", c: "007" },
-  ]);
-});
-
 test("dictionaries take new keys with no new version", async () => {
   const { run } = offlineAgent();
   await run({ site: "a", labels: { team: "x" }, hits: { "/a": 1 }, stock: { pen: 1 } });

@@ -80,9 +80,9 @@ export const readWorkbook: FormatReader = async function* (bytes, context) {
       if (layout.conditionalFormats.some((id) => striking?.has(id)))
         note("Cells that a conditional format strikes out were read as plain ones.");
       const sheet = { name, label, note, layout, survey, texts, styles, headingLine };
-      for await (const entry of readSheet(sheet, { context, onCover: () => covers.push(sheet) })) {
+      for await (const entries of readSheet(sheet, { context, onCover: () => covers.push(sheet) })) {
         hasDocuments = true;
-        yield "reason" in entry ? { ...entry, reason: about(entry.reason) } : entry;
+        yield entries.map((entry) => ("reason" in entry ? { ...entry, reason: about(entry.reason) } : entry));
       }
     } catch (error) {
       if (label === undefined) throw error;
@@ -99,7 +99,7 @@ export const readWorkbook: FormatReader = async function* (bytes, context) {
 async function* readSheet(
   sheet: NamedSheet,
   { context: { header }, onCover }: { context: ReaderContext; onCover: () => void },
-): AsyncGenerator<FileEntry> {
+): AsyncGenerator<FileEntry[]> {
   const { name, label, note, layout } = sheet;
   const tally = new Tally();
   const filled = (batches: readonly TableRow[][]): number =>
@@ -113,7 +113,7 @@ async function* readSheet(
   const isShort = count <= SAMPLE_ROWS && (count > 0 || layout.overlay.length > 0);
   const kind = isShort && header !== false ? await kindOfSheet(head.flat(), { name, declared }) : "tables";
   if (kind === "notes") onCover();
-  else if (kind === "form") yield await readAsText(sheet);
+  else if (kind === "form") yield [await readAsText(sheet)];
   else {
     yield* readTable(all, { note, header, declared, sheet: label, isSheet: true });
     finishNotes(sheet, tally, layout.overlay.length > 0 ? ["text boxes or controls"] : []);

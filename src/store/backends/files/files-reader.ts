@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { GedankenError, isObject } from "../../../base/index.js";
 import type { SchemaObject } from "../../../schema/model/index.js";
 import { EMPTY_MANIFEST, type Manifest, type VersionId } from "../../versions/manifest.js";
@@ -9,7 +10,7 @@ import { format1Files, openFormat1Files } from "./format-1-files.js";
 import { JournalIndex, openJournalFile } from "./journal-file.js";
 import { parseLine } from "./json-lines.js";
 import type { Layout } from "./layout.js";
-import { readIfPresent } from "./read-file.js";
+import { listIfPresent, readIfPresent } from "./read-file.js";
 
 /** Reads need no lock: a file is either replaced whole or only grows. */
 export class FilesReader implements Reader {
@@ -48,6 +49,12 @@ export class FilesReader implements Reader {
 
   async readModule(version: VersionId): Promise<string> {
     return readRequired(this.layout.module(version));
+  }
+
+  async readMappings(): Promise<Map<string, string>> {
+    const { mappings } = this.layout;
+    const files = listIfPresent(mappings).filter((file) => /^[^.].*\.json$/.test(file));
+    return new Map(files.map((file) => [file, readIfPresent(join(mappings, file)) ?? ""]));
   }
 
   async openJournal(name: JournalName): Promise<Journal> {

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import type { SchemaObject } from "../../../schema/model/index.js";
@@ -87,6 +88,11 @@ export class FilesWriter extends FilesReader implements Writer {
     removeStaleStubs(layout, manifest);
     await syncFolder(layout.folder);
     if (existsSync(layout.inFlux)) await settleVersions(this);
+  }
+
+  async saveMapping(file: string, text: string): Promise<void> {
+    await this.#prepare(this.layout.mappings);
+    await replaceFile(join(this.layout.mappings, file), text);
   }
 
   async unlog(isGone: (entry: LogEntry) => boolean): Promise<void> {

@@ -13,6 +13,7 @@ export function layoutOf(folder: string) {
     gitignore: join(folder, ".gitignore"),
     gitattributes: join(folder, ".gitattributes"),
     schemas: join(folder, "schemas"),
+    mappings: join(folder, "mappings"),
     records: join(folder, "records"),
     // No type's name starts with an underscore, so these cannot be taken for the files of format 1.
     journals: {

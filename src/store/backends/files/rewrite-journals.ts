@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type EntryFilter, type JournalName, type Reader, type Rewrite, withJournal } from "../backend.js";
+import type { EntryFilter, JournalName, Reader, Rewrite } from "../backend.js";
 import type { Entry } from "../entries.js";
 import { openSuccessor, OWNER_ONLY, renameFile, syncFolder } from "./durable.js";
 import { format1Files } from "./format-1-files.js";
@@ -14,10 +14,12 @@ import { listIfPresent } from "./read-file.js";
  * while `ready` exists, readers take it and the staged texts, and the next writer finishes the job.
  */
 export async function rewriteJournals(reader: Reader, layout: Layout, rewrite: Rewrite): Promise<void> {
-  const stage = (name: JournalName, append: readonly Entry[] = []) =>
-    withJournal(reader, name, (journal) =>
-      writeJournal(layout, name, filtered(journal.read(), rewrite[name], append)),
+  const stage = async (name: JournalName, append: readonly Entry[] = []) => {
+    const journal = await reader.openJournal(name);
+    await writeJournal(layout, name, filtered(journal.read(), rewrite[name], append)).finally(() =>
+      journal.close(),
     );
+  };
   try {
     await stage("records", rewrite.append);
     await stage("texts");

@@ -14,6 +14,7 @@ export class MemoryBackend implements Backend, Writer {
   readonly folder = undefined;
   readonly #writes = new Mutex();
   readonly #schemas = new Map<string, string>();
+  readonly #mappings = new Map<string, string>();
   #log: string[] = [];
   readonly #locks = new Set<string>();
   #manifest = EMPTY_MANIFEST;
@@ -76,6 +77,14 @@ export class MemoryBackend implements Backend, Writer {
     this.#manifest = JSON.parse(JSON.stringify(manifest)) as Manifest;
     this.#log.push(...log.map((entry) => JSON.stringify(entry)));
     for (const version of dropped) this.#schemas.delete(label(version));
+  }
+
+  async readMappings(): Promise<Map<string, string>> {
+    return new Map(this.#mappings);
+  }
+
+  async saveMapping(file: string, text: string): Promise<void> {
+    this.#mappings.set(file, text);
   }
 
   async unlog(isGone: (entry: LogEntry) => boolean): Promise<void> {

@@ -1,5 +1,5 @@
 import { FORMAT_VERSION } from "../../versions/manifest.js";
-import { withJournal } from "../backend.js";
+import { withJournal } from "../journals.js";
 import type { Query } from "./database.js";
 import { insertEntries } from "./postgres-journal.js";
 import { PostgresWriter } from "./postgres-writer.js";
@@ -89,6 +89,13 @@ async function toFormat3(query: Query, location: string): Promise<void> {
   await query(
     `do $$ begin drop view if exists gedanken.records; exception when dependent_objects_still_exist then null; end $$`,
   );
+  await query("create table gedanken.mappings (file text primary key, mapping text not null)");
+  // Whoever may read or write the schemas may do so with the mappings.
+  const rights = await query<{ privilege: string; role: string }>(
+    `select privilege_type as privilege, case grantee when 0 then 'public' else grantee::regrole::text end as role
+     from aclexplode((select relacl from pg_class where oid = 'gedanken.schemas'::regclass))`,
+  );
+  for (const { privilege, role } of rights) await query(`grant ${privilege} on gedanken.mappings to ${role}`);
   const writer = new PostgresWriter(query, { location }, async () => 2);
   const manifest = await writer.readManifest();
   if (manifest.formatVersion < FORMAT_VERSION) await writer.saveManifest(manifest, []);

@@ -26,11 +26,12 @@ export async function openPostgresJournal(query: Query, name: JournalName): Prom
         yield rows.map(({ entry }) => entry);
     },
     async find(keys) {
-      // For many keys the planner would rather scan the table, and compare each row with each key.
-      const sql = `select entry from ${table} where position <= $2 and position in (
-        select found.position from unnest($1::text[]) as wanted (key),
+      // For many keys the planner would rather scan the table, and compare each row with each key. The array keeps it
+      // from a merge join over the whole table, and the inner select from a cost so high that it compiles the query.
+      const sql = `select entry from ${table} where position <= $2 and position = any(array(
+        select found.position from unnest((select $1::text[])) as wanted (key),
           lateral (select position from ${table} where keys @> array[wanted.key] offset 0) as found
-      ) order by position`;
+      )) order by position`;
       return (await query<JournalRow>(sql, [keys, end])).map(({ entry }) => entry);
     },
     tail: async () => ({ position: end, line: 0 }),

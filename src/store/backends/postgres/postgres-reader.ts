@@ -58,6 +58,14 @@ export class PostgresReader implements Reader {
     return undefined;
   }
 
+  async readMappings(): Promise<Map<string, string>> {
+    if ((await this.#format()) < 3) return new Map();
+    const rows = await this.query<{ file: string; mapping: string }>(
+      "select file, mapping from gedanken.mappings",
+    );
+    return new Map(rows.map(({ file, mapping }) => [file, mapping]));
+  }
+
   async openJournal(name: JournalName): Promise<Journal> {
     const format = await this.#format();
     if (format > 1) return openPostgresJournal(this.query, name);

@@ -1,10 +1,11 @@
 import type { SchemaObject } from "../../../schema/model/index.js";
+import type { LogEntry, Manifest, Version, VersionId } from "../../versions/manifest.js";
 import { storedManifest } from "../../versions/version-state.js";
-import { type Manifest, type Version, type VersionId, type LogEntry } from "../../versions/manifest.js";
 import type { JournalName, Rewrite, Writer } from "../backend.js";
-import type { Entry } from "../entries.js";
 import { digest } from "../digest.js";
-import { insertEntries, filterEntries } from "./postgres-journal.js";
+import type { Entry } from "../entries.js";
+import { isPack } from "../packs.js";
+import { filterEntries, insertEntries } from "./postgres-journal.js";
 import { PostgresReader } from "./postgres-reader.js";
 
 /** Works inside one transaction that holds the store's lock. */
@@ -42,15 +43,23 @@ export class PostgresWriter extends PostgresReader implements Writer {
       await this.query("insert into gedanken.log (entry) values ($1)", [JSON.stringify(entry)]);
   }
 
+  async saveMapping(file: string, text: string): Promise<void> {
+    await this.query("insert into gedanken.mappings (file, mapping) values ($1, $2)", [file, text]);
+  }
+
   async unlog(isGone: (entry: LogEntry) => boolean): Promise<void> {
-    const rows = await this.query<{ id: string; entry: LogEntry }>("select id, entry from gedanken.log");
+    const rows = await this.query<{ id: string; entry: LogEntry }>(
+      // A role that may only add to the log leaves it as it is.
+      "select id, entry from gedanken.log where has_table_privilege(tableoid, 'delete')",
+    );
     const ids = rows.flatMap(({ id, entry }) => (isGone(entry) ? id : []));
-    await this.query("delete from gedanken.log where id = any($1)", [ids]);
+    if (ids.length > 0) await this.query("delete from gedanken.log where id = any($1)", [ids]);
   }
 
   async append(name: JournalName, entries: readonly Entry[]): Promise<void> {
     await insertEntries(this.query, name, entries);
-    this.hasOutcome ||= entries.some(({ kind }) => kind === "outcome");
+    this.hasOutcome ||=
+      name === "records" && entries.some((entry) => entry.kind === "outcome" || isPack(entry));
   }
 
   async rewrite({ records, texts, append = [] }: Rewrite): Promise<void> {

@@ -1,8 +1,7 @@
-import type { JsonType } from "../../documents/profile/index.js";
 import { type JsonSchema, referenced, type SchemaObject } from "../../schema/model/index.js";
 
 /** Whether a schema's own `type`, `enum` or `const` leaves room for a value of this type. */
-export function takesType(schema: SchemaObject, type: JsonType): boolean {
+export function takesType(schema: SchemaObject, type: string): boolean {
   const listed = "const" in schema ? [schema.const] : schema.enum;
   const types = schema.type ?? listed?.map((value) => typeOfJson(value));
   if (types === undefined) return true;

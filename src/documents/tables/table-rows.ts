@@ -1,0 +1,42 @@
+import { groupBy } from "../../base/index.js";
+import { type FoundDocument, isFailure, type ReadFailure, type Row } from "../document.js";
+import { MAX_COLUMNS } from "../profile/shape.js";
+
+/** So many of a list's first items show whether they share a shape. */
+const SAMPLE_ITEMS = 200;
+const MIN_ALIKE_SHARE = 0.9;
+
+/** Tells the documents of one file that are rows of a table: those under a header, and a list's objects if they share a shape. */
+export class TableRows {
+  /** The keys that most of the list's items have. Empty where they share no shape. */
+  #core: readonly string[] | undefined;
+
+  /** For each of the file's batches in turn, each document as a row, if it is one. */
+  among(batch: readonly (FoundDocument | ReadFailure)[]): (Row | undefined)[] {
+    const rows = batch.map((found) => (isFailure(found) ? undefined : found.asRow));
+    const items = this.#core
+      ? []
+      : rows.flatMap((row) => (row && !row.columns ? row : [])).slice(0, SAMPLE_ITEMS);
+    if (items.length > 0) this.#core = coreKeys(items);
+    return rows.map((row) => (row?.columns || (row && hasCore(row, this.#core ?? [])) ? row : undefined));
+  }
+}
+
+function coreKeys(items: readonly Row[]): string[] {
+  const byKey = groupBy(
+    items.flatMap(({ value }) => Object.keys(value)),
+    (key) => key,
+  );
+  const core = [...byKey].flatMap(([key, { length }]) => (length * 2 > items.length ? key : []));
+  const keys = [...byKey.values()].flat().length;
+  // Two kinds of thing may share an id and a date.
+  const isMostlyCore = core.reduce((sum, key) => sum + (byKey.get(key)?.length ?? 0), 0) >= 0.75 * keys;
+  const alike = items.filter((item) => hasCore(item, core)).length;
+  return isMostlyCore && alike >= MIN_ALIKE_SHARE * items.length && byKey.size <= MAX_COLUMNS ? core : [];
+}
+
+function hasCore({ value }: Row, core: readonly string[]): boolean {
+  let shared = 0;
+  for (const key of core) if (Object.hasOwn(value, key)) shared++;
+  return shared * 2 > core.length;
+}

@@ -1,0 +1,231 @@
+import {
+  childPointer,
+  copyJson,
+  type DataPath,
+  EVERY_ITEM,
+  GedankenError,
+  getField,
+  groupBy,
+  isObject,
+  type JsonObject,
+  type JsonValue,
+  parsePointer,
+  setField,
+  showValue,
+  toPointer,
+} from "../../base/index.js";
+import { bareKey } from "../../documents/content/index.js";
+import {
+  alternativesOf,
+  convertScalar,
+  currencyKey,
+  splitUnit,
+  type Row,
+  type Spelling,
+  type Spellings,
+  type Wanted,
+  wantedBy,
+} from "../../documents/index.js";
+import {
+  compileMigration,
+  compileRewrite,
+  listFields,
+  type Migration,
+  type MigrationStep,
+  Outline,
+  pathAfter,
+  pathBefore,
+} from "../../evolution/index.js";
+import type { JsonSchema, SchemaObject } from "../../schema/model/index.js";
+import type { Mapping } from "../../store/index.js";
+
+const MAX_FIELDS = 20_000;
+
+export interface MappedRow {
+  readonly data: Record<string, unknown>;
+  /** The columns that no step has used or removed. */
+  readonly extras: JsonObject | undefined;
+}
+
+interface Column {
+  /** As this table spells it, and as the mapping does. */
+  readonly name: string;
+  readonly mapped: string;
+  /** Its key once the leading renames are made. Undefined if they remove it. */
+  readonly key: string | undefined;
+  readonly spelling: Spelling | undefined;
+  /** Only a model reads it. */
+  readonly isOnlyAsked: boolean;
+}
+
+/**
+ * Gives the function from a row to the record's data, with each cell converted by its column's spelling and its field's
+ * type. That function throws `migration_failed` or `invalid_document` for a row that it cannot map.
+ */
+export function compileMapping(
+  mapping: Mapping,
+  schema: SchemaObject,
+  table: { readonly columns: readonly string[]; readonly areKeys: boolean; readonly spellings: Spellings },
+): (row: Row) => MappedRow {
+  const names = namesIn(mapping, table.columns);
+  const outline = new Outline(schema);
+  const isField = (mapped: string): boolean =>
+    outline.at(pathAfter([mapped], mapping.steps)?.slice(0, 1) ?? [""]) !== undefined;
+  const asked = new Set(mapping.ask?.flatMap(({ columns }) => columns));
+  const { keys, steps } = foldRenames(
+    [...mapping.columns, ...mapping.columns.map(currencyKey)],
+    mapping.steps,
+  );
+  const columns = table.columns.map((name): Column => {
+    const mapped = names.get(name) ?? name;
+    const key = keys.has(mapped) ? keys.get(mapped) : mapped;
+    const isOnlyAsked =
+      asked.has(mapped) && pathAfter([mapped], mapping.steps)?.join() === mapped && !isField(mapped);
+    return { name, mapped, key, spelling: getField(table.spellings, name) ?? {}, isOnlyAsked };
+  });
+  const readers = columns.flatMap((column) =>
+    column.key === undefined || column.isOnlyAsked ? [] : cellReader(column),
+  );
+  const migrate = compileMigration(steps);
+  const converters = leavesOf(outline, schema).flatMap(({ path, wanted }) => {
+    const origin = pathBefore(path, mapping.steps);
+    const { name = "", spelling } = columns.find(({ mapped }) => mapped === origin?.[0]) ?? {};
+    const about = {
+      key: origin?.length === 1 ? name : path.at(-1),
+      spelling: origin?.length === 1 ? spelling : undefined,
+    };
+    return compileRewrite(path, (value) => (isScalar(value) ? convertScalar(value, wanted, about) : value));
+  });
+  const declared = new Set(Object.keys(schema.properties ?? {}));
+  const isFree =
+    declared.size === 0 || isObject(schema.additionalProperties) || "patternProperties" in schema;
+  const nulls = (schema.required ?? []).filter((key) => outline.child(key)?.types.includes("null"));
+
+  function cellReader(column: Column): (cell: JsonValue, into: Record<string, unknown>) => void {
+    const { name, mapped, key = "", spelling } = column;
+    const isScaled = steps.some(
+      (step, index) =>
+        (step.op === "scale" || (step.op === "convert" && step.to !== "string" && step.to !== "boolean")) &&
+        pathBefore(parsePointer(step.path), steps.slice(0, index))?.join() === key,
+    );
+    const field = outline.at(pathAfter([mapped], mapping.steps) ?? [""]);
+    const noteUnit =
+      spelling?.unit !== undefined &&
+      (isScaled || field?.types.some((type) => type === "number" || type === "integer")) &&
+      unitNoter(column);
+    return (cell, into) => {
+      if (noteUnit && typeof cell === "string") noteUnit(cell, into);
+      const value = isScaled && isScalar(cell) ? convertScalar(cell, NUMBER, { key: name, spelling }) : cell;
+      if (value !== undefined) setField(into, key, value);
+    };
+  }
+
+  /** The number alone would lose its currency, or mix shares with percentages. */
+  function unitNoter({ name, mapped, spelling }: Column) {
+    const beside = currencyKey(mapped);
+    const key = table.columns.includes(currencyKey(name)) ? undefined : keys.get(beside);
+    const expected = getField(mapping.spellings ?? {}, mapped)?.unit ?? spelling?.unit;
+    const isKept = key !== undefined && isField(beside);
+    return (cell: string, into: Record<string, unknown>): void => {
+      const unit =
+        splitUnit(cell)?.unit ??
+        (expected === "%" && /^-?\d*[.,]?\d*[1-9]/.test(cell) ? "no unit" : undefined);
+      if (unit === undefined) return;
+      if (unit !== expected && !(isKept && unit !== "%" && expected !== "%"))
+        throw new GedankenError(
+          "invalid_document",
+          `${showValue(cell)} in the column ${showValue(name)} has ${unit}, and ${expected === "mixed" ? "other cells have other units" : `the mapping is for ${expected}`}. Map ${childPointer("", beside)} to a field, or keep the column as text.`,
+        );
+      if (unit !== "%" && key !== undefined) setField(into, key, unit);
+    };
+  }
+
+  const read = columns.filter(({ key, isOnlyAsked }) => key !== undefined && !isOnlyAsked);
+  return ({ value }) => {
+    let data: Record<string, unknown> = {};
+    for (const [index, { name }] of read.entries()) {
+      const cell = getField(value, name);
+      // An empty cell is no value, but a list's item means its empty text.
+      if (cell !== undefined && (cell !== "" || table.areKeys))
+        readers[index]!(typeof cell === "object" ? (copyJson(cell) as JsonValue) : cell, data);
+    }
+    if (steps.length > 0) data = migrate(data) as typeof data;
+    for (const convert of converters) convert(data);
+    for (const key of nulls) data[key] ??= null;
+    let extras: Record<string, JsonValue> | undefined;
+    if (!isFree)
+      for (const key in data) if (!declared.has(key)) setField((extras ??= {}), key, data[key] as JsonValue);
+    if (extras === undefined) return { data, extras };
+    const own: typeof data = {};
+    for (const key in data) if (declared.has(key)) setField(own, key, data[key]);
+    return { data: own, extras };
+  };
+}
+
+const NUMBER: Wanted = { text: false, date: false, number: true, fraction: true, boolean: false };
+
+/** For each of a table's columns, the mapping's spelling of it. */
+export function namesIn(
+  { columns: mapped }: Pick<Mapping, "columns">,
+  columns: readonly string[],
+): Map<string, string> {
+  const free = groupBy(
+    mapped.filter((name) => !columns.includes(name)),
+    bareKey,
+  );
+  return new Map(
+    columns.map((name) => [name, mapped.includes(name) ? name : (free.get(bareKey(name))?.shift() ?? name)]),
+  );
+}
+
+/** Most steps only rename or remove a column, which costs nothing if the row is built under the new keys at once. */
+function foldRenames(
+  columns: readonly string[],
+  all: Migration,
+): { keys: Map<string, string | undefined>; steps: Migration } {
+  const keys = new Map<string, string | undefined>(columns.map((name) => [name, name]));
+  const holders = new Map(columns.map((name) => [name, name]));
+  const steps: MigrationStep[] = [];
+  const touched = new Set<string>();
+  for (const step of all) {
+    const pointers =
+      step.op === "move"
+        ? [step.from, step.to]
+        : [step.path, ...("fields" in step ? (step.fields ?? []) : [])];
+    const paths = pointers.map(parsePointer);
+    const [from = "", to] = paths.map(([key = ""]) => key);
+    const column = holders.get(from);
+    const isPlain =
+      (step.op === "move" || step.op === "remove") &&
+      paths.every((path) => path.length === 1 && !touched.has(path[0]!));
+    if (isPlain && column !== undefined && (to === undefined || !holders.has(to))) {
+      holders.delete(from);
+      keys.set(column, to);
+      if (to !== undefined) holders.set(to, column);
+    } else {
+      steps.push(step);
+      for (const [key = ""] of paths) touched.add(key);
+    }
+  }
+  return { keys, steps };
+}
+
+/** The places that take a scalar, but not every scalar. */
+function leavesOf(outline: Outline, root: SchemaObject): { path: DataPath; wanted: Wanted }[] {
+  const fields = listFields(outline, MAX_FIELDS).fields.map(({ path }) => path);
+  const paths = [...fields, ...fields.map((path) => [...path, EVERY_ITEM])];
+  return [...new Map(paths.map((path) => [toPointer(path), path])).values()].flatMap((path) => {
+    const alternatives = (outline.at(path)?.schemas ?? []).flatMap((schema) =>
+      alternativesOf(schema as JsonSchema, root),
+    );
+    const wanted = wantedBy(alternatives);
+    const isAny = alternatives.some(
+      (schema) => !["type", "enum", "const"].some((keyword) => keyword in schema),
+    );
+    return isAny || !Object.values(wanted).includes(true) ? [] : { path, wanted };
+  });
+}
+
+function isScalar(value: unknown): value is string | number | boolean {
+  return typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+}

@@ -1,0 +1,158 @@
+import {
+  copyJson,
+  formatIssues,
+  GedankenError,
+  type Issue,
+  parsePointer,
+  putValue,
+  toPointer,
+} from "../../base/index.js";
+import { formatFailures, OutputRun, runVerifiers } from "../../capabilities/index.js";
+import type { Row } from "../../documents/index.js";
+import { presentDocument } from "../../models/index.js";
+import type { OutputType } from "../../schema/index.js";
+import {
+  followPath,
+  isVetoed,
+  loadOutputType,
+  type Mapping,
+  type Migrator,
+  Migrators,
+  type NewRecord,
+  pendingDraft,
+  schemaOf,
+  type StoreCore,
+  takeSnapshot,
+  VersionConflict,
+} from "../../store/index.js";
+import {
+  activeVersion,
+  label,
+  stampedVersion,
+  stampOf,
+  type Version,
+  type VersionId,
+} from "../../store/versions/index.js";
+import { compileMapping, type MappedRow } from "./compile-mapping.js";
+import type { RowAnswers } from "./field-asker.js";
+import { mapSideBySide, type RowFailure } from "./table-work.js";
+
+export interface RowRecord extends NewRecord {
+  readonly row: Row;
+  readonly type: OutputType;
+  readonly output: unknown;
+}
+
+/** A mapping, and the version that it leads to. */
+export interface Lead {
+  readonly mapping: Mapping;
+  readonly version: Version;
+}
+
+/** Turns rows into records of the type as it is now: through a mapping, and then through the type's later migrations. */
+export class RowMapper {
+  /** What records are written under. */
+  readonly type: OutputType;
+  readonly #map: (row: Row) => MappedRow;
+  readonly #asked: VersionId | undefined;
+  readonly #migrator: Migrator;
+
+  private constructor(type: OutputType, map: (row: Row) => MappedRow, from: Version, migrator: Migrator) {
+    this.type = type;
+    this.#map = map;
+    this.#asked = from.version === type.version ? undefined : from;
+    this.#migrator = migrator;
+  }
+
+  /** With `isTrial`, the version is the run's own, and is not followed. Throws `version_conflict` if it is withdrawn. */
+  static async open(
+    core: StoreCore,
+    { mapping, version: stamp }: Lead,
+    table: Parameters<typeof compileMapping>[2],
+    { isTrial = false } = {},
+  ): Promise<RowMapper> {
+    const snapshot = await takeSnapshot(core);
+    const { manifest } = snapshot;
+    const from = stampedVersion(manifest, stampOf(stamp));
+    const waiting =
+      from?.status === "draft"
+        ? from.stage === "pending"
+          ? from
+          : pendingDraft(manifest, from.name)
+        : undefined;
+    const target = isTrial ? from : (waiting ?? activeVersion(manifest, from?.name ?? ""));
+    if (from === undefined || target === undefined || isVetoed(from))
+      throw new VersionConflict(`${label(stamp)} was withdrawn while the table was read`);
+    const map = compileMapping(mapping, await schemaOf(snapshot, from), table);
+    const migrator = await new Migrators(snapshot, from.name).between(from.version, target.version);
+    return new RowMapper(await loadOutputType(core, snapshot, target), map, from, migrator);
+  }
+
+  /** `answers` are a model's, for the mapping's asked fields. Without them, as in a trial, `unasked` may be missing. */
+  map(row: Row, answers: RowAnswers | undefined, unasked: readonly string[] = []): RowRecord | RowFailure {
+    const { type } = this;
+    try {
+      const { data: own, extras } = this.#map(row);
+      for (const [pointer, value] of answers?.values ?? [])
+        putValue(own, parsePointer(pointer), copyJson(value));
+      const data = this.#asked ? this.#migrator.migrate(own) : own;
+      const verdict = type.validate(data);
+      const issues = verdict.ok
+        ? undefined
+        : verdict.issues.filter(
+            ({ code, path }) =>
+              code !== "missing_field" || !unasked.some((pointer) => `${pointer}/`.startsWith(`${path}/`)),
+          );
+      if (issues?.length)
+        return {
+          row,
+          kind: kindOf(issues),
+          reason: `The row does not fit ${label(type)}:\n${formatIssues(issues)}`,
+        };
+      const doubts = answers?.doubts.map((doubt) => ({
+        ...doubt,
+        path: toPointer(followPath(parsePointer(doubt.path), this.#migrator.steps) ?? []),
+      }));
+      return {
+        row,
+        type,
+        asked: this.#asked,
+        data,
+        extras,
+        doubts,
+        output: verdict.ok ? verdict.value : undefined,
+        passed: type.source,
+      };
+    } catch (error) {
+      if (!(error instanceof GedankenError) || !["migration_failed", "invalid_document"].includes(error.code))
+        throw error;
+      return { row, kind: kindOf(error.issues) || error.code, reason: error.message };
+    }
+  }
+}
+
+/** The records that pass the verifiers. `onFailure` is told of the others. */
+export async function verified(
+  run: OutputRun,
+  records: readonly RowRecord[],
+  { concurrency, onFailure }: { concurrency: number; onFailure: (failure: RowFailure) => void },
+): Promise<readonly RowRecord[]> {
+  if (run.settings.verifiers.length === 0) return records;
+  const results = await mapSideBySide(records, concurrency, ({ row, type, output }) =>
+    runVerifiers(run, { type, output, prompt: () => presentDocument(row) }),
+  );
+  return records.filter(({ row }, index) => {
+    const failures = results[index] ?? [];
+    if (failures.length === 0) return true;
+    onFailure({
+      row,
+      kind: failures.map(({ verifier }) => verifier).join(),
+      reason: `These checks failed:\n${formatFailures(failures)}`,
+    });
+    return false;
+  });
+}
+
+function kindOf(issues: readonly Issue[] = []): string {
+  return [...new Set(issues.map(({ code, path }) => `${code} ${path.replaceAll(/\/\d+/g, "/*")}`))].join();
+}

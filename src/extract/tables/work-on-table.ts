@@ -1,0 +1,172 @@
+import { codeOf, messageOf } from "../../base/index.js";
+import type { ReadFailure, Row, Spellings } from "../../documents/index.js";
+import type { Background } from "../../documents/profile/index.js";
+import {
+  columnsKey,
+  coreOf,
+  findMapping,
+  neverAsked,
+  saveOutcomes,
+  takeSnapshot,
+  VersionConflict,
+} from "../../store/index.js";
+import { stampOf, type VersionId } from "../../store/versions/index.js";
+import type { DocumentOutcome } from "../document-work.js";
+import { FileClaim } from "../sync/file-claim.js";
+import { type StoredRows, storeRows, viewOf } from "./store-rows.js";
+import { FailedRows, type TableWork } from "./table-work.js";
+import { someRows, type Table } from "./table.js";
+import { type TableVerdict, writeMapping } from "./write-mapping.js";
+
+/** Of the rows that its mapping fails, a table may have this many asked one by one. The rest fail. */
+const SHARE = { ofRows: 0.01, least: 3, most: 100 };
+/** A longer table that the model does not map is asked row by row only if the user says so. */
+const MAX_UNMAPPED_ROWS = 1000;
+/** A refresh of so few rows that have no mapping asks for their new fields as it would of any document. */
+const FEW_ROWS = 100;
+
+export type TableEvent =
+  | StoredRows
+  | { readonly kind: "mapping"; readonly file: string; readonly version: VersionId }
+  | { readonly kind: "skipped"; readonly rows: number; readonly reason: string }
+  | { readonly kind: "failed"; readonly failures: readonly ReadFailure[] }
+  | { readonly kind: "answered"; readonly row: Row; readonly outcome: DocumentOutcome }
+  /** The caller has each of these extracted as a document. */
+  | { readonly kind: "left"; readonly rows: readonly Row[]; readonly background: Background };
+
+/**
+ * Does a table's work, for `extract` and for a worker. The mapping in force takes what rows it can. If there is none, or
+ * it fails too many, the model writes one. Throws what would fail every table alike.
+ */
+export async function* workOnTable(table: Table, work: TableWork): AsyncGenerator<TableEvent, void, void> {
+  try {
+    yield* mapTable(table, work);
+  } catch (error) {
+    if (!["mapping_broken", "version_conflict", "invalid_document"].includes(codeOf(error) ?? ""))
+      throw error;
+    yield failure(table, error instanceof VersionConflict ? `${error.reason} Run again.` : messageOf(error));
+  }
+}
+
+/** The mapping that a table's rows can be stored through with no request. */
+export async function mappingFor(
+  table: Table,
+  work: Pick<TableWork, "store" | "type" | "refresh" | "redo" | "rowByRow" | "models">,
+) {
+  const snapshot = await takeSnapshot(coreOf(work.store));
+  const usesMappings = !work.rowByRow || work.models.code === "all";
+  const found = usesMappings
+    ? await findMapping(snapshot, { ...table, columns: table.profile.columns }, work.type)
+    : undefined;
+  if (found?.version === undefined) return undefined;
+  const lacksFields =
+    work.refresh &&
+    !work.redo &&
+    found.state === "active" &&
+    (await neverAsked(snapshot, stampOf(found.version))).length > 0;
+  return { ...found, version: found.version, by: found.file, lacksFields };
+}
+
+async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEvent, void, void> {
+  const core = coreOf(work.store);
+  const isCode = work.models.code === "all";
+  const share = Math.min(SHARE.most, Math.max(SHARE.least, Math.ceil(table.profile.rows * SHARE.ofRows)));
+  let found = await mappingFor(table, work);
+  // Of the runs that meet new columns together, one asks, and the others then find its mapping.
+  const claim = found
+    ? undefined
+    : await FileClaim.take(core, `columns ${columnsKey(table.profile.columns)}`, work.isOpen);
+  let failed = new FailedRows();
+  let verdict: TableVerdict | undefined;
+  let left = table;
+  try {
+    found ??= claim && (await mappingFor(table, work));
+    if (!work.isOpen()) return;
+    const { notes, spellings } = viewOf(table, found?.mapping, work);
+    for (const note of notes) work.onNote?.(note);
+    const background = rowBackground(table, spellings);
+    if (found && !found.lacksFields) {
+      await claim?.leave();
+      yield* storeRows(table, { ...found, failed }, work);
+      left = someRows(table, failed.sources);
+      if (!work.isOpen()) return;
+      if (left.count <= (isCode ? 0 : share))
+        return yield* leftOver(table, failed, { share, background, isCode });
+    } else if (!found && work.refresh && !work.redo && !isCode && table.count <= FEW_ROWS) {
+      for await (const rows of table.rows()) yield { kind: "left", rows, background };
+      return;
+    }
+
+    let first: Row | undefined;
+    for await (const rows of left.rows()) if ((first = rows[0]) !== undefined) break;
+    if (first === undefined) return;
+    verdict = await writeMapping(left, first, work, found && { mapping: found.mapping, failed });
+    await claim?.leave();
+
+    if (verdict.kind === "mapped") {
+      const { file, version, trial, mapping } = verdict;
+      if (file !== undefined) yield { kind: "mapping", file, version };
+      const tried = mapping.ask?.length ? undefined : { source: trial.source, failed: trial.failed.sources };
+      yield* storeRows(
+        left,
+        { ...verdict, by: file ?? found?.by ?? verdict.by, failed: (failed = new FailedRows()), tried },
+        work,
+      );
+      if (work.isOpen()) yield* leftOver(table, failed, { share, background, isCode });
+    } else if (verdict.kind === "skipped") {
+      const { reason: skipped, model } = verdict;
+      for await (const rows of left.rows())
+        await saveOutcomes(
+          core,
+          rows.map((document) => ({ records: [], skipped, model, document, redo: work.redo })),
+        );
+      yield { kind: "skipped", rows: left.count, reason: skipped };
+    } else if (verdict.kind === "unmapped") {
+      const rows = verdict.trial?.failed ?? failed;
+      if (rows.sources.size === left.count) yield* leftOver(table, rows, { share, background, isCode });
+      else yield failure(table, `No mapping was found for its ${left.count} rows. ${verdict.reason}`);
+    } else {
+      // A refresh stores nothing of a whole answer, so that row is asked for its new fields like the others.
+      const isDone = !work.refresh || work.redo === true;
+      if (isDone) yield { kind: "answered", row: verdict.row, outcome: verdict.outcome };
+      if (left.count > MAX_UNMAPPED_ROWS && !work.rowByRow)
+        return yield failure(
+          table,
+          `The model did not map it, and its ${left.count} rows would cost a request each. Try a stronger model, or allow that with --row-by-row.`,
+        );
+      const { source } = verdict.row;
+      for await (const rows of left.rows())
+        yield { kind: "left", rows: rows.filter((row) => !isDone || row.source !== source), background };
+    }
+  } finally {
+    await claim?.leave();
+  }
+}
+
+/** What a row that is asked by itself is told of its table. */
+export function rowBackground({ name, profile }: Table, spellings: Spellings): Background {
+  return { kindId: name, isProse: false, keys: profile.columns, spellings, isFamiliar: true };
+}
+
+/** Code has no other way to read a row than a mapping, so it is not asked. */
+function* leftOver(
+  table: Table,
+  { first, sources }: FailedRows,
+  { share, background, isCode }: { share: number; background: Background; isCode: boolean },
+): Generator<TableEvent, void, void> {
+  const asked = first.filter(({ kind }) => kind !== "ask" && kind !== "refresh").slice(0, isCode ? 0 : share);
+  const failures = first.flatMap((each) =>
+    asked.includes(each) ? [] : { ...each.row, reason: each.reason },
+  );
+  if (failures.length > 0) yield { kind: "failed", failures };
+  if (sources.size > first.length)
+    yield failure(
+      table,
+      `${sources.size - first.length} more of its rows failed than the ${first.length} that are named.`,
+    );
+  if (asked.length > 0) yield { kind: "left", rows: asked.map(({ row }) => row), background };
+}
+
+function failure({ name, file }: Table, reason: string): TableEvent {
+  return { kind: "failed", failures: [{ source: name, file, reason }] };
+}

@@ -1,0 +1,158 @@
+import { formatIssues, GedankenError, messageOf } from "../../base/index.js";
+import { bareKey } from "../../documents/content/index.js";
+import type { StoreCore } from "../core.js";
+import { headVersion } from "../gate/pending-draft.js";
+import { isVetoed } from "../gate/vetoes.js";
+import { schemaOf } from "../modules/migration-between.js";
+import { type Snapshot, transact, type Transaction } from "../snapshot.js";
+import { type Actor, logEntry } from "../versions/actor.js";
+import type { Manifest, Version } from "../versions/manifest.js";
+import { stampedVersion } from "../versions/stamps.js";
+import { isOvertaken, label, versionsOf } from "../versions/versions.js";
+import { type Mapping, mappingIssues, mappingText, parseMapping } from "./mapping.js";
+
+/** A list's items may lack a key that others had, but not this share of all the keys. */
+const MAX_MISSING_KEYS = 0.25;
+
+export interface StoredMapping {
+  /** From the store's folder, such as `mappings/order.1.json`. */
+  readonly file: string;
+  readonly mapping: Mapping;
+  /** The version that it leads to, under the name and number that it has now. */
+  readonly version: Version | undefined;
+  /** `withdrawn`: a person has rejected, rolled back or retired its version. `replaced`: a later one has its columns. */
+  readonly state: "active" | "pending" | "withdrawn" | "replaced";
+}
+
+export interface BrokenMapping {
+  readonly file: string;
+  readonly reason: string;
+}
+
+/** Oldest first. */
+export async function listMappings(
+  snapshot: Snapshot,
+): Promise<{ mappings: StoredMapping[]; broken: BrokenMapping[] }> {
+  const { manifest, backend } = snapshot;
+  const mappings: StoredMapping[] = [];
+  const broken: BrokenMapping[] = [];
+  for (const [name, text] of await backend.readMappings()) {
+    const file = `mappings/${name}`;
+    try {
+      const verdict = parseMapping(JSON.parse(text.replace(/^\uFEFF/, "")));
+      if (!verdict.ok) throw new SyntaxError(`\n${formatIssues(verdict.issues)}`);
+      const mapping = verdict.value;
+      const version = stampedVersion(manifest, { ...mapping, name: mapping.type });
+      mappings.push({ file, mapping, version, state: stateOf(manifest, version) });
+    } catch (error) {
+      broken.push({ file, reason: `${file} is no valid mapping. Mend or remove it: ${messageOf(error)}` });
+    }
+  }
+  const order = ({ version }: StoredMapping): string => version?.createdAt ?? "";
+  mappings.sort(
+    (a, b) => order(a).localeCompare(order(b)) || a.file.localeCompare(b.file, "en", { numeric: true }),
+  );
+  const identity = ({ version, mapping }: StoredMapping): string =>
+    `${version?.name} ${columnsKey(mapping.columns)}`;
+  const latest = new Map(
+    mappings.flatMap((each) => (each.state === "active" ? [[identity(each), each]] : [])),
+  );
+  return {
+    mappings: mappings.map((each) =>
+      each.state === "active" && latest.get(identity(each)) !== each ? { ...each, state: "replaced" } : each,
+    ),
+    broken,
+  };
+}
+
+/** A mapping is reviewed with its version, so it stands and falls with that. */
+function stateOf(manifest: Manifest, version: Version | undefined): StoredMapping["state"] {
+  if (version === undefined || isVetoed(version) || !headVersion(manifest, version.name)) return "withdrawn";
+  if (version.status !== "draft") return "active";
+  // A draft that waited for review is open again once a later one has taken in its changes.
+  const heir =
+    version.stage === "pending"
+      ? version
+      : versionsOf(manifest, version.name).findLast(
+          (later) =>
+            later.version > version.version &&
+            later.base === version.base &&
+            (later.stage === "pending" || later.status !== "draft"),
+        );
+  if (heir === undefined || isVetoed(heir) || isOvertaken(manifest, heir)) return "withdrawn";
+  return heir.status === "draft" ? "pending" : "active";
+}
+
+interface TableShape {
+  readonly columns: readonly string[];
+  /** They are the keys of a list's items. */
+  readonly areKeys: boolean;
+}
+
+/** The latest mapping in force for a table, of any type or of `name`. Throws if a person's edit has broken one. */
+export async function findMapping(
+  snapshot: Snapshot,
+  { columns, areKeys }: TableShape,
+  name?: string,
+): Promise<StoredMapping | undefined> {
+  const { mappings, broken } = await listMappings(snapshot);
+  if (broken[0] !== undefined) throw new GedankenError("mapping_broken", broken[0].reason);
+  const usable = mappings.filter(
+    ({ state, version }) =>
+      (state === "active" || state === "pending") && version?.name === (name ?? version?.name),
+  );
+  const covers = ({ mapping }: StoredMapping): boolean => {
+    const known = new Set(mapping.columns.map(bareKey));
+    return (
+      columns.every((key) => known.has(bareKey(key))) && columns.length >= known.size * (1 - MAX_MISSING_KEYS)
+    );
+  };
+  const found =
+    usable.findLast(({ mapping }) => columnsKey(mapping.columns) === columnsKey(columns)) ??
+    (areKeys ? usable.findLast(covers) : undefined);
+  const fault = found && (await faultOf(snapshot, found));
+  if (fault) throw new GedankenError("mapping_broken", fault);
+  return found;
+}
+
+/** Why a mapping does not lead to its version, if it does not. */
+export async function faultOf(
+  snapshot: Snapshot,
+  { file, mapping, version }: StoredMapping,
+): Promise<string | undefined> {
+  const issues = version ? mappingIssues(mapping, await schemaOf(snapshot, version)) : [];
+  return version && issues.length > 0
+    ? `${file} does not lead to ${label(version)}. Mend it:\n${formatIssues(issues)}`
+    : undefined;
+}
+
+/** Equal for tables with the same columns, in any order or case. */
+export function columnsKey(columns: readonly string[]): string {
+  return JSON.stringify(columns.map(bareKey).sort());
+}
+
+/** Writes the mapping under its type's next number, and gives its file. */
+export async function addMapping(
+  { backend, manifest }: Transaction,
+  mapping: Mapping,
+  actor: Actor,
+): Promise<string> {
+  const { type: name, version, reason = "" } = mapping;
+  const file = nextMappingFile(name, (await backend.readMappings()).keys());
+  await backend.saveMapping(file, mappingText(mapping));
+  await backend.saveManifest(manifest, [
+    logEntry(actor, { event: "mapped", name, version, reason, mapping: `mappings/${file}` }),
+  ]);
+  return `mappings/${file}`;
+}
+
+export function saveMapping(core: StoreCore, mapping: Mapping, actor: Actor): Promise<string> {
+  return transact(core, (transaction) => addMapping(transaction, mapping, actor));
+}
+
+export function nextMappingFile(name: string, files: Iterable<string>): string {
+  const numbers = [...files].map((file) =>
+    file.startsWith(`${name}.`) ? Number.parseInt(file.slice(name.length + 1)) || 0 : 0,
+  );
+  return `${name}.${Math.max(0, ...numbers) + 1}.json`;
+}

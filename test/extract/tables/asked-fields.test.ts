@@ -1,0 +1,114 @@
+import { scriptedModel } from "gedanken/testing";
+import { expect, test } from "vitest";
+import { everythingIn, reply } from "../../support/store.js";
+import { exportOf, mapCall, shop, STEPS } from "./support.js";
+
+const ask = [{ fields: ["/category"], columns: ["Item"] }];
+const categoryOf = (item) => (Number(item.split(" ")[1]) % 2 ? "food" : "tools");
+const goods = (rows, distinct, first?) => exportOf(rows, (n) => ({ Item: `Item ${n % distinct}` }), first);
+const inputsIn = ({ prompt }) =>
+  [...prompt.matchAll(/^(\d+)\. (\{.*\})$/gm)].map(([, n, cells]) => ({
+    n: Number(n),
+    ...JSON.parse(cells),
+  }));
+
+/** Maps the table, and judges its items. `tamper` changes the answers of each reply. */
+function judge(tamper = (answers, _number) => answers) {
+  const asked = [];
+  const model = scriptedModel((request) => {
+    if (request.tools.some(({ name }) => name === "map_rows")) return reply(mapCall(STEPS, { ask }));
+    const inputs = inputsIn(request);
+    const answers = inputs.map(({ n, Item }) => ({ n, category: categoryOf(Item) }));
+    return reply({ tool: "answer_rows", input: { answers: tamper(answers, asked.push(inputs)) } });
+  });
+  return { model, asked };
+}
+
+test("a field that needs judgement is asked for many rows a request, once for each distinct input, with only its columns", async () => {
+  const { run, records, write } = await shop({ "a.csv": goods(3000, 250) });
+  const { model, asked } = judge();
+
+  expect(await run({ model })).toMatchObject({ recorded: 3000, failed: [], usage: { requests: 1 + 3 } });
+  write("b.csv", goods(300, 251, 5000));
+  expect(await run({ model })).toMatchObject({ recorded: 300, usage: { requests: 1 } });
+
+  expect(
+    asked
+      .flat()
+      .map(({ Item }) => String(Item))
+      .sort(),
+  ).toEqual(Array.from({ length: 251 }, (_, n) => `Item ${n}`).sort());
+  expect(Object.keys(asked[0][0])).toEqual(["n", "Item"]);
+  const [first, second] = await records();
+  expect([first.data.category, second.data.category, first.extras]).toEqual(["food", "tools", undefined]);
+});
+
+test("an input that a reply skips, doubles or answers wrongly is asked again, and no other is", async () => {
+  const { run, data } = await shop({ "a.csv": goods(10, 10) });
+  const spoil = ([, b, c, d, ...rest]) => [
+    b,
+    { ...b, category: "food" },
+    { ...c, category: "toys" },
+    { ...d, doubt: "Could be either." },
+    ...rest,
+    { n: 99, category: "food" },
+  ];
+  const { model, asked } = judge((answers, number) => (number === 1 ? spoil(answers) : answers));
+
+  expect(await run({ model })).toMatchObject({ recorded: 10, failed: [] });
+
+  expect(asked[1].map(({ Item }) => Item)).toEqual(["Item 1", "Item 2", "Item 3"]);
+  expect((await data()).map(({ category }) => category).slice(0, 3)).toEqual(["food", "tools", "food"]);
+});
+
+test("a row that is never answered fails with that reason, and a doubt is kept", async () => {
+  const { run, records } = await shop({ "a.csv": goods(3, 10) });
+  const { model } = judge((answers, number) =>
+    number === 1 ? [{ ...answers[1], doubt: "Could be either." }, answers[2]] : [],
+  );
+
+  expect((await run({ model })).failed).toEqual([
+    { source: "a.csv#1", reason: expect.stringMatching(/asked 3 times.*\/category.*no answer/) },
+  ]);
+  expect((await records())[0].doubts).toMatchObject([{ path: "/category", message: "Could be either." }]);
+});
+
+test("the budget holds, what was answered is stored, and the next run pays only for the rest", async () => {
+  const { run, records } = await shop({ "a.csv": goods(500, 500) });
+  const { model, asked } = judge();
+
+  expect(await run({ model, maxRequests: 3 })).toMatchObject({
+    recorded: 200,
+    stopped: "max_requests",
+    usage: { requests: 3 },
+  });
+  expect(await run({ model })).toMatchObject({ recorded: 300, skipped: 200, usage: { requests: 3 } });
+
+  expect(asked.flat()).toHaveLength(500);
+  expect(await records()).toHaveLength(500);
+});
+
+test("answers outlast a run that dies before it stores a row", async () => {
+  const { run } = await shop({ "a.csv": goods(300, 300) });
+  const dying = judge((answers, number) => {
+    if (number === 3) throw new Error("Gone.");
+    return answers;
+  });
+  await expect(run({ model: dying.model, concurrency: 1 })).rejects.toThrow("Gone.");
+
+  expect(await run({ model: judge().model })).toMatchObject({ recorded: 300, usage: { requests: 1 } });
+});
+
+test("an erasure takes the kept answers along", async () => {
+  const { run, records, store, storeFolder } = await shop({ "a.csv": goods(2, 2) });
+  await run({
+    model: judge((answers) =>
+      answers.map((each) => ({ ...each, ...(each.n === 1 && { doubt: "Bought by Lovelace." }) })),
+    ).model,
+  });
+  expect(await everythingIn(store, storeFolder)).toContain("Lovelace");
+
+  await store.eraseRecord((await records())[0].id);
+
+  expect(await everythingIn(store, storeFolder)).not.toContain("Lovelace");
+});
