@@ -60,9 +60,7 @@ export class SharedPool {
   }
 
   async #open(): Promise<Pool> {
-    const { default: pg } = await import("pg").catch((error: unknown) => {
-      throw missingPeer(error, "Postgres", "pg@8");
-    });
+    const { default: pg } = await importPg();
     const pool = new pg.Pool({
       connectionString: this.#url,
       fallback_application_name: "gedanken",
@@ -76,5 +74,13 @@ export class SharedPool {
     return pool
       .on("error", () => {})
       .on("connect", (client) => client.on("error", () => this.lostClients.add(client)));
+  }
+}
+
+async function importPg(): Promise<typeof import("pg")> {
+  try {
+    return await import("pg");
+  } catch (error) {
+    throw missingPeer(error, "Postgres", "pg@8");
   }
 }
