@@ -1,4 +1,4 @@
-/** The `code` of each error that gedanken throws. docs/errors.md gives the causes. A release may add codes. */
+/** The `code` of each error that gedanken throws. docs/reference/errors.md gives the causes. A release may add codes. */
 export type ErrorCode =
   | "aborted"
   | "ambiguous_type"

@@ -107,7 +107,7 @@ afterAll(() => rmSync(project, { recursive: true, force: true }));
 
 /** Type-checks the code under a heading of the page, and leaves it as `name`.js. */
 async function compileRecipe(heading, name) {
-  const section = readFileSync(`${ROOT}docs/agent-stacks.md`, "utf8").split(`\n## ${heading}\n`)[1];
+  const section = readFileSync(`${ROOT}docs/guides/agent-stacks.md`, "utf8").split(`\n## ${heading}\n`)[1];
   writeFileSync(join(project, `${name}.ts`), /```ts fragment\n(.*?)```/s.exec(section)[1]);
   const flags = ["--module", "nodenext", "--strict", "--skipLibCheck", "--types", "node"];
   await run(project, `${ROOT}node_modules/.bin/tsc`, `${name}.ts`, ...flags);

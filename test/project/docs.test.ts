@@ -9,7 +9,9 @@ import { answerCall, authorCall, reply } from "../support/store.js";
 import { runProgram, userProject } from "../support/user-project.js";
 
 const read = (file) => readFileSync(join(ROOT, file), "utf8");
-const manual = readdirSync(`${ROOT}docs`).flatMap((file) => (file.endsWith(".md") ? `docs/${file}` : []));
+const manual = readdirSync(`${ROOT}docs`, { recursive: true, encoding: "utf8" }).flatMap((file) =>
+  file.endsWith(".md") ? `docs/${file.replaceAll("\\", "/")}` : [],
+);
 const pages = ["README.md", ...manual];
 
 /** A block fenced as `ts fragment` is not a whole program. */
@@ -67,11 +69,14 @@ test.each(pages)("the links of %s lead somewhere", (page) => {
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
-test("the README lists every page of the manual", () => {
-  expect(manual.filter((page) => !read("README.md").includes(`](${page})`))).toEqual([]);
+test("the index lists every page of the manual", () => {
+  const INDEX = "docs/README.md";
+  const unlisted = manual.filter((page) => !read(INDEX).includes(`](${page.slice("docs/".length)})`));
+
+  expect(unlisted).toEqual([INDEX]);
 });
 
-test("docs/errors.md and ErrorCode list the codes that the source throws, and no others", () => {
+test("docs/reference/errors.md and ErrorCode list the codes that the source throws, and no others", () => {
   const UNION = "base/error-code.ts";
   const sources = readdirSync(`${ROOT}src`, { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith(".ts") && file !== UNION)
@@ -81,7 +86,7 @@ test("docs/errors.md and ErrorCode list the codes that the source throws, and no
     ...codesIn(source, /new GedankenError\(\s*"([a-z_]+)"/g),
     ...codesIn(source, /extends GedankenError.*?super\(\s*"([a-z_]+)"/gs),
   ]);
-  const listed = codesIn(read("docs/errors.md"), /^\| `([a-z_]+)`/gm);
+  const listed = codesIn(read("docs/reference/errors.md"), /^\| `([a-z_]+)`/gm);
 
   expect([...new Set(thrown)].filter((code) => !listed.includes(code))).toEqual([]);
   expect(listed.filter((code) => !sources.some((source) => source.includes(`"${code}"`)))).toEqual([]);

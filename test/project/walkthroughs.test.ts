@@ -13,7 +13,7 @@ const compile = (cwd, file) => node([`${ROOT}node_modules/typescript/bin/tsc`, .
 test("the tutorial's steps work in order, and print what it shows", async () => {
   const cwd = userProject();
 
-  expectPageToWork("docs/tutorial.md", cwd);
+  expectPageToWork("docs/start/dataset.md", cwd);
 
   expect(await compile(cwd, "revenue.ts")).toMatchObject({ status: 0, stdout: "" });
 });
@@ -30,7 +30,7 @@ describePostgres("the page for teams", () => {
     writeFileSync(join(cwd, "package.json"), JSON.stringify({ type: "module" }));
     gitIn(cwd)("init --initial-branch main");
 
-    expectPageToWork("docs/teams.md", cwd, { PRODUCTION: await cluster.createDatabase() });
+    expectPageToWork("docs/guides/teams.md", cwd, { PRODUCTION: await cluster.createDatabase() });
 
     expect(await compile(cwd, "output_models/index.ts")).toMatchObject({ status: 0, stdout: "" });
   });

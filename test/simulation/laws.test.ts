@@ -1,4 +1,4 @@
-// Runs seeded sequences of a user's actions against the reference, and checks the laws of docs/records.md after each.
+// Runs seeded sequences of a user's actions against the reference, and checks the laws of docs/reference/records.md after each.
 // `npm run simulate` runs it for long. SIMULATION_STEPS and SIMULATION_SEED choose how long, and which sequences.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

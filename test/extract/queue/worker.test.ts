@@ -85,7 +85,7 @@ describeQueue("the queue", () => {
     await expect(drain(asWorker)).rejects.toThrow(/Grant the role.*gedanken_queue/);
     await sql(
       url,
-      /grant usage on schema gedanken_queue[^`]*/.exec(readFileSync("docs/postgres.md", "utf8"))[0],
+      /grant usage on schema gedanken_queue[^`]*/.exec(readFileSync("docs/guides/postgres.md", "utf8"))[0],
     );
 
     expect(await enqueueDocuments(asWorker, [file], { redo: true })).toMatchObject({ queued: 3 });
