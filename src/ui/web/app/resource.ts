@@ -51,11 +51,12 @@ export function useFetch<Data>(path: string, revision = ""): Resource<Data> {
       .then(({ data, error }) => {
         if (request.current !== mine) return;
         request.current = undefined;
-        // A failed reload keeps what is on the page, and with it whatever the user has typed there.
+        // A failed reload keeps what is on the page, and whatever the user has typed there, unless the thing is gone.
+        const isGone = error?.code === "unknown_record" || error?.code === "unknown_type";
         setState((last) => ({
           path: mine.path,
           error,
-          data: data ?? (last.path === mine.path ? last.data : undefined),
+          data: data ?? (last.path === mine.path && !isGone ? last.data : undefined),
         }));
         if (mine.isOutdated) reload();
       });
