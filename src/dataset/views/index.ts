@@ -9,6 +9,6 @@ export type { GridRow, Neighbours, TableSlice } from "./table/row-index.js";
 export type { RowFilter, TableQuery } from "./table/row-query.js";
 export type { FieldCount } from "./types/field-tally.js";
 export type { RecordSample, RecordSurvey } from "./types/record-surveyor.js";
-export { type TypeHeading, typeRevision } from "./types/type-heading.js";
+export { reviewedRevision, type TypeHeading } from "./types/type-heading.js";
 export type { VersionState, VersionView } from "./types/version-views.js";
 export type { UnrecordedDocument } from "./unrecorded-documents.js";

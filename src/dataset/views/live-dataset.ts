@@ -15,7 +15,13 @@ import { currentVersion, versionsByName } from "../../store/versions/index.js";
 import { LiveType, PATIENCE_MS, type ScanProgress } from "./live-type.js";
 import type { RowFilter } from "./table/row-query.js";
 import { type RecordSurvey, RecordSurveyor } from "./types/record-surveyor.js";
-import { candidatesOf, type TypeHeading, typeHeading, typeRevision } from "./types/type-heading.js";
+import {
+  candidatesOf,
+  reviewedRevision,
+  type TypeHeading,
+  typeHeading,
+  typeRevision,
+} from "./types/type-heading.js";
 import { type VersionView, versionViews } from "./types/version-views.js";
 import { type UnrecordedDocuments, unrecordedDocuments } from "./unrecorded-documents.js";
 
@@ -88,7 +94,7 @@ export class LiveDataset {
     return {
       summary,
       candidates: await candidatesOf(this.#core, summary),
-      revision: typeRevision(snapshot.manifest, name),
+      revision: await reviewedRevision(snapshot, name),
       versions: await versionViews(snapshot, name, await this.#store.log(name)),
       survey: live.survey ?? new RecordSurveyor(snapshot, name, {}).survey,
     };

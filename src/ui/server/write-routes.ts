@@ -2,7 +2,7 @@ import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { GedankenError, invalidOption } from "../../base/index.js";
 import { parseCorrections, requireRecord } from "../../dataset/index.js";
-import { type LiveDataset, typeRevision } from "../../dataset/views/index.js";
+import { type LiveDataset, reviewedRevision } from "../../dataset/views/index.js";
 import {
   confirmRecord,
   coreOf,
@@ -40,10 +40,10 @@ export function writeRoutes(store: Store, dataset: LiveDataset, { isReadOnly }: 
     shape: z.ZodType<Body>,
   ) => {
     const body = await bodyOf(context, shape);
-    if (body.revision === typeRevision((await takeSnapshot(core)).manifest, name)) return body;
+    if (body.revision === (await reviewedRevision(await takeSnapshot(core), name))) return body;
     throw new GedankenError(
       "type_changed",
-      `The versions of ${name} have changed since you looked, so nothing was done. Cancel, and look at them again.`,
+      `Nothing was done: a version of ${name} was added, changed or edited by hand since you looked. Cancel, and look again.`,
     );
   };
 

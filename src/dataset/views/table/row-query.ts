@@ -38,7 +38,7 @@ export interface PackedRow {
 export const ROW_FILTERS = {
   all: (row) => !row.isHeld,
   doubts: (row) => !row.isHeld && row.doubts.length > 0,
-  unreviewed: (row) => !row.isHeld && !row.isConfirmed && row.corrected.length === 0,
+  unreviewed: (row) => !row.isHeld && !row.isConfirmed,
   confirmed: (row) => row.isConfirmed,
   corrected: (row) => row.corrected.length > 0,
   misfits: (row) => !row.isHeld && row.isMisfit,

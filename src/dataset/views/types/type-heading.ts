@@ -3,6 +3,7 @@ import {
   type FieldCandidate,
   inspectModule,
   listCandidates,
+  listMappings,
   type Snapshot,
   type StoreCore,
 } from "../../../store/index.js";
@@ -56,4 +57,14 @@ export function typeRevision(manifest: Manifest, name: string): string {
     versionState(manifest, each),
   ]);
   return createHash("sha256").update(JSON.stringify(states)).digest("base64url").slice(0, 16);
+}
+
+/** Like `typeRevision`, and also changes with a hand edit of a module or a mapping: all that a person decides on. */
+export async function reviewedRevision(snapshot: Snapshot, name: string): Promise<string> {
+  const hash = createHash("sha256").update(typeRevision(snapshot.manifest, name));
+  for (const version of versionsOf(snapshot.manifest, name))
+    hash.update((await inspectModule(snapshot, version)).source ?? "");
+  for (const { version, mapping } of (await listMappings(snapshot)).mappings)
+    if (version?.name === name) hash.update(JSON.stringify(mapping));
+  return hash.digest("base64url").slice(0, 16);
 }

@@ -6,6 +6,7 @@ import { RecordPage } from "../record/record-page.js";
 import { TablePage } from "../table/table-page.js";
 import { adoptKey } from "./api.js";
 import { DocumentsPage } from "./documents-page.js";
+import { useNotices } from "./notices.js";
 import { OverviewPage } from "./overview-page.js";
 import { AppContext, useFetch } from "./resource.js";
 import { queryOf, useAddress } from "./router.js";
@@ -15,7 +16,6 @@ import { Awaited, Blank } from "./states.js";
 import { TypePage } from "./type-page.js";
 
 const POLL_MS = 1000;
-const TOAST_MS = 4000;
 const WRONG_KEY =
   "Each start of gedanken ui makes a new key. Open the address that it printed in your terminal.";
 
@@ -27,20 +27,13 @@ function App() {
   const url = useAddress();
   const resource = useFetch<AppOverview>("/api/types");
   const { data: overview, error, reload } = resource;
-  const [toast, setToast] = useState<{ message: string }>();
+  const { announce, notices } = useNotices();
   const [isHelpOpen, setHelpOpen] = useState(false);
-  const state = useMemo(
-    () => overview && { overview, refresh: reload, announce: (message: string) => setToast({ message }) },
-    [overview?.revision],
-  );
+  const state = useMemo(() => overview && { overview, refresh: reload, announce }, [overview?.revision]);
   useEffect(() => {
     const timer = setInterval(() => document.hidden || reload(), POLL_MS);
     return () => clearInterval(timer);
   }, []);
-  useEffect(() => {
-    const timer = setTimeout(() => setToast(undefined), TOAST_MS);
-    return () => clearTimeout(timer);
-  }, [toast]);
   useShortcuts({ "?": () => setHelpOpen(true) });
   // Memoized, so that a poll which finds no change redraws nothing.
   const page = useMemo(() => pageAt(url), [url]);
@@ -69,9 +62,7 @@ function App() {
           {page}
         </main>
       </div>
-      <div class="toast" role="status">
-        {toast && <p>{toast.message}</p>}
-      </div>
+      {notices}
       {isHelpOpen && <ShortcutHelp onClose={() => setHelpOpen(false)} />}
     </AppContext.Provider>
   );

@@ -2,13 +2,13 @@ import { createContext } from "preact";
 import { useCallback, useContext, useEffect, useRef, useState } from "preact/hooks";
 import type { AppOverview } from "../../index.js";
 import { type ApiError, asApiError, callApi } from "./api.js";
+import type { Announce } from "./notices.js";
 
 export interface AppState {
   readonly overview: AppOverview;
   /** Asks for the overview now, which reloads every resource if the store has changed. */
   readonly refresh: () => void;
-  /** Tells the user, and screen readers, what has just happened. */
-  readonly announce: (message: string) => void;
+  readonly announce: Announce;
 }
 
 export const AppContext = createContext<AppState | undefined>(undefined);

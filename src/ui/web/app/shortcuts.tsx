@@ -2,7 +2,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { Dialog } from "./dialog.js";
 
 const HELP = {
-  Everywhere: { "?": "Show these keys" },
+  Everywhere: { "?": "Show these keys", z: "Undo what the last notice tells of" },
   "In a table": {
     "/": "Search",
     "j k": "Next or previous row",
@@ -16,7 +16,8 @@ const HELP = {
     "+ -": "Zoom the page",
     e: "Correct this value, to the selected text if there is any",
     u: "Correct it to the reading that its doubt offers",
-    w: "Withdraw its correction",
+    w: "Undo its correction",
+    "i Delete": "Insert a row above this one, or remove this row",
     c: "Confirm the record, and go on",
     "[ ]": "Previous or next record",
     Esc: "Back to the table",
@@ -24,7 +25,9 @@ const HELP = {
 };
 
 /** Runs the handler that `event.key` names, unless the user is typing, or a dialog or an editor is open. */
-export function useShortcuts(handlers: Readonly<Record<string, (() => void) | false | undefined>>): void {
+export function useShortcuts(
+  handlers: Readonly<Record<string, ((event: KeyboardEvent) => void) | false | undefined>>,
+): void {
   useLayoutEffect(() => {
     const listener = (event: KeyboardEvent) => {
       // Many keyboards need AltGr, which some report as Ctrl and Alt, for a bracket.
@@ -36,7 +39,7 @@ export function useShortcuts(handlers: Readonly<Record<string, (() => void) | fa
         document.querySelector("dialog[open], :popover-open, .editor") === null && handlers[event.key];
       if (!handler) return;
       event.preventDefault();
-      handler();
+      handler(event);
     };
     addEventListener("keydown", listener);
     return () => removeEventListener("keydown", listener);
