@@ -1,2 +1,2 @@
 /** As in package.json, which a bundle does not have. */
-export const VERSION = "0.2.0";
+export const VERSION = "0.3.0";
