@@ -4,6 +4,7 @@ import { Command, CommanderError } from "commander";
 import { codeOf, GedankenError, messageOf, VERSION } from "../base/index.js";
 import { COMMANDS } from "./commands.js";
 import { applyConfig } from "./config-file.js";
+import { helpExample } from "./help-example.js";
 import { failOnShortWrites, paint, plain, progress } from "./print.js";
 
 const FAILED = 1;
@@ -38,6 +39,7 @@ async function main(args: string[]): Promise<void> {
       "after",
       "\nStart with `gedanken extract FOLDER`. `gedanken COMMAND --help` lists a command's options.",
     )
+    .addHelpText("afterAll", ({ command }) => helpExample(command))
     .hook("preAction", (_, command) => applyConfig(command))
     .exitOverride();
   const words = args[0] === "help" ? [...args.slice(1), "--help"] : args;

@@ -48,7 +48,7 @@ export function modelOption(): Option {
 
 export function silenceOption(): Option {
   const help =
-    "give up on a model that sends nothing for this long (default: 180, and 600 for Ollama and xAI)";
+    "give up on a model that sends nothing for this long (default: 180, and 600 for Ollama, Bedrock, Gemini and xAI)";
   return new Option("--silence <seconds>", help).argParser(positiveNumber);
 }
 
