@@ -33,6 +33,7 @@ export type ErrorCode =
   | "key_refused"
   | "limit_exceeded"
   | "manifest_damaged"
+  | "mapping_broken"
   | "merge_conflict"
   | "migration_failed"
   | "missing_decision"

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
@@ -20,12 +20,12 @@ const PACKAGES = [
   "@types/express@5",
 ];
 
-/** By the heading of its recipe: how each framework is pointed at the loopback server. */
+/** By the name of its recipe: how each framework is pointed at the loopback server. */
 const STACKS = {
-  "LangChain and LangGraph": `import { ChatOpenAI } from "@langchain/openai";
+  langchain: `import { ChatOpenAI } from "@langchain/openai";
     const model = new ChatOpenAI({ model: "local", apiKey: "none", configuration: { baseURL: url } });`,
-  Mastra: `const model = { id: "local/local", url, apiKey: "none" };`,
-  "The OpenAI Agents SDK": `import { OpenAIProvider } from "@openai/agents";
+  mastra: `const model = { id: "local/local", url, apiKey: "none" };`,
+  "openai-agents": `import { OpenAIProvider } from "@openai/agents";
     const model = await new OpenAIProvider({ baseURL: url, apiKey: "none", useResponses: false }).getModel("local");`,
 };
 
@@ -105,21 +105,21 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(project, { recursive: true, force: true }));
 
-/** Type-checks the code under a heading of the page, and leaves it as `name`.js. */
-async function compileRecipe(heading, name) {
-  const section = readFileSync(`${ROOT}docs/guides/agent-stacks.md`, "utf8").split(`\n## ${heading}\n`)[1];
-  writeFileSync(join(project, `${name}.ts`), /```ts fragment\n(.*?)```/s.exec(section)[1]);
+/** Copies a recipe out of the installed package, type-checks it, and leaves it as `name`.js. */
+async function compileRecipe(name) {
+  copyFileSync(
+    join(project, `node_modules/gedanken/examples/frameworks/${name}.ts`),
+    join(project, `${name}.ts`),
+  );
   const flags = ["--module", "nodenext", "--strict", "--skipLibCheck", "--types", "node"];
   await run(project, `${ROOT}node_modules/.bin/tsc`, `${name}.ts`, ...flags);
 }
 
-describe.each(Object.keys(STACKS))("the recipe for %s", (heading) => {
-  const name = heading.replaceAll(" ", "-");
-
+describe.each(Object.keys(STACKS))("the recipe for %s", (name) => {
   beforeAll(async () => {
-    writeFileSync(join(project, `${name}.main.js`), program(`${name}.js`, STACKS[heading]));
-    writeFileSync(join(project, `${name}.contract.js`), contractProgram(`${name}.js`, STACKS[heading]));
-    await compileRecipe(heading, name);
+    writeFileSync(join(project, `${name}.main.js`), program(`${name}.js`, STACKS[name]));
+    writeFileSync(join(project, `${name}.contract.js`), contractProgram(`${name}.js`, STACKS[name]));
+    await compileRecipe(name);
   });
 
   async function play(replies, file = "main", ...args) {
@@ -145,7 +145,7 @@ describe.each(Object.keys(STACKS))("the recipe for %s", (heading) => {
   }
 
   const sdkRefusal = { error: expect.stringContaining("hand_in not found"), requests: 1 };
-  hostContract(playContract, heading.includes("OpenAI") ? { unknownTool: sdkRefusal } : {});
+  hostContract(playContract, name === "openai-agents" ? { unknownTool: sdkRefusal } : {});
 
   test("a model that repeats arguments which are not JSON gets four requests", async () => {
     const { error, requests } = await playContract("plain", Array(12).fill(call("final_result", "{oops")));
@@ -188,7 +188,7 @@ describe.each(Object.keys(STACKS))("the recipe for %s", (heading) => {
 describe("the recipe for A2A, through the SDK's client", () => {
   let seen;
   beforeAll(async () => {
-    await compileRecipe("A2A", "a2a");
+    await compileRecipe("a2a");
     seen = JSON.parse(await run(project, process.execPath, "a2a-client.js"));
   });
 

@@ -1,4 +1,4 @@
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -42,7 +42,9 @@ describe.each(Object.keys(SOURCES))("installed from %s", (source) => {
   });
 
   test("the CLI does the main job, under the shipped verifiers", async () => {
-    cpSync(`${ROOT}examples/inbox`, join(project, "inbox"), { recursive: true });
+    cpSync(join(project, "node_modules/gedanken/examples/inbox"), join(project, "inbox"), {
+      recursive: true,
+    });
 
     const { recorded, failed } = JSON.parse(
       await cli("extract", "inbox", "--verifier", "node_modules/gedanken/verifiers", "--json"),
@@ -52,6 +54,15 @@ describe.each(Object.keys(SOURCES))("installed from %s", (source) => {
     expect(await cli("show", "invoice", "--format", "ts")).toContain("export interface Invoice {\n  /**");
     expect(await cli("check")).toContain(`${recorded} records: all agree`);
   });
+
+  test.each(readdirSync(`${ROOT}examples`).filter((file) => file.endsWith(".ts")))(
+    "examples/%s runs where it is installed",
+    async (file) => {
+      expect(
+        await run(project, "npx", "--offline", "jiti", `node_modules/gedanken/examples/${file}`),
+      ).not.toBe("");
+    },
+  );
 
   test.each(Object.entries(ENTRY_POINTS))(
     "%s loads by import and by require, with no optional peer",

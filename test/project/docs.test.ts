@@ -1,11 +1,9 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Command } from "commander";
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/commands.js";
-import { anthropicServer } from "../support/anthropic-server.js";
 import { gedanken, node, ROOT } from "../support/cli.js";
-import { objectOf, text } from "../support/schemas.js";
-import { answerCall, authorCall, reply } from "../support/store.js";
 import { runProgram, userProject } from "../support/user-project.js";
 
 const read = (file) => readFileSync(join(ROOT, file), "utf8");
@@ -23,14 +21,7 @@ const samples = pages.flatMap((page) =>
   })),
 );
 
-test.each(samples)("sample $number of $page runs", async ({ page, source }) => {
-  if (page === "README.md") {
-    await anthropicServer([
-      reply(authorCall("person", objectOf({ born: text })), answerCall("person", { born: "1815" })),
-      reply(authorCall("person", objectOf({ name: text })), answerCall("person", { name: "Ada Lovelace" })),
-    ]);
-  }
-
+test.each(samples)("sample $number of $page runs", async ({ source }) => {
   const { status, stderr } = await runProgram(source);
 
   expect(status, stderr).toBe(0);
@@ -86,7 +77,7 @@ test("docs/reference/errors.md and ErrorCode list the codes that the source thro
     ...codesIn(source, /new GedankenError\(\s*"([a-z_]+)"/g),
     ...codesIn(source, /extends GedankenError.*?super\(\s*"([a-z_]+)"/gs),
   ]);
-  const listed = codesIn(read("docs/reference/errors.md"), /^\| `([a-z_]+)`/gm);
+  const listed = codesIn(read("docs/reference/errors.md"), /^- `([a-z_]+)`:/gm);
 
   expect([...new Set(thrown)].filter((code) => !listed.includes(code))).toEqual([]);
   expect(listed.filter((code) => !sources.some((source) => source.includes(`"${code}"`)))).toEqual([]);
@@ -109,4 +100,20 @@ test.each(commands)("docs/cli.md has every option of %s", async (name) => {
 
   expect(options).toContain("--help");
   expect(options.filter((option) => !shared.includes(option) && !row.includes(option))).toEqual([]);
+});
+
+test.each(commands)("the help of %s ends in an example that the command accepts", async (name) => {
+  const { stdout } = await gedanken([...name.split(" "), "--help"]);
+  const [, example] = /\nExample:\n {2}gedanken (.+?)(?: < \S+)?\n$/.exec(stdout);
+  const words = example.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ""));
+  const command = new Command().exitOverride();
+  (await COMMANDS.find((listed) => listed.name === words[0]).load()).define(command);
+  const reached = [];
+  for (const each of command.commands.length > 0 ? command.commands : [command])
+    each.action(() => void reached.push(each));
+
+  command.parse(words.slice(1), { from: "user" });
+
+  expect(example.startsWith(`${name} `)).toBe(true);
+  expect(reached).toHaveLength(1);
 });

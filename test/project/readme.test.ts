@@ -4,15 +4,24 @@ import { expect, test } from "vitest";
 import { gedanken, ROOT } from "../support/cli.js";
 import { storeAt } from "../support/store.js";
 import { temporaryFolder } from "../support/temporary-folder.js";
+import { runProgram } from "../support/user-project.js";
 
 const readme = readFileSync(`${ROOT}README.md`, "utf8");
+const [agentOutput, startOutput] = [...readme.matchAll(/```text\n(.*?)```/gs)].map(([, text]) => text);
 
 function checkout() {
   const cwd = temporaryFolder();
-  for (const folder of ["examples/inbox", "examples/deliveries", "output_models"])
+  for (const folder of ["examples/inbox", "examples/deliveries", "examples/april", "output_models"])
     cpSync(`${ROOT}${folder}`, join(cwd, folder), { recursive: true });
   return cwd;
 }
+
+test("the first program is examples/agent.ts, and writes the module that the README shows", async () => {
+  const [, program] = /```ts\n(.*?)```/s.exec(readme);
+
+  expect(readFileSync(`${ROOT}examples/agent.ts`, "utf8")).toContain(program);
+  expect((await runProgram(program)).stdout).toContain(agentOutput);
+});
 
 test("npm start prints the lines that the README shows, and the commands after it work", async () => {
   const cwd = checkout();
@@ -25,10 +34,7 @@ test("npm start prints the lines that the README shows, and the commands after i
   }
 
   expect(printed).toMatch(/gedanken ui --store sample_models\n$/);
-  const shown = /```text\n(.*?)```/s
-    .exec(readme)[1]
-    .split("\n")
-    .filter((line) => line !== "…");
+  const shown = startOutput.split("\n").filter((line) => line !== "…");
   expect(printed.split("\n")).toEqual(expect.arrayContaining(shown));
   const next = [...readme.matchAll(/^npx gedanken ((?!extract|ui)[^#\n]+?) *#/gm)].map(([, line]) =>
     line.split(" "),

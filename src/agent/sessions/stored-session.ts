@@ -15,7 +15,7 @@ import type { Pause } from "../pauses/pause.js";
 /** Format 2 adds `files` to a user's message. */
 const FORMAT_VERSION = 2;
 
-/** A session as every back end keeps it. docs/reference/sessions.md describes it, and a change needs a new `formatVersion`. */
+/** A session as every back end keeps it. docs/internals/store-format.md describes it, and a change needs a new `formatVersion`. */
 export interface StoredSession {
   readonly formatVersion: number;
   readonly id: string;
