@@ -14,9 +14,8 @@ test("a provider's package that is not installed gets the command that installs 
   for (const name of readdirSync("node_modules").filter((name) => name !== "@ai-sdk"))
     symlinkSync(resolve("node_modules", name), join(folder, "node_modules", name), "junction");
   const program = `
-    const { openModels } = await import("./models/index.js");
-    const request = { messages: [], settings: {}, signal: new AbortController().signal };
-    await openModels("groq:any").request(request).catch((error) => console.log(error.code, error.message));`;
+    const { Agent } = await import("./index.js");
+    await new Agent({ model: "groq:any" }).run("Hello").catch((error) => console.log(error.code, error.message));`;
 
   const printed = execFileSync(process.execPath, ["--input-type=module", "-e", program], { cwd: folder });
 

@@ -33,12 +33,12 @@ describe.each(Object.keys(SOURCES))("installed from %s", (source) => {
   });
   afterAll(() => rmSync(project, { recursive: true, force: true }));
 
-  test("it brings no more packages than version 0.1 did", async () => {
-    const [_project, ...packages] = (await run(project, "npm", "ls", "--all", "--parseable"))
-      .trim()
-      .split("\n");
+  test("it brings no more packages than version 0.1 does", async () => {
+    // What `ai` brings is the same for both, and changes with its releases.
+    const packages = JSON.parse(await run(project, "npm", "query", "#gedanken *:not(#ai, #ai *)"));
 
-    expect(packages.length).toBeLessThanOrEqual(83);
+    expect(packages.map(({ name }) => name)).toContain("sucrase");
+    expect(packages.length).toBeLessThanOrEqual(72);
   });
 
   test("the CLI does the main job, under the shipped verifiers", async () => {

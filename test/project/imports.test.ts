@@ -31,8 +31,8 @@ test("importing gedanken loads no provider, database or document library", async
   ]);
 });
 
-test("gedanken list loads the argument parser alone", async () => {
-  expect(await packagesLoadedBy(CLI, "list")).toEqual(["commander"]);
+test("gedanken list loads no package", async () => {
+  expect(await packagesLoadedBy(CLI, "list")).toEqual([]);
 });
 
 test("the version in the code is that of package.json", () => {

@@ -17,12 +17,17 @@ const OLDEST_ZOD = "4.6.7";
 refuseOldZod((z as Partial<typeof z>).core?.version);
 
 function refuseOldZod(version: { major: number; minor: number; patch: number } | undefined): void {
-  const found = version ? `${version.major}.${version.minor}.${version.patch}` : "3";
-  if (found.localeCompare(OLDEST_ZOD, "en", { numeric: true }) >= 0) return;
+  const parts = version ? [version.major, version.minor, version.patch] : [3];
+  // A numeric `localeCompare` would load collation data, which slows every start.
+  const lead = OLDEST_ZOD.split(".").reduce(
+    (lead, oldest, index) => lead || parts[index]! - Number(oldest),
+    0,
+  );
+  if (lead >= 0) return;
   const remedy = version ? "" : '\nCode that was written for Zod 3 can then import "zod/v3".';
   throw new GedankenError(
     "unsupported_zod",
-    `gedanken needs Zod ${OLDEST_ZOD} or later, and this project has Zod ${found}. Run: npm install zod@^${OLDEST_ZOD}${remedy}`,
+    `gedanken needs Zod ${OLDEST_ZOD} or later, and this project has Zod ${parts.join(".")}. Run: npm install zod@^${OLDEST_ZOD}${remedy}`,
   );
 }
 

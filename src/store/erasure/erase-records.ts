@@ -74,7 +74,7 @@ async function rewriteFor({
   ))
     texts.set(
       hash,
-      await textWithOnly(
+      textWithOnly(
         text,
         siblings
           .get(hash)

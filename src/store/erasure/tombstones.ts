@@ -11,6 +11,7 @@ import {
   scalarsOf,
   valueAt,
 } from "../../base/index.js";
+import { locateValues } from "../../documents/index.js";
 import { Outline } from "../../evolution/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import { digest } from "../backends/digest.js";
@@ -192,8 +193,7 @@ export function liftTombstones(core: StoreCore, ids: readonly string[]): Promise
 }
 
 /** Of a document with an erased record: only the stretches of its text that state the values of its other records. */
-export async function textWithOnly(text: string, records: readonly unknown[]): Promise<string> {
-  const { locateValues } = await import("../../documents/index.js");
+export function textWithOnly(text: string, records: readonly unknown[]): string {
   const spans = locateValues(records, text).flatMap((value) => value.spans);
   return [
     ...new Set(spans.sort((a, b) => a.start - b.start).map(({ start, end }) => text.slice(start, end))),

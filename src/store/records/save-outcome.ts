@@ -237,7 +237,7 @@ async function planOutcome(planning: Planning, given: NewOutcome): Promise<Outco
     const values = hasErased && records.map(({ data, extras }) => [data, extras]);
     entries.push(
       values
-        ? { kind: "text", id, hash, text: await textWithOnly(text, values) }
+        ? { kind: "text", id, hash, text: textWithOnly(text, values) }
         : { kind: "text", id, hash, text, value: document?.value },
     );
   }

@@ -1,4 +1,5 @@
 import { isSameJson, scalarsOf, valueAt } from "../../base/index.js";
+import { locateValues } from "../../documents/index.js";
 import type { OutcomeEntry, WrittenRecord } from "../backends/entries.js";
 import type { Snapshot } from "../snapshot.js";
 import { requireVersion } from "../versions/versions.js";
@@ -29,7 +30,6 @@ export async function upholdCorrections(
   );
   const [fit, model] = [await reader.fit(record), await reader.fit(record, [])];
   const [oldFit, oldModel] = before ? [await reader.fit(before), await reader.fit(before, [])] : [];
-  const { locateValues } = await import("../../documents/index.js");
   const isStated = (value: unknown) =>
     scalarsOf(value).length > 0 && locateValues([value], text ?? "").every(({ spans }) => spans.length > 0);
   const upheld = (fit.corrections ?? []).filter(({ change, state, slots = [], original, offered }) => {
