@@ -1,4 +1,5 @@
 // JSON, pointers, exact numbers, issues, errors and option checks. Knows nothing of schemas.
+export { bareKey } from "./bare-key.js";
 export { type DataPath, destinationOf, EVERY_ITEM, isSamePath, type Move, originOf } from "./data-path.js";
 export type { ErrorCode } from "./error-code.js";
 export { parseExactJson } from "./exact-json.js";
@@ -36,7 +37,7 @@ export { refuseUnknownOptions } from "./refuse-unknown-options.js";
 export { Semaphore } from "./semaphore.js";
 export { comparableText, fieldsOf } from "./succession/fields.js";
 export { findSuccessors, isSameThing } from "./succession/find-successors.js";
-export { inferKey, isText, isUnique } from "./succession/infer-key.js";
+export { inferKey, isText, isUnique, rankAsId } from "./succession/infer-key.js";
 export { type SpanAttributes, type SpanFacts, traced } from "./tracing.js";
 export { putValue, valueAt } from "./value-at.js";
 export { VERSION } from "./version.js";

@@ -6,7 +6,7 @@ import { reloadOutputType } from "../store/index.js";
 import { label } from "../store/versions/index.js";
 import type { AnsweringRun } from "./engine/answering-run.js";
 import type { Call } from "./engine/call-outcome.js";
-import type { Answer, Capability } from "./engine/capability.js";
+import type { Answer, Capability, VerifierDoubt } from "./engine/capability.js";
 import {
   alreadyAnswered,
   FINAL_RESULT,
@@ -55,9 +55,9 @@ export function fixedOutput(
       let reply: readonly Call[] = [];
       let answer: Answer | undefined;
 
-      async function verify(output: unknown): Promise<void> {
+      async function verify(output: unknown, raised: VerifierDoubt[]): Promise<void> {
         const type = outputType ?? standIn;
-        const failures = await runChecks({ settings: { verifiers }, info }, { type, output });
+        const failures = await runChecks({ settings: { verifiers }, info }, { type, output, raised });
         if (failures.length === 0) return;
         if (++failedAttempts > maxRetries)
           throw new AttemptsExhaustedError(failedAttempts, {
@@ -84,8 +84,14 @@ export function fixedOutput(
               `Mend it and call ${FINAL_RESULT} again.`,
             );
           }
-          if (verifiers.length > 0) await verify(verdict.value);
-          answer = { output: verdict.value, outputType, awaitingReview: false };
+          const doubts: VerifierDoubt[] = [];
+          if (verifiers.length > 0) await verify(verdict.value, doubts);
+          answer = {
+            output: verdict.value,
+            outputType,
+            awaitingReview: false,
+            ...(doubts.length > 0 && { doubts }),
+          };
           return "Accepted.";
         },
       });

@@ -14,7 +14,7 @@ export {
   type OutputToolInput,
   type ValidAnswer,
 } from "./dynamic-output/output-run.js";
-export { MEND_ANSWER, refusalFor } from "./dynamic-output/refusals.js";
+export { checksFailed, countFailure, MEND_ANSWER, refusalFor } from "./dynamic-output/refusals.js";
 export { DYNAMIC_OUTPUT, startRun } from "./dynamic-output/start-run.js";
 export type { AnswerTask, TableTask } from "./engine/answering-run.js";
 export {
@@ -83,6 +83,7 @@ export {
   isVerifier,
   runChecks,
   runVerifiers,
+  type VerifiedRun,
   type Verifier,
   type VerifierInput,
   type VerifierResult,

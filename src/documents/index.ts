@@ -5,7 +5,6 @@ export { fitPicture } from "./attachments/fit-picture.js";
 export { convertScalar, type Wanted, wantedBy } from "./content/convert-scalar.js";
 export { alternativesOf, declaredProperty, takesType } from "./content/json-types.js";
 export type { Spellings } from "./content/read-content.js";
-export { bareKey } from "./content/words.js";
 export { isPlaceholder, type Spelling } from "./content/written.js";
 export { countDocuments, digestOf, isSlowToRead } from "./count-documents.js";
 export { oneByOne } from "./decode.js";
@@ -34,7 +33,6 @@ export { characterMap } from "./pdf/character-map.js";
 export { mapPdf, type PdfBox } from "./pdf/map-pdf.js";
 export { renderPages } from "./pdf/render-pages.js";
 export { bareKeysOf } from "./profile/likeness.js";
-export { readRows, TableProfile } from "./profile/table-profile.js";
 export { findBatches, findDocuments, readDocuments } from "./read-input.js";
 export {
   checkReadOptions,

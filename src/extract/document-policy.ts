@@ -1,4 +1,5 @@
 // What extraction asks of the core: any number of answers from a reply, stored as the outcome of a document.
+import { bareKey } from "../base/index.js";
 import {
   type Accepted,
   ADDS_ONLY,
@@ -14,7 +15,6 @@ import {
   ToolRetry,
   unfit,
 } from "../capabilities/index.js";
-import { bareKey } from "../documents/index.js";
 import type { Document } from "../documents/index.js";
 import type { Background } from "../documents/profile/index.js";
 import type { OutputType } from "../schema/index.js";

@@ -60,6 +60,7 @@ export { confirmRecord, excludeRecord } from "./records/edit-record.js";
 export { noteFailures, type OpenFailure, openFailures } from "./records/failures.js";
 export { type FillableRecord, fillRecords, readFillable } from "./records/fill-records.js";
 export { Fold, historyOf, type KnownDocument, type OutcomeSummary } from "./records/fold.js";
+export { findJournalRecords } from "./records/journal-records.js";
 export {
   findRecord,
   lostCorrections,

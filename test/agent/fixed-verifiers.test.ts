@@ -3,8 +3,8 @@ import { scriptedModel } from "gedanken/testing";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { number, objectOf } from "../support/schemas.js";
-import { publish, storeAt } from "../support/store.js";
 import { answer, call, collect, decide, refundTool } from "./script.js";
+import { answerCall, folderStore, publish, reply, runScript, storeAt } from "../support/store.js";
 
 const Refund = z.object({ amount: z.number() });
 const atMost50 = {
@@ -79,4 +79,23 @@ test("verifiers that could never run are refused", () => {
     /would never run/,
   );
   expect(() => agentOf([], { verifiers: [() => true] })).toThrow(/list of \{ name, check \}/);
+});
+
+test("a verifier's doubts about the accepted answer are on the result, with a fixed type and an authored one", async () => {
+  const doubt = { path: "/amount", message: "It is round." };
+  const check = ({ output }) => ({
+    passed: output.amount <= 50,
+    doubts: [{ ...doubt, message: `${output.amount} is round.` }],
+  });
+  const verifiers = [{ name: "round", check }];
+  const expected = [{ ...doubt, kind: "verifier", message: "50 is round." }];
+  const { store } = folderStore();
+  await publish(store, "refund", { type: "object", properties: { amount: { type: "number" } } });
+  const replies = [90, 50].map((amount) => reply(answerCall("refund", { amount })));
+
+  const fixed = await agentOf([answer({ amount: 90 }), answer({ amount: 50 })], { verifiers }).run("Go.");
+  const dynamic = await runScript(store, replies, { verifiers, record: true }).result;
+
+  expect([fixed.doubts, dynamic.doubts]).toEqual([expected, expected]);
+  expect((await store.record(dynamic.recordId)).doubts).toBeUndefined();
 });

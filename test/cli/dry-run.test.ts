@@ -22,7 +22,7 @@ test("a dry run needs no key, prices the work, and makes not even the store's fo
   expect(stdout).toContain("Would extract:\n  in/a.txt\n  in/orders.jsonl (3 documents)\n");
   expect(stdout).toContain("Cannot be read:\n  in/b.exe");
   expect(stdout).toContain("4 documents to extract, 0 to skip, 1 unreadable.");
-  expect(stdout).toMatch(/Roughly 4 requests to anthropic:claude-sonnet-4-6: [\d,]+ tokens, about \$0\.\d+/);
+  expect(stdout).toMatch(/Roughly 2 requests to anthropic:claude-sonnet-4-6: [\d,]+ tokens, about \$0\.\d+/);
   expect(readdirSync(folder)).toEqual(["in"]);
 });
 
@@ -33,7 +33,7 @@ test("a dry run foresees what a run then does with changed, renamed and deleted 
     "deleted.jsonl": orders(["e"]),
   });
   await activate("order", ORDER);
-  await run();
+  await run({ model: scriptedModel(echo) });
   write("sorted.jsonl", orders(["new", "b", "a"]));
   renameSync(join(folder, "old-name.jsonl"), join(folder, "new-name.jsonl"));
   rmSync(join(folder, "deleted.jsonl"));

@@ -13,7 +13,7 @@ test("--with-source tells a field that was never asked for from one that was lac
   await activate("order", ORDER);
   await run();
   await activate("order", { ...ORDER, properties: { ...ORDER.properties, note: { type: "string" } } });
-  write("orders.jsonl", orders(2));
+  write("o2.json", '{"id":"o2"}');
   await run();
   const lines = await gedanken(["export", "order", "--with-source"], { cwd });
   const table = await gedanken(["export", "order", "--with-source", "--format", "csv"], { cwd });
@@ -24,8 +24,14 @@ test("--with-source tells a field that was never asked for from one that was lac
       .split("\n")
       .map((line) => JSON.parse(line)),
   ).toMatchObject([
-    { data: { id: "o1" }, source: "orders.jsonl#1", version: 1, model: "offline", neverAsked: ["/note"] },
-    { data: { id: "o2" }, source: "orders.jsonl#2", version: 2, neverAsked: [] },
+    {
+      data: { id: "o1" },
+      source: "orders.jsonl#1",
+      version: 1,
+      model: "mappings/order.1.json",
+      neverAsked: ["/note"],
+    },
+    { data: { id: "o2" }, source: "o2.json", version: 2, model: "offline", neverAsked: [] },
   ]);
   expect(parse(table.stdout, { columns: true })[0]).toMatchObject({
     id: "o1",

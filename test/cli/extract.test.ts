@@ -31,7 +31,7 @@ test("the sample inbox is recorded in full, with one version for each kind", asy
     shipment  v1       5          v1
     ticket    v1       3          v1
 
-    11 recorded, 0 skipped, 0 failed (11 model requests).
+    11 recorded, 0 skipped, 0 failed (7 model requests).
 
     To see the records: gedanken export shipment
     To check them beside their documents: gedanken ui
@@ -46,7 +46,7 @@ test("a source is the same however the path is typed, and from whichever folder"
     cwd: join(folder, "in"),
   });
 
-  expect(JSON.parse(first.stdout)).toEqual({ recorded: 2, skipped: 0, failed: [] });
+  expect(JSON.parse(first.stdout)).toEqual({ recorded: 2, mapped: 2, skipped: 0, failed: [] });
   expect(JSON.parse(second.stdout)).toEqual({ recorded: 0, skipped: 2, failed: [] });
 });
 
@@ -55,7 +55,7 @@ test("one standard input does not supersede another, and what it repeats is skip
   await gedanken(["extract", "-"], { cwd, input: "order_id,qty\na,1\na,1\n" });
   const { stdout } = await gedanken(["extract", "--json"], { cwd, input: "order_id,qty\nb,2\na,1\n" });
 
-  expect(JSON.parse(stdout)).toEqual({ recorded: 1, skipped: 1, failed: [] });
+  expect(JSON.parse(stdout)).toEqual({ recorded: 1, mapped: 1, skipped: 1, failed: [] });
   expect((await records()).map(({ data }) => String(data.order_id)).sort()).toEqual(["a", "a", "b"]);
 });
 

@@ -1,3 +1,4 @@
+import { cpSync } from "node:fs";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
@@ -406,6 +407,22 @@ describePostgres("sync", () => {
     await expect(syncRecords(other, "invoice", { to })).rejects.toThrow("--take-over");
     await syncRecords(other, "invoice", { to, takeOver: true });
     expect(await rows()).toEqual([{ a: "other", b: null }]);
+  });
+
+  test("a clone that has the types and not the records does not empty the tables", async () => {
+    const [folder, clone] = [join(temporaryFolder(), "store"), join(temporaryFolder(), "store")];
+    const { sync, to, rows, store, ids } = await setUp(INVOICE, [FIRST], folder);
+    await sync();
+    cpSync(folder, clone, {
+      recursive: true,
+      filter: (path) => !/records|texts/.test(path.slice(folder.length)),
+    });
+
+    await expect(syncRecords(openStore(clone), "invoice", { to })).rejects.toThrow("none of the records");
+    expect(await rows()).toHaveLength(1);
+    await store.eraseRecord(ids[0]);
+    await sync();
+    expect(await rows()).toEqual([]);
   });
 
   test("what someone else did to our rows, columns and tables is put right", async () => {

@@ -116,9 +116,7 @@ describe("records", () => {
 
   test("a failed document is listed, the rest go on, and its failure closes once it is mended", async () => {
     const { run, store, write } = await shop(["a", "bad", "c"]);
-    const model = scriptedModel((request) =>
-      echo({ prompt: request.messages.flatMap((message: any) => message.content)[0].text }),
-    );
+    const model = scriptedModel((request) => echo({ prompt: request.messages[0].content.at(-1).text }));
     const verifiers = [
       { name: "no_bad", check: ({ output }: any) => ({ passed: output.id !== "bad", message: "a bad id" }) },
     ];
@@ -183,7 +181,7 @@ describe("types", () => {
 
     expect(events.filter(({ kind }) => kind === "version")).toMatchObject([
       { name: "order", version: 1, source: "orders.jsonl" },
-      { name: "order", version: 2, source: "orders.jsonl", reason: expect.stringContaining("note") },
+      { name: "order", version: 2, source: "orders.jsonl#3", reason: expect.stringContaining("note") },
     ]);
     expect(events.at(-1)).toMatchObject({ kind: "progress", recorded: 2, skipped: 2, total: 4 });
   });

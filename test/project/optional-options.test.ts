@@ -30,9 +30,6 @@ const DATA = new Set(
   StoredDoubt ToolCallContext`.split(/\s+/),
 );
 
-/** These do not take undefined yet. */
-const EXEMPT = ["WatchOptions.stillMs"];
-
 /** The optional properties of every type that a user hands to a function, a constructor or a method of an API report. */
 function optionalInputs(report) {
   const source = /```ts\n(.*)```/s.exec(report)[1];
@@ -94,7 +91,7 @@ test("the type of every optional option in the public surface takes undefined", 
       "McpOptions.name",
     ]),
   );
-  expect(names.filter((name) => !EXEMPT.includes(name))).toEqual([]);
+  expect(names).toEqual([]);
 });
 
 test("the hosts and the examples compile under exactOptionalPropertyTypes", async () => {

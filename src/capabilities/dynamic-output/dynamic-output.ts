@@ -116,13 +116,14 @@ function oneAnswer({
     }),
     async answer({ core, key }, { types: [type], answers: [answer], recordIds: [recordId], ...committed }) {
       const first = committed.isRepeat && key !== undefined && (await firstAnswer(core, key));
+      const doubts = [...(answer?.doubts ?? []), ...committed.raised];
       return (
         first || {
           output: answer?.output,
           outputType: type && lend(type),
           awaitingReview: committed.awaitingReview.length > 0,
           ...(recordId !== undefined && { recordId }),
-          ...(answer?.doubts && { doubts: answer.doubts }),
+          ...(doubts.length > 0 && { doubts }),
           ...(committed.erased && { erased: true }),
         }
       );

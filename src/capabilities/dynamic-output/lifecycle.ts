@@ -22,6 +22,7 @@ import {
   takeTurn,
 } from "../../store/index.js";
 import { findVersion, isOvertaken, label, type Version } from "../../store/versions/index.js";
+import type { VerifierDoubt } from "../engine/capability.js";
 import { promoteDueFields } from "../extras/promote-fields.js";
 import { reportMends } from "../tools/final-result.js";
 import { Refused, unfit } from "../tools/refusal.js";
@@ -122,7 +123,8 @@ async function verify(run: OutputRun, attempt: Attempt, isFirstTry: boolean): Pr
 
   const draft = run.offer.types.get(attempt.withoutAnswer ?? "");
   const subjects = draft ? [{ type: draft, data: undefined, output: undefined, callId: "" }] : answers;
-  const check = run.policy.checker?.(run, answers) ?? ((answer) => runChecks(run, answer));
+  const raised: VerifierDoubt[] = [];
+  const check = run.policy.checker?.(run, answers) ?? ((answer) => runChecks(run, { ...answer, raised }));
   let failed: LastAttempt | undefined;
   for (const subject of subjects) {
     const { type, output, callId } = subject;
@@ -134,7 +136,7 @@ async function verify(run: OutputRun, attempt: Attempt, isFirstTry: boolean): Pr
   if (failed !== undefined) await countFailure(run, failed);
   if (refusals.size > 0) return refusals;
   const types = [...new Map(subjects.map(({ type }) => [label(type), type])).values()];
-  return { types, answers, skipped: attempt.skipped };
+  return { types, answers, raised, skipped: attempt.skipped };
 }
 
 /** Step 4. Sets the run's answer, or throws the store's refusal. */

@@ -5,7 +5,7 @@ import type { Committed, DraftId, NewOutcome, NewRecord, StoreCore } from "../..
 import { type Actor, type Manifest, settingsFor } from "../../store/versions/index.js";
 import type { AnswerTask } from "../engine/answering-run.js";
 import type { Call } from "../engine/call-outcome.js";
-import type { Answer, RunInfo, VerifierFailure } from "../engine/capability.js";
+import type { Answer, RunInfo, VerifierDoubt, VerifierFailure } from "../engine/capability.js";
 import type { FinalResult } from "../tools/final-result.js";
 import type { Judge } from "../tools/standard-schema.js";
 import type { Tool } from "../tools/tool-contract.js";
@@ -98,6 +98,8 @@ export interface ValidAnswer extends NewRecord, Pick<GivenAnswer, "callId" | "co
 export interface Passed {
   readonly types: readonly OutputType[];
   readonly answers: readonly ValidAnswer[];
+  /** The verifiers' doubts, which are not stored. */
+  readonly raised: readonly VerifierDoubt[];
   /** The model's reason for giving no answer. */
   readonly skipped?: string;
 }

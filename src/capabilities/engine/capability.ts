@@ -80,7 +80,7 @@ export interface Answer {
   /** An earlier run with the same `key` gave this answer. */
   readonly repeat?: true;
   /** The values that the model or a verifier was not sure of. */
-  readonly doubts?: readonly StoredDoubt[];
+  readonly doubts?: readonly (StoredDoubt | VerifierDoubt)[];
   /** A tombstone stopped the record, or the record of the repeated `key` has been erased. */
   readonly erased?: true;
 }
@@ -107,6 +107,12 @@ export type CapabilityEvent =
     }
   /** A habit of the model's was undone before validation. `path` points into the arguments of the call `id`. */
   | { readonly kind: "mend"; readonly habit: string; readonly id: string; readonly path?: string };
+
+export interface VerifierDoubt {
+  readonly path: string;
+  readonly kind: "verifier";
+  readonly message: string;
+}
 
 export interface VerifierFailure {
   readonly verifier: string;

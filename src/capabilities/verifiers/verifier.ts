@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { GedankenError, isList, isObject, messageOf, traced } from "../../base/index.js";
 import type { OutputType } from "../../schema/index.js";
-import type { RunInfo, VerifierFailure } from "../engine/capability.js";
+import type { RunInfo, VerifierDoubt, VerifierFailure } from "../engine/capability.js";
 import type { Context } from "../tools/tool-contract.js";
 
 /** A user's check of an output type and an answer. One that throws ends the run. */
@@ -41,6 +41,8 @@ export interface Subject {
   readonly output: unknown;
   /** In the place of the run's. */
   readonly prompt?: () => string;
+  /** Receives the doubts that the verifiers raise. */
+  readonly raised?: VerifierDoubt[];
 }
 
 /** Runs a run's verifiers on one answer, and tells its listeners. Failures that `excused` also gives do not count. */
@@ -59,7 +61,7 @@ export async function runChecks(
 /** Runs the verifiers that apply side by side, and gives the failures in the verifiers' order. */
 export async function runVerifiers(
   { settings, info }: VerifiedRun,
-  { type: outputType, output, prompt }: Subject,
+  { type: outputType, output, prompt, raised }: Subject,
 ): Promise<VerifierFailure[]> {
   const applying = settings.verifiers.filter(({ appliesTo }) => appliesTo?.includes(outputType.name) ?? true);
   if (applying.length === 0) return [];
@@ -77,7 +79,12 @@ export async function runVerifiers(
   if (info.signal.aborted) abort();
   info.signal.addEventListener("abort", abort);
   try {
-    return (await Promise.all(applying.map((verifier) => traceOne(verifier, { ...input, signal })))).flat();
+    const results = await Promise.all(applying.map((verifier) => traceOne(verifier, { ...input, signal })));
+    for (const { path, message } of results.flatMap(({ doubts = [] }) => doubts))
+      raised?.push({ path, kind: "verifier", message });
+    return results.flatMap(({ passed, message = "" }, index) =>
+      passed ? [] : { verifier: applying[index]!.name, message },
+    );
   } catch (error) {
     siblings.abort(error);
     input.signal.throwIfAborted();
@@ -96,9 +103,9 @@ export function isVerifier(value: unknown): value is Verifier {
   );
 }
 
-function traceOne(verifier: Verifier, input: VerifierInput): Promise<VerifierFailure[]> {
+function traceOne(verifier: Verifier, input: VerifierInput): Promise<VerifierResult> {
   return traced(
-    () => runOne(verifier, input),
+    () => askVerifier(verifier, input),
     () => ({
       name: `verify ${verifier.name}`,
       attributes: {
@@ -106,17 +113,12 @@ function traceOne(verifier: Verifier, input: VerifierInput): Promise<VerifierFai
         "gedanken.type.name": input.outputType.name,
         "gedanken.type.version": input.outputType.version,
       },
-      onResult: ([failure]) => ({
-        attributes: { "gedanken.verifier.passed": failure === undefined },
-        content: () => ({ "gedanken.verifier.message": failure?.message }),
+      onResult: ({ passed, message }) => ({
+        attributes: { "gedanken.verifier.passed": passed },
+        content: () => ({ "gedanken.verifier.message": passed ? undefined : message }),
       }),
     }),
   );
-}
-
-async function runOne(verifier: Verifier, input: VerifierInput): Promise<VerifierFailure[]> {
-  const { passed, message } = await askVerifier(verifier, input);
-  return passed ? [] : [{ verifier: verifier.name, message }];
 }
 
 /** One verifier's result, with its defaults filled in. Throws `verifier_threw` if it throws or gives anything else. */

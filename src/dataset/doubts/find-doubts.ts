@@ -6,7 +6,7 @@ import { rankByDoubts } from "./survey-doubts.js";
 
 export interface FindDoubtsOptions {
   /** Run over each stored record, with its kept text as the prompt. One that fails a record raises a doubt. */
-  readonly verifiers?: readonly Verifier[];
+  readonly verifiers?: readonly Verifier[] | undefined;
 }
 
 /** A record with all its doubts, the weightiest first. */

@@ -34,9 +34,9 @@ export interface Evaluation extends Scores {
 
 export interface EvaluateOptions {
   /** By default, the records that a person has confirmed, and the values that they corrected. */
-  readonly gold?: readonly GoldEntry[];
+  readonly gold?: readonly GoldEntry[] | undefined;
   /** Another store to score against the same gold, such as one that another model filled. */
-  readonly compare?: Store;
+  readonly compare?: Store | undefined;
 }
 
 /** Scores what the model gave, before any correction, as `gedanken eval` does. Throws `no_gold` if nothing can be scored. */

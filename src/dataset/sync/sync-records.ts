@@ -1,6 +1,6 @@
 import { GedankenError, invalidOption, refuseUnknownOptions } from "../../base/index.js";
 import { isPostgresUrl, type Query } from "../../store/backends/index.js";
-import { coreOf, migrationBetween, type Store } from "../../store/index.js";
+import { coreOf, findJournalRecords, migrationBetween, type Store } from "../../store/index.js";
 import { label, stampedName, stampedVersion, stampOf } from "../../store/versions/index.js";
 import { columnTypeAt } from "../export/column-type.js";
 import { DatasetReader, type RecordCounts } from "../export/dataset-reader.js";
@@ -30,7 +30,7 @@ export interface SyncOptions {
   readonly schema?: string | undefined;
   /** Drop the columns and tables that the type has no use for. Without this they stay, and are emptied. */
   readonly drop?: boolean | undefined;
-  /** Take over tables that were last synced from a version which this store lacks. No rename can be followed then. */
+  /** Take over tables whose records this store has never had, or whose version it lacks. No rename can be followed then. */
   readonly takeOver?: boolean | undefined;
   /** Change nothing, and give the `sql` that would be run. */
   readonly dryRun?: boolean | undefined;
@@ -98,6 +98,7 @@ async function planSync(
   }
 
   const diffs = await opening;
+  if (!options.takeOver) await refuseStrangers(dataset, tables[0]!.name, diffs[0]!.strangers);
   const total = (key: "written" | "deleted" | "replaced"): number =>
     diffs.reduce((sum, diff) => sum + diff[key], 0);
   return {
@@ -120,6 +121,25 @@ async function planSync(
       ),
     },
   };
+}
+
+/** Types are in git and records are not, so a fresh clone would otherwise empty the tables. */
+async function refuseStrangers(
+  { snapshot }: DatasetReader,
+  table: string,
+  ids: readonly string[],
+): Promise<void> {
+  if (ids.length === 0) return;
+  const { tombstones } = await snapshot.fold("amendments");
+  if (
+    ids.some((id) => tombstones.has(id)) ||
+    (await findJournalRecords(snapshot, ids.slice(0, 1000))).length > 0
+  )
+    return;
+  throw new GedankenError(
+    "sync_refused",
+    `This store has none of the records in the table ${JSON.stringify(table)}, as in a fresh clone. Choose another --schema or, to replace its rows with this store's, add --take-over.`,
+  );
 }
 
 async function findSchema(

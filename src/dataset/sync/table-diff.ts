@@ -25,12 +25,14 @@ export class TableDiff {
   replaced = 0;
   readonly #table: PlannedTable;
   readonly #target: string;
-  /** The digest of each row that no record has given yet, by its key as JSON. */
-  readonly #unmatched: Map<string, string>;
+  /** The digest of each row that no record has given yet, by its key as JSON. Null if someone else inserted it. */
+  readonly #unmatched: Map<string, string | null>;
+  readonly #rowsBefore: number;
   readonly #rows = new Batches();
 
-  private constructor(table: PlannedTable, target: string, digests: Map<string, string>) {
+  private constructor(table: PlannedTable, target: string, digests: Map<string, string | null>) {
     [this.#table, this.#target, this.#unmatched] = [table, target, digests];
+    this.#rowsBefore = digests.size;
   }
 
   /** Reads the table as it is before any change, and sees only the columns whose values will last. */
@@ -39,7 +41,7 @@ export class TableDiff {
       before?.sqlType === sqlType ? before : [],
     );
     const rows = table.before
-      ? await query<{ key: string; digest: string }>(
+      ? await query<{ key: string; digest: string | null }>(
           `select json_build_array(${keyColumns(table.depth).join()})::text as key, _digest # ${checksum(lasting)} as digest
           from ${quoteName(schema, table.before.name)}`,
         )
@@ -53,6 +55,14 @@ export class TableDiff {
 
   get deleted(): number {
     return this.#unmatched.size;
+  }
+
+  /** The ids of the records that were synced to the table, if no record of the store is among them. */
+  get strangers(): string[] {
+    if (this.#unmatched.size < this.#rowsBefore) return [];
+    return [...this.#unmatched].flatMap(([key, digest]) =>
+      digest === null ? [] : (JSON.parse(key) as [string])[0],
+    );
   }
 
   /** Takes one record: its fitted data, and the values of our own columns. */

@@ -8,11 +8,6 @@ export function wordsOf(text: string): string[] {
   );
 }
 
-/** What two spellings of one key have in common. */
-export function bareKey(key: string): string {
-  return key.toLowerCase().replaceAll(/[\s_.-]/g, "");
-}
-
 export function singular(word: string): string {
   if (word === "people") return "person";
   if (word.length < 4 || /(?:ss|us|is|news|series)$/.test(word)) return word;

@@ -1,4 +1,4 @@
-import { bareKey } from "../content/words.js";
+import { bareKey } from "../../base/index.js";
 import type { KindGuess } from "./guess-kind.js";
 import { likeness, NEEDED, neededFor, tellingKeys } from "./likeness.js";
 import { compareText } from "./shape.js";

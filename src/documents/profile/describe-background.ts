@@ -129,6 +129,6 @@ function closedSet(scalars: readonly ScalarTally[]): string[] | undefined {
 }
 
 /** On one line, and with no tag that could pass for the frame of the document. */
-export function quote(text: unknown): string {
+function quote(text: unknown): string {
   return JSON.stringify(text).replaceAll("<", "\\u003c");
 }

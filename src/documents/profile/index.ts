@@ -6,7 +6,7 @@ export { type Background, InputProfile } from "./input-profile.js";
 export { isSettled } from "./is-settled.js";
 export { chooseType, type KeySet, tellingKeys } from "./likeness.js";
 export { profiledDocuments } from "./profiled-documents.js";
-export { commonKinds, hasFormat, isFormat, type JsonType, jsonTypeOf, kindsOf } from "./scalar-kinds.js";
+export { commonKinds, hasFormat, isFormat, type JsonType, jsonTypeOf } from "./scalar-kinds.js";
 export {
   type ObjectTally,
   orderedFields,

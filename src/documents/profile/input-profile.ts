@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
-import { codeOf } from "../../base/index.js";
+import { bareKey, codeOf } from "../../base/index.js";
 import { type Content, fieldsOf } from "../content/content.js";
 import { readContent, type Spellings } from "../content/read-content.js";
-import { bareKey } from "../content/words.js";
 import type { Document } from "../document.js";
 import type { DateOrder } from "../spellings/read-date.js";
 import { Cluster, clusterSignatures } from "./cluster.js";

@@ -1,5 +1,6 @@
+import { bareKey } from "../../base/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
-import { bareKey, singular, wordsOf } from "../content/words.js";
+import { singular, wordsOf } from "../content/words.js";
 import type { Document } from "../document.js";
 import type { Background } from "./input-profile.js";
 import { filledKeys } from "./kind-profile.js";

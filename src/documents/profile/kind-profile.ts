@@ -1,5 +1,5 @@
+import { bareKey } from "../../base/index.js";
 import { type Content, type Fields, fieldsOf } from "../content/content.js";
-import { bareKey } from "../content/words.js";
 import type { Document } from "../document.js";
 import type { Cluster } from "./cluster.js";
 import type { KeySet } from "./likeness.js";

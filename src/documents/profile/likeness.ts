@@ -1,5 +1,5 @@
+import { bareKey } from "../../base/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
-import { bareKey } from "../content/words.js";
 import { isKnownKind, type KindGuess } from "./guess-kind.js";
 
 /** What is compared of a document, or of a kind of documents. */

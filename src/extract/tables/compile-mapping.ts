@@ -1,4 +1,5 @@
 import {
+  bareKey,
   childPointer,
   copyJson,
   type DataPath,
@@ -14,15 +15,14 @@ import {
   showValue,
   toPointer,
 } from "../../base/index.js";
-import { bareKey } from "../../documents/content/index.js";
 import {
   alternativesOf,
   convertScalar,
   currencyKey,
-  splitUnit,
   type Row,
   type Spelling,
   type Spellings,
+  splitUnit,
   type Wanted,
   wantedBy,
 } from "../../documents/index.js";

@@ -1,4 +1,5 @@
 import {
+  bareKey,
   canonicalJson,
   formatIssues,
   GedankenError,
@@ -10,7 +11,6 @@ import {
   type JsonValue,
 } from "../../base/index.js";
 import { ADDS_ONLY, type Capability, judgeMended, mendHabits, type Tool } from "../../capabilities/index.js";
-import { bareKey } from "../../documents/content/index.js";
 import type { Row } from "../../documents/index.js";
 import { fieldAt } from "../../evolution/index.js";
 import { estimateTokens } from "../../models/index.js";

@@ -6,8 +6,8 @@ import {
   isFailure,
   type ReadOptions,
   type Row,
-  TableProfile,
 } from "../../documents/index.js";
+import { TableProfile } from "../../documents/profile/index.js";
 
 /** Rows are mapped and stored this many at a time. */
 const CHUNK_ROWS = 10_000;

@@ -1,11 +1,13 @@
 // The conversation about a table. It is that of its first row, in which the model is shown the whole table's profile and
 // can map it. A model that answers the row instead has declined to.
 import type { RunEvent } from "../../agent/index.js";
-import { formatIssues, isSameJson } from "../../base/index.js";
+import { bareKey, formatIssues, isSameJson } from "../../base/index.js";
 import {
   ADDS_ONLY,
   author,
+  checksFailed,
   conclude,
+  countFailure,
   currentType,
   type OutputPolicy,
   OutputRun,
@@ -13,11 +15,12 @@ import {
   refusalFor,
   Refused,
   runChecks,
+  runVerifiers,
   type TableTask,
   unfit,
   unknownType,
+  type VerifiedRun,
 } from "../../capabilities/index.js";
-import { bareKey } from "../../documents/content/index.js";
 import { isFailure, type Row, type Spellings } from "../../documents/index.js";
 import { MIGRATION_SCHEMA } from "../../evolution/index.js";
 import { presentDocument } from "../../models/index.js";
@@ -157,6 +160,14 @@ export async function writeMapping(
     if (!parsed.ok || issues.length > 0) throw unfit(`Mend the mapping:\n${formatIssues(issues)}`);
     const mapping = parsed.value;
     await refuseIfRejected(snapshot, mapping);
+    // Or every row would be blamed for what is the type's fault.
+    const failures = run.offer.authored.has(name)
+      ? await runVerifiers(ofTypeOnly(run), { type, output: undefined })
+      : [];
+    if (failures.length > 0) {
+      await countFailure(run, { outputType: type, lastAnswer: undefined, failures });
+      throw checksFailed(failures, { mayChange: true });
+    }
     // To send it again as it is, is to say that the rows which fail are at fault.
     const isConfirmed = trial?.source === type.source && isSameJson(trial.mapping, mapping);
     if (!isConfirmed) {
@@ -233,13 +244,7 @@ export async function writeMapping(
           bareKey(column) === bareKey(key) ? profile.filled(column) : [],
         )[0],
     },
-    checker: (own) => (subject) =>
-      runChecks(
-        subject.data === undefined
-          ? { info: own.info, settings: { verifiers: own.settings.verifiers.map(verifyingTypeOnly) } }
-          : own,
-        subject,
-      ),
+    checker: (own) => (subject) => runChecks(subject.data === undefined ? ofTypeOnly(own) : own, subject),
     task: () => ({
       document: first,
       table: {
@@ -298,6 +303,10 @@ export async function writeMapping(
       ? { kind: "unmapped", reason: outcome.reason }
       : { kind: "declined", row: first, outcome })
   );
+}
+
+function ofTypeOnly({ info, settings }: OutputRun): VerifiedRun {
+  return { info, settings: { verifiers: settings.verifiers.map(verifyingTypeOnly) } };
 }
 
 /** Gives the rows that fail. Verifiers wait for the fields that are asked for. */

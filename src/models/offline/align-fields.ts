@@ -1,4 +1,5 @@
-import { bareKey, type Content, type Fields, isItems, type Value } from "../../documents/content/index.js";
+import { bareKey } from "../../base/index.js";
+import { type Content, type Fields, isItems, type Value } from "../../documents/content/index.js";
 import {
   alternativesOf,
   currencyKey,

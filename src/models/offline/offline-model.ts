@@ -39,18 +39,20 @@ function planCalls({ task: taskOf, tools, messages }: ModelRequest): PlannedCall
   const history = messages.slice(messages.findLastIndex(({ role }) => role === "user"));
   const canAuthor = tools.some(({ name }) => name === AUTHOR);
   const last = history.findLast((message) => message.role === "assistant");
-  const refused = last?.parts.flatMap((part) => (part.kind === "tool_call" ? part : [])) ?? [];
+  const replies = history.flatMap((message) =>
+    message.role === "assistant" ? [message.parts.filter((part) => part.kind === "tool_call")] : [],
+  );
   if (table !== undefined) {
     const planFor = (sample = table.sample) =>
       planMapping(task, { ...table, sample }, canAuthor ? history : undefined);
-    if (task.refusal === undefined || task.refusal.cause === "race" || table.somePassed) return planFor();
+    if (task.refusal === undefined || task.refusal.cause === "race") return planFor();
     // A change for all rows may be refused where one for the first row passes, or else the type as it is serves some.
-    const alone = planFor([table.first]);
-    const mapping = alone.at(-1)!;
+    const next = planFor(table.somePassed ? table.sample : [table.first]);
+    const mapping = next.at(-1)!;
     const isNew =
-      changeIn(alone) !== changeIn(refused) &&
-      history.filter(({ role }) => role === "assistant").length === 1;
-    if (alone.length > 1 && (isNew || !task.types.has(String(mapping.input.name)))) return alone;
+      (table.somePassed || replies.length === 1) &&
+      replies.every((calls) => changeIn(calls) !== changeIn(next));
+    if (next.length > 1 && (isNew || !task.types.has(String(mapping.input.name)))) return next;
     return [...(canAuthor ? [{ tool: USE, input: { name: mapping.input.name } }] : []), mapping];
   }
   const content = document
@@ -72,7 +74,7 @@ function planCalls({ task: taskOf, tools, messages }: ModelRequest): PlannedCall
   // A change made for the whole kind may be refused for another document's sake, where this one's own would pass.
   const alone = plan(true);
 
-  if (changeIn(alone) !== changeIn(refused)) return alone;
+  if (changeIn(alone) !== changeIn(replies.at(-1) ?? [])) return alone;
   throw new GedankenError(
     "offline_model_stuck",
     `The offline model copies what a document says, so it has no other answer than the one that was refused:\n${task.refusal.reason}\nChange the document or the rule, or ${CHOOSE_A_MODEL}.`,

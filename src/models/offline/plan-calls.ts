@@ -1,6 +1,6 @@
-import { GedankenError, getField, isList, isObject } from "../../base/index.js";
+import { bareKey, GedankenError, getField, isList, isObject } from "../../base/index.js";
 import { type AnswerTask, FINAL_RESULT } from "../../capabilities/index.js";
-import { bareKey, type Content, type Fields, fieldsOf, isFields } from "../../documents/content/index.js";
+import { type Content, type Fields, fieldsOf, isFields } from "../../documents/content/index.js";
 import {
   chooseType,
   freeName,

@@ -1,17 +1,19 @@
-import { childPointer, getField } from "../../base/index.js";
+import { bareKey, childPointer, fieldsOf, getField, inferKey, rankAsId } from "../../base/index.js";
 import type { AnswerTask, TableTask } from "../../capabilities/index.js";
-import { bareKey, type Value } from "../../documents/content/index.js";
-import { bareKeysOf, currencyKey, readRows } from "../../documents/index.js";
+import type { Fields, Value } from "../../documents/content/index.js";
+import { bareKeysOf, currencyKey } from "../../documents/index.js";
 import {
   chooseType,
   freeName,
   guessKind,
   type KeySet,
+  readRows,
   shapeOf,
   sumShapes,
   tellingKeys,
 } from "../../documents/profile/index.js";
 import { compileMigration, type MigrationStep } from "../../evolution/index.js";
+import type { SchemaObject } from "../../schema/model/index.js";
 import { followedBy } from "../../store/index.js";
 import type { Message } from "../client/history.js";
 import { alignFields, alignShape, keyMatcher } from "./align-fields.js";
@@ -21,7 +23,7 @@ import { AUTHOR, type PlannedCall, searchHiddenTypes } from "./plan-calls.js";
 import { toAnswer } from "./to-answer.js";
 import { widenSchema } from "./widen-schema.js";
 
-export const MAP_ROWS = "map_rows";
+const MAP_ROWS = "map_rows";
 
 type Target = TableTask["earlier"][number];
 
@@ -102,10 +104,25 @@ export function planMapping(
   return [
     {
       tool: AUTHOR,
-      input: { name, json_schema, reason: reasonForType(Object.keys(json_schema.properties ?? {}), grounds) },
+      input: {
+        name,
+        json_schema,
+        key: ownIdentifier(name, rows, json_schema),
+        reason: reasonForType(Object.keys(json_schema.properties ?? {}), grounds),
+      },
     },
     mapping,
   ];
+}
+
+/** The column that is named as the things' own identifier, if it is filled and unique, and does not just count the rows. */
+function ownIdentifier(name: string, rows: readonly Fields[], schema: SchemaObject): string[] | undefined {
+  const records = rows.map((fields) =>
+    toAnswer(alignFields(fields, { value: fields, namedBy: "column" }, schema), schema, { project: true }),
+  );
+  const [id] = inferKey(fieldsOf(records, records).fields, name).ids;
+  const isOwn = id && rankAsId(id, name) === 2 && !(id.before.includes("1") && id.before.includes("2"));
+  return isOwn && rows.length > 1 ? [id.pointer] : undefined;
 }
 
 function chooseTarget(

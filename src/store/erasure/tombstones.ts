@@ -18,12 +18,13 @@ import { digest } from "../backends/digest.js";
 import type { Mark, TombstoneEntry, Values } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
 import type { ValuesUnder } from "../modules/migrators.js";
-import { keyOf } from "../modules/type-key.js";
+import { keyOf, tellsApart } from "../modules/type-key.js";
 import { Fold } from "../records/fold.js";
 import { appendEntries } from "../records/journal-records.js";
 import { takeSnapshot, transact } from "../snapshot.js";
 import { successorOf } from "../versions/former-ids.js";
 import type { Manifest, Version } from "../versions/manifest.js";
+import { ownSettings } from "../versions/settings.js";
 import { stampOf } from "../versions/stamps.js";
 
 /** A shorter text, such as a currency, is shared by too many things to help tell one from another. */
@@ -49,7 +50,13 @@ export function planMarks(
   { inFile, inType }: Neighbours,
 ): MarkPlan[] {
   const stamp = stampOf(under);
-  const key = keyOf(manifest, under);
+  const isChoice = (pointer: string) => Boolean(new Outline(schema).at(parsePointer(pointer))?.values.length);
+  const given = keyOf(manifest, under);
+  // A model may have taken a category for the key, and its mark would stop every record of that category.
+  const isTrusted =
+    ownSettings(manifest.settings, under.name)?.key !== undefined ||
+    (given !== undefined && !given.every(isChoice) && tellsApart(given, [data, ...inType]));
+  const key = isTrusted ? given : undefined;
   const { fields } = fieldsOf([data, ...inFile], [data, ...inFile]);
   const { ids, label } = inferKey(fields, under.name);
   const own =
@@ -64,7 +71,7 @@ export function planMarks(
     .filter(
       ({ pointer, before: [text = ""] }) =>
         text.length >= MIN_DISTINCTIVE_LENGTH &&
-        !new Outline(schema).at(parsePointer(pointer))?.values.length &&
+        !isChoice(pointer) &&
         others.every((other) => textAt(other, pointer) !== text),
     );
   const isIdentified = key !== undefined || ids.length > 0;

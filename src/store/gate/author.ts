@@ -1,12 +1,15 @@
-import { canonicalJson, GedankenError, isList, type Issue } from "../../base/index.js";
-import type { Migration } from "../../evolution/index.js";
+import { canonicalJson, copyJson, GedankenError, isList, type Issue } from "../../base/index.js";
+import { compileMigration, type Migration } from "../../evolution/index.js";
 import { toDraft2020 } from "../../schema/index.js";
 import { exportName } from "../../schema/model/index.js";
 import type { StoreCore } from "../core.js";
 import { inheritEdits, protectEarlierEdits } from "../modules/hand-edits.js";
 import { evaluateVersion, type LoadedVersion } from "../modules/load-version.js";
+import { tolerating } from "../modules/migrators.js";
 import { moduleHash } from "../modules/module-hash.js";
-import { keyOf } from "../modules/type-key.js";
+import { keyOf, tellsApart } from "../modules/type-key.js";
+import { journalRecords } from "../records/journal-records.js";
+import { RecordReader } from "../records/record-reader.js";
 import { transact, type Transaction } from "../snapshot.js";
 import { refuseIfFrozen } from "../versions/actor.js";
 import type { Manifest, Version } from "../versions/manifest.js";
@@ -48,6 +51,9 @@ interface Draft extends Omit<Proposal, "schema">, CheckedSchema {
   /** The version whose hand edits carry over, with the steps from there. */
   readonly parent: { readonly version: Version; readonly steps: Migration } | undefined;
 }
+
+/** So many stored records are looked at to judge a key. */
+const KEY_SAMPLE = 200;
 
 /** Makes a draft, or finds its twin. A refusal makes no version. */
 export async function authorDraft(core: StoreCore, proposal: Proposal): Promise<Authored> {
@@ -114,7 +120,7 @@ async function addDraft(
 ): Promise<Pick<Authored, "version" | "isTwin">> {
   const { backend } = transaction;
   const { name, schema, migration, reason, actor, goal, parent, resumable } = draft;
-  const key = checkedKey(transaction.manifest, draft);
+  const key = await checkedKey(transaction, draft);
   const base = latestActivated(transaction.manifest, name);
   if (base !== undefined && actor.kind === "agent")
     await protectEarlierEdits(transaction, base, { schema, migration });
@@ -157,16 +163,27 @@ async function addDraft(
   return { version, isTwin: false };
 }
 
-/** A type's first key holds until a person sets another, so a later author's is passed over. */
-function checkedKey(
-  manifest: Manifest,
-  { name, key: given, first, schema }: Draft,
-): readonly string[] | undefined {
+/** A type's first key holds until a person sets another. A later author's is passed over, as is one that the records refute. */
+async function checkedKey(
+  transaction: Transaction,
+  { name, key: given, first, schema, migration }: Draft,
+): Promise<readonly string[] | undefined> {
+  const { manifest } = transaction;
   const head = headVersion(manifest, name);
   const key = given ?? (head ? undefined : first?.key);
   if (key === undefined) return head?.status === "draft" ? head.key : undefined;
   const keys = checkKey(key, toDraft2020(schema));
-  return keys.length > 0 && !(head?.status === "active" && keyOf(manifest, head)) ? keys : undefined;
+  if (keys.length === 0 || (head?.status === "active" && keyOf(manifest, head))) return undefined;
+  const base = latestActivated(manifest, name);
+  if (base === undefined) return keys;
+  const [reader, migrate] = [await RecordReader.tolerant(transaction, base), compileMigration(migration)];
+  const sample: unknown[] = [];
+  for await (const batch of journalRecords(transaction, name, "live")) {
+    for (const record of batch.slice(0, KEY_SAMPLE))
+      sample.push(tolerating(copyJson((await reader.fit(record)).data), migrate));
+    if (sample.length >= KEY_SAMPLE) break;
+  }
+  return tellsApart(keys, sample) ? keys : undefined;
 }
 
 /** A rebased draft keeps its number unless a later one has gone live or is held, so that races leave no gaps. */

@@ -1,5 +1,4 @@
-import { formatIssues, GedankenError, messageOf } from "../../base/index.js";
-import { bareKey } from "../../documents/content/index.js";
+import { bareKey, formatIssues, GedankenError, messageOf } from "../../base/index.js";
 import type { StoreCore } from "../core.js";
 import { headVersion } from "../gate/pending-draft.js";
 import { isVetoed } from "../gate/vetoes.js";

@@ -1,4 +1,4 @@
-import { parsePointer, toPointer } from "../../base/index.js";
+import { comparableText, parsePointer, toPointer, valueAt } from "../../base/index.js";
 import { invertMigration, pathAfter } from "../../evolution/index.js";
 import { ancestry, legsBetween } from "../versions/lineage.js";
 import type { Manifest, Version } from "../versions/manifest.js";
@@ -31,4 +31,16 @@ function findKey(manifest: Manifest, { name, version }: Version): readonly strin
   );
   const paths = key.map((pointer) => pathAfter(parsePointer(pointer), steps));
   return paths.every((path) => path !== undefined) ? paths.map(toPointer) : undefined;
+}
+
+/** Fewer records with one key may all be duplicates. */
+const MIN_RECORDS_TO_JUDGE = 6;
+
+/** False if the records show the key to be a category, such as a priority: most of them share theirs with others. */
+export function tellsApart(key: readonly string[], records: readonly unknown[]): boolean {
+  const paths = key.map(parsePointer);
+  const filled = records
+    .map((data) => paths.map((path) => comparableText(valueAt(data, path))))
+    .filter((texts) => !texts.includes(""));
+  return filled.length < MIN_RECORDS_TO_JUDGE || 3 * new Set(filled.map(String)).size > filled.length;
 }

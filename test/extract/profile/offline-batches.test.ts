@@ -266,3 +266,17 @@ test("a column that is open in itself follows the table's other columns", async 
 
   expect([await column("placed"), await column("net")]).toEqual([["2026-03-04"], [1250]]);
 });
+
+test.each([
+  [
+    "amounts",
+    'a,b,c,d,e\n"1,250.50","1.250,50",−12.00,"1,250","3,14"\n',
+    { a: 1250.5, b: 1250.5, c: -12, d: "1,250", e: 3.14 },
+  ],
+  ["codes and blanks", "Order ID,Qty,Note,Code\n12,3,,007\n", { "Order ID": "12", Qty: 3, Code: "007" }],
+])("a table of one row reads %s as far as the row settles them", async (_, content, expected) => {
+  const { run, records } = project({ "orders.csv": content });
+  await run();
+
+  expect((await records()).map(({ data }) => data)).toEqual([expected]);
+});

@@ -88,6 +88,7 @@ describeQueue("the queue", () => {
       /grant usage on schema gedanken_queue[^`]*/.exec(readFileSync("docs/guides/postgres.md", "utf8"))[0],
     );
 
+    expect(await drain(asWorker)).toMatchObject({ recorded: 3, failed: [] });
     expect(await enqueueDocuments(asWorker, [file], { redo: true })).toMatchObject({ queued: 3 });
     expect(await drain(asWorker)).toMatchObject({ recorded: 3, failed: [] });
     expect(await records()).toHaveLength(3);

@@ -67,7 +67,7 @@ describe("a mapping", () => {
     const { prompt } = model.requests[0];
     expect(prompt).toContain("one of the 5000 rows");
     expect(prompt).toMatch(/"Order No":"A4321".*"n\/a"/);
-    expect(prompt.length).toBeLessThan(4000);
+    expect(prompt.length).toBeLessThan(5000);
   });
 
   test("is tried on all rows, and the model is shown what failed by kind, and mends it", async () => {

@@ -93,7 +93,7 @@ async function toFormat3(query: Query, location: string): Promise<void> {
   // Whoever may read or write the schemas may do so with the mappings.
   const rights = await query<{ privilege: string; role: string }>(
     `select privilege_type as privilege, case grantee when 0 then 'public' else grantee::regrole::text end as role
-     from aclexplode((select relacl from pg_class where oid = 'gedanken.schemas'::regclass))`,
+     from aclexplode((select relacl from pg_class where reltype = pg_typeof(null::gedanken.schemas)))`,
   );
   for (const { privilege, role } of rights) await query(`grant ${privilege} on gedanken.mappings to ${role}`);
   const writer = new PostgresWriter(query, { location }, async () => 2);
