@@ -72,6 +72,7 @@ export {
   type ToolsetDefinitions,
   type ToolsetOptions,
   type Verifier,
+  type VerifierDoubt,
   type VerifierFailure,
   verifierFor,
   type VerifierForOptions,

@@ -35,6 +35,7 @@ export type {
   InterceptedRun,
   Interceptor,
   RunInfo,
+  VerifierDoubt,
   VerifierFailure,
 } from "./engine/capability.js";
 export { intercept, type Interceptors } from "./engine/intercept.js";

@@ -7,7 +7,7 @@ import {
   type ReadOptions,
   type Row,
 } from "../../documents/index.js";
-import { TableProfile } from "../../documents/profile/index.js";
+import type { TableProfile } from "../../documents/profile/index.js";
 
 /** Rows are mapped and stored this many at a time. */
 const CHUNK_ROWS = 10_000;
