@@ -6,6 +6,10 @@ import type { RecordView, StoreCore } from "../store/index.js";
 
 /** No PDF or picture that the readers take is larger. */
 const MAX_BYTES = 50_000_000;
+/** To find one row in a larger file would hold up the page, so its time of change decides. */
+const MAX_SEARCHED_BYTES = 1_000_000;
+
+const lastSearched = new WeakMap<StoreCore, { readonly state: string; readonly isThere: boolean }>();
 
 /** The kinds of file that a browser may be given, by their first bytes. None of them can hold a script that runs. */
 const SIGNATURES = [
@@ -56,6 +60,23 @@ export async function rereadText(
   if (input === undefined) return "missing";
   const document = await (await findIn(record, input))?.read();
   return document === undefined || isFailure(document) ? "changed" : document;
+}
+
+/** Whether the file of a record whose text is kept still has that document. */
+export async function fileFaultOf(core: StoreCore, record: RecordView): Promise<FileFault | undefined> {
+  const { file, hash } = record.document ?? {};
+  if (file === undefined) return undefined;
+  const input = inputOf(file, core.folder);
+  // A name without an extension may be that of a stream.
+  if (input === undefined) return extname(file) === "" ? undefined : "missing";
+  const { size = 0, modifiedMs = 0 } = input;
+  if (size > MAX_SEARCHED_BYTES) return modifiedMs > Date.parse(record.createdAt) ? "changed" : undefined;
+  // Each correction asks again.
+  const state = JSON.stringify([file, hash, size, modifiedMs]);
+  const last = lastSearched.get(core);
+  const isThere = last?.state === state ? last.isThere : (await findIn(record, input)) !== undefined;
+  lastSearched.set(core, { state, isThere });
+  return isThere ? undefined : "changed";
 }
 
 async function findIn({ document, createdAt }: RecordView, input: Input): Promise<FoundDocument | undefined> {

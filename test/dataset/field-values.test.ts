@@ -11,7 +11,9 @@ test.each([
   [["string", "null"], "null", null],
   [["string", "number"], "12", 12],
   [["string", "number"], '"12"', "12"],
-  ["number", " 1.250 ", 1.25],
+  ["number", " 1.125 ", 1.125],
+  ["number", "0.250", 0.25],
+  ["number", "1e3", 1000],
   ["number", "1.250,50", 1250.5],
   ["number", "9007199254740993", "9007199254740993"],
   ["number", "1.284,50 €", 1284.5],
@@ -23,6 +25,7 @@ test.each([
 
 test("a number that has two readings is refused with both", () => {
   expect(() => parse({ type: "number" }, "1,250")).toThrow("1250 or 1.25");
+  expect(() => parse({ type: "number" }, "1.250")).toThrow("1.25 or 1250");
 });
 
 test("a date field reads a date as documents write it, unless that has two readings", () => {

@@ -1,33 +1,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { describeChromium, launchChromium } from "../support/chromium.js";
+import { expect, test } from "vitest";
+import { describeChromium } from "../support/chromium.js";
 import { dataOf, folderStore, publish, statusesOf } from "../support/store.js";
-import { appOver, deliveries, holdAnswer, MARKUP, object, recordFile, text } from "./support.js";
+import { deliveries, holdAnswer, MARKUP, object, recordFile, text } from "./support.js";
+import { usePages } from "./use-pages.js";
 
 describeChromium("the review app in a browser", () => {
-  let browser;
-  beforeAll(async () => void (browser = await launchChromium()));
-  afterAll(() => browser.close());
-
-  /** `noise` gets every request to another origin, every uncaught error and every breach of the policy. */
-  async function open(store, path, { app, ...options } = {}) {
-    const { url, origin } = await appOver(store, app);
-    const page = await browser.newPage(options);
-    onTestFinished(() => page.close());
-    const noise = [];
-    page.on("request", (request) => request.url().includes(origin) || noise.push(request.url()));
-    page.on("pageerror", (error) => noise.push(error.message));
-    page.on("console", (message) => /Policy|Trusted/.test(message.text()) && noise.push(message.text()));
-    await page.goto(url.replace("/?", `${path}?`));
-    const read = async (selector) =>
-      (await page.locator(selector).allInnerTexts()).map((each) => each.replace(/\s+/g, " ").trim());
-    const shows = (selector) => expect.poll(() => read(selector), { timeout: 30_000, message: selector });
-    const press = async (...keys) => {
-      for (const key of keys) await page.keyboard.press(key);
-    };
-    return { page, noise, shows, press };
-  }
+  const open = usePages();
 
   test("by keyboard alone, from the doubts to a corrected export", async () => {
     const { store, ids } = await deliveries();
@@ -53,7 +33,7 @@ describeChromium("the review app in a browser", () => {
     await shows(".blank h2").toEqual(["No record has a doubt"]);
 
     await page.goBack();
-    await shows(".crumbs .clip").toEqual(["b.txt"]);
+    await shows(".crumbs > .name").toEqual(["b.txt"]);
     await page.reload();
     await page.locator(".crumbs a").click();
     await page.getByRole("link", { name: "Show all records" }).press("Enter");

@@ -1,8 +1,9 @@
 // What the review app and the report show, as plain JSON.
 export { type DatasetOverview, LiveDataset, type TypeSummary, type TypeView } from "./live-dataset.js";
 export { type DocumentView, documentView, type MarkedSpan } from "./record/document-view.js";
-export { type RecordDetail, recordDetail } from "./record/record-detail.js";
-export type { RecordField } from "./record/record-fields.js";
+export { type RecordDetail, recordDetail, schemaOfRecord } from "./record/record-detail.js";
+export type { FieldInput, RecordField } from "./record/record-fields.js";
+export { type Ambiguity, readCorrection } from "./record/typed-correction.js";
 export { reportOn, type StoreReport, type TypeReport } from "./store-report.js";
 export type { GridColumn } from "./table/cell-layout.js";
 export type { GridRow, Neighbours, TableSlice } from "./table/row-index.js";

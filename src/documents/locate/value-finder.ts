@@ -16,6 +16,8 @@ const MIN_CODE_DIGITS = 4;
 const MAX_SCANNED = 20_000;
 const RUNS_INTO = /(?:[\p{L}\p{N}]|\d[-.,:/'’])$/u;
 const RUNS_ON = /^(?:[\p{L}\p{M}\p{N}]|[-.,:/'’]\d)/u;
+const CELL_START = /(?:^|[\n\t:=>|,;[-]| {2})\s?["']?$/;
+const CELL_END = /^(?:["']|\.?\s?(?:$|[\r\n\t<|,;\]}])| {2})/;
 const [ZEROS, ZERO_FRACTION] = [/^0{1,4}/, /^\.0{1,2}(?!\d)/];
 
 /** Finds every place where a text states a value. Each index is built on first use, in time linear in the text. */
@@ -40,7 +42,8 @@ export class ValueFinder {
     let spans = this.#found.get(value);
     if (spans !== undefined) return spans;
     if (typeof value === "string") spans = this.#findString(withAsciiDigits(value.trim()));
-    else if (typeof value === "boolean") spans = this.#wordIndex.exact(String(value));
+    else if (typeof value === "boolean")
+      spans = this.#wordIndex.exact(String(value)).filter((span) => standsAlone(this.#text, span));
     else spans = Number.isFinite(value) ? this.#numberIndex.find(String(value)) : [];
     if (spans.length === 0) spans = this.#undecoded?.find(value) ?? spans;
     this.#found.set(value, spans);
@@ -131,6 +134,13 @@ export class ValueFinder {
 }
 
 /** A space, a line break or a quote, none of which runs into a value. */
+/** Whether a word is a whole cell or a label's whole value, and so no part of a sentence. */
+function standsAlone(text: string, { start, end }: TextSpan): boolean {
+  return (
+    CELL_START.test(text.slice(Math.max(0, start - 3), start)) && CELL_END.test(text.slice(end, end + 3))
+  );
+}
+
 function isBlank(text: string, at: number): boolean {
   return text.charCodeAt(at) <= 0x22;
 }

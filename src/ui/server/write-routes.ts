@@ -1,13 +1,20 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { GedankenError, invalidOption } from "../../base/index.js";
-import { parseCorrections, requireRecord } from "../../dataset/index.js";
-import { type LiveDataset, reviewedRevision } from "../../dataset/views/index.js";
+import { requireRecord } from "../../dataset/index.js";
+import {
+  type LiveDataset,
+  readCorrection,
+  reviewedRevision,
+  schemaOfRecord,
+} from "../../dataset/views/index.js";
 import {
   confirmRecord,
   coreOf,
   correctRecord,
   eraseRecords,
+  excludeRecord,
+  findRecord,
   promoteCandidate,
   type RecordView,
   rejectDraft,
@@ -23,8 +30,13 @@ const MAX_BODY_BYTES = 8 * 1024 * 1024;
 /** Every change names the revision that the person was looking at. */
 const Change = z.strictObject({ revision: z.string(), reason: z.string().optional() });
 const OfPath = Change.extend({ path: z.string() });
-/** Without `text`, the value is removed. */
-const Correction = OfPath.extend({ text: z.string().optional() });
+/** Without `text`, the value is removed. A form has a text for each of its inputs. */
+const Correction = OfPath.extend({
+  text: z.union([z.string(), z.record(z.string(), z.string())]).optional(),
+  chosen: z.record(z.string(), z.int()).optional(),
+  insert: z.boolean().optional(),
+});
+const Undoable = Change.extend({ undo: z.boolean().optional() });
 const OfVersion = Change.extend({ version: z.int() });
 const OfCandidate = Change.extend({ key: z.string() });
 
@@ -34,6 +46,9 @@ export function writeRoutes(store: Store, dataset: LiveDataset, { isReadOnly }: 
     await (await dataset.type(record.name)).take(record);
     return json(context, { revision: record.revision });
   };
+  /** A person knows a record by its source. */
+  const named = (ids: readonly string[] = []) =>
+    Promise.all(ids.map(async (id) => ({ id, source: (await findRecord(core, id))?.source })));
   const changeOfType = async <Body extends { revision: string }>(
     context: Context,
     name: string,
@@ -64,11 +79,15 @@ export function writeRoutes(store: Store, dataset: LiveDataset, { isReadOnly }: 
       }),
     )
     .post("/records/:id/correct", async (context) => {
-      const { path, text, ...edit } = await bodyOf(context, Correction);
+      const { path, text, chosen, ...edit } = await bodyOf(context, Correction);
       const record = await requireRecord(core, context.req.param("id"));
-      const values =
-        text === undefined ? { [path]: undefined } : await parseCorrections(core, record, [[path, text]]);
-      return edited(context, await correctRecord(core, record.id, values, edit));
+      const schema = await schemaOfRecord(await takeSnapshot(core), record);
+      const texts = typeof text === "string" ? { "": text } : text;
+      const read = texts
+        ? readCorrection(record, schema, { path, texts, chosen, insert: edit.insert })
+        : { values: { [path]: undefined } };
+      if ("ambiguity" in read) return json(context, { ...read, revision: record.revision });
+      return edited(context, await correctRecord(core, record.id, read.values, edit));
     })
     .post("/records/:id/withdraw", async (context) => {
       const { path, ...edit } = await bodyOf(context, OfPath);
@@ -78,14 +97,17 @@ export function writeRoutes(store: Store, dataset: LiveDataset, { isReadOnly }: 
       );
     })
     .post("/records/:id/confirm", async (context) =>
-      edited(context, await confirmRecord(core, context.req.param("id"), await bodyOf(context, Change))),
+      edited(context, await confirmRecord(core, context.req.param("id"), await bodyOf(context, Undoable))),
+    )
+    .post("/records/:id/exclude", async (context) =>
+      edited(context, await excludeRecord(core, context.req.param("id"), await bodyOf(context, Undoable))),
     )
     .post("/records/:id/erase", async (context) => {
       const edit = await bodyOf(context, Change);
       const { id, name } = await requireRecord(core, context.req.param("id"));
       const [erasure] = await eraseRecords(core, [id], edit);
       (await dataset.type(name)).forget(id);
-      return json(context, erasure!);
+      return json(context, { ...erasure, related: await named(erasure?.related) });
     })
     .post("/types/:name/activate", async (context) => {
       const name = context.req.param("name");

@@ -1,7 +1,7 @@
 import { Locator, mapPdf, type PdfBox, type TextSpan } from "../../../documents/index.js";
 import { readText, type RecordView, type StoreCore } from "../../../store/index.js";
 import type { Doubt } from "../../doubts/doubt.js";
-import { type FileFault, readOriginal, rereadText } from "../../read-original.js";
+import { type FileFault, fileFaultOf, readOriginal, rereadText } from "../../read-original.js";
 import { layOutJson } from "./lay-out-json.js";
 
 /** A span and, in a PDF, the rectangles that it covers. */
@@ -58,7 +58,8 @@ export async function documentView(
   const reading = kept ? { text: kept } : (original ?? (await rereadText(core, record)));
   if (typeof reading !== "object") return { places: [], fileFault: reading };
   const text = layOutJson(reading.text);
-  return { text, places: placesOf(data, doubts, text), fileFault: original };
+  const fileFault = original ?? (kept ? await fileFaultOf(core, record) : undefined);
+  return { text, places: placesOf(data, doubts, text), fileFault };
 }
 
 /** The places of each value, followed by those of its alternatives. */

@@ -1,13 +1,36 @@
-import { childPointer, getField, isList, isObject, type JsonValue } from "../../../base/index.js";
+import {
+  childPointer,
+  type DataPath,
+  getField,
+  isList,
+  isObject,
+  type JsonValue,
+  toPointer,
+  valueAt,
+} from "../../../base/index.js";
 import { EVERY_ITEM, Outline } from "../../../evolution/index.js";
 import type { SchemaObject } from "../../../schema/model/index.js";
 import { annotationOf } from "../../field-values.js";
 
 const MAX_CHOICES = 60;
 
-/** One line of a record as it is shown: a value, a container, or a declared field that the record leaves out. */
-export interface RecordField {
+/** A recursive type has no end of fields. */
+export const MAX_INPUT_DEPTH = 4;
+
+/** A value that a person can type. */
+export interface FieldInput {
+  /** In a form, it starts at the form's object. */
   readonly path: string;
+  readonly types: readonly string[];
+  /** The values that the schema lists for it. */
+  readonly choices: readonly JsonValue[];
+  readonly description?: string;
+  /** Such as `date`. */
+  readonly format?: string;
+}
+
+/** One line of a record as it is shown: a value, a container, or a declared field that the record leaves out. */
+export interface RecordField extends FieldInput {
   /** The key or, in a list, the item's number from 1. */
   readonly label: string;
   readonly depth: number;
@@ -15,14 +38,10 @@ export interface RecordField {
   readonly value?: JsonValue;
   /** Of a container. */
   readonly size?: number;
-  readonly types: readonly string[];
-  /** The values that the schema lists for it. */
-  readonly choices: readonly JsonValue[];
-  readonly description?: string;
-  /** Such as `date`. */
-  readonly format?: string;
-  /** Of a field that can be a list: what a new item is, and the keys that it may have. */
-  readonly item?: Pick<RecordField, "types" | "choices"> & { readonly keys: readonly string[] };
+  /** Of a field that is a list, or is empty and can be one: the form of a new item. */
+  readonly item?: readonly FieldInput[];
+  /** Of a field that is empty and can be an object: the form that fills it. */
+  readonly form?: readonly FieldInput[];
   /** The record's version had no such field. */
   readonly wasNeverAsked?: true;
 }
@@ -49,7 +68,8 @@ export function recordFields(
           value === undefined && !isInAbsent
           ? (outline?.fields ?? [])
           : [];
-    const item = outline?.types.includes("array") ? outline.child(EVERY_ITEM) : undefined;
+    const isEmpty = (value ?? null) === null;
+    const takesItems = isList(value) || (isEmpty && outline?.types.includes("array"));
     // The root has a line only where its children cannot stand for it.
     if (depth >= 0 || keys.length === 0) {
       const wasNeverAsked = (value === undefined && neverAsked.includes(pattern)) || undefined;
@@ -59,7 +79,8 @@ export function recordFields(
         depth: Math.max(0, depth),
         ...shapeOf(value),
         ...declarationOf(schema, outline),
-        item: item && { ...declarationOf(schema, item), keys: item.fields },
+        item: takesItems ? inputsOf(schema, outline?.child(EVERY_ITEM), valueAt(value, ["0"])) : undefined,
+        form: isEmpty && outline?.fields.length ? inputsOf(schema, outline) : undefined,
         wasNeverAsked,
       });
     }
@@ -82,6 +103,22 @@ export function recordFields(
   return fields;
 }
 
+/** The scalars of a new value. Where the schema declares no fields, those of the `sample` serve. */
+function inputsOf(schema: SchemaObject, root: Outline | undefined, sample?: unknown): FieldInput[] {
+  const visit = (outline: Outline | undefined, path: DataPath): FieldInput[] => {
+    const like = valueAt(sample, path);
+    const keys = outline?.fields.length ? outline.fields : Object.keys(isObject(like) ? like : {});
+    if (keys.length === 0) return [{ path: toPointer(path), ...declarationOf(schema, outline) }];
+    return (path.length < MAX_INPUT_DEPTH ? keys : []).flatMap((key) => {
+      const child = outline?.child(key);
+      if (!child?.types.includes("array")) return visit(child, [...path, key]);
+      // A list's further items are added once the value stands.
+      return outline?.required.includes(key) ? visit(child.child(EVERY_ITEM), [...path, key, "0"]) : [];
+    });
+  };
+  return visit(root, []);
+}
+
 function shapeOf(value: unknown): Pick<RecordField, "shape" | "value" | "size"> {
   if (value === undefined) return { shape: "absent" };
   if (isList(value)) return { shape: "list", size: value.length };
@@ -90,10 +127,7 @@ function shapeOf(value: unknown): Pick<RecordField, "shape" | "value" | "size"> 
     : { shape: "scalar", value: value as JsonValue };
 }
 
-function declarationOf(
-  schema: SchemaObject,
-  outline: Outline | undefined,
-): Pick<RecordField, "types" | "choices" | "description" | "format"> {
+function declarationOf(schema: SchemaObject, outline: Outline | undefined): Omit<FieldInput, "path"> {
   const { types = [], values = [] } = outline ?? {};
   const choices = [
     ...new Set([...values, ...(types.includes("boolean") ? [true, false] : [])]),

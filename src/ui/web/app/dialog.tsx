@@ -12,7 +12,13 @@ export function Dialog(props: { title: string; onClose: () => void; children: Co
     const opener = document.activeElement;
     element.current?.showModal();
     return () => {
-      if (opener instanceof HTMLElement) requestAnimationFrame(() => opener.focus());
+      requestAnimationFrame(() => {
+        if (document.activeElement !== document.body) return;
+        (opener instanceof HTMLElement && opener.isConnected
+          ? opener
+          : document.querySelector("main")
+        )?.focus();
+      });
     };
   }, []);
   return (
@@ -30,19 +36,18 @@ export interface DialogRequest {
   readonly verb: string;
   readonly isDestructive?: boolean;
   readonly asksReason?: boolean;
-  /** Gives the sentence that announces the result. */
-  readonly run: (reason: string) => Promise<string>;
+  /** Makes the change, and announces it. */
+  readonly run: (reason: string) => Promise<void>;
 }
 
 export function ProposalDialog({ proposal, onClose }: { proposal: DialogRequest; onClose: () => void }) {
   const { title, explanation, verb, isDestructive, asksReason, run } = proposal;
-  const { announce } = useApp();
   const { attempt, isBusy, error } = useChange();
   const [reason, setReason] = useState("");
   const submit = (event: Event) => {
     event.preventDefault();
     attempt(async () => {
-      announce(await run(reason));
+      await run(reason);
       onClose();
     });
   };
@@ -75,7 +80,7 @@ export function useChange() {
   const { refresh } = useApp();
   const [state, setState] = useState<{ isBusy?: boolean; error?: ApiError }>({});
   const isRunning = useRef(false);
-  const attempt = (change: () => Promise<void>): void => {
+  const attempt = (change: () => Promise<unknown>): void => {
     if (isRunning.current) return;
     isRunning.current = true;
     setState({ isBusy: true });

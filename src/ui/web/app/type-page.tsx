@@ -37,7 +37,7 @@ function TypeStory({ view }: { view: TypeView }) {
   const { isReadOnly, storeArgument } = useApp().overview;
   const [order, setOrder] = useState<FieldOrder>("most");
   const [proposal, setProposal] = useState<DialogRequest>();
-  const proposals = typeProposals(view);
+  const proposals = typeProposals(view, useApp().announce);
   const offer = (label: string, next: DialogRequest, look = "") =>
     !isReadOnly && (
       <button class={look} onClick={() => setProposal(next)}>

@@ -6,12 +6,17 @@ import type { DialogRequest } from "./dialog.js";
 import { address } from "./router.js";
 
 /** The changes that a person can make to a type. Each is refused if its versions are no longer as in `view`. */
-export function typeProposals({ summary: { name, counts }, revision }: TypeView) {
+export function typeProposals(
+  { summary: { name, counts }, revision }: TypeView,
+  announce: (message: string) => unknown,
+) {
   const send = <Result>(action: string, body: object) =>
     callApi<Result>(address(["api", "types", name, action]), { ...body, revision });
   const activate = (version: number) => async (reason: string) => {
     const { misfits } = await send<Activation>("activate", { version, reason });
-    return `${name} v${version} is active.${misfits > 0 ? ` It does not accept ${counted(misfits, "record")}.` : ""}`;
+    announce(
+      `${name} v${version} is active.${misfits > 0 ? ` It does not accept ${counted(misfits, "record")}.` : ""}`,
+    );
   };
   return {
     accept: (version: number): DialogRequest => ({
@@ -36,13 +41,14 @@ export function typeProposals({ summary: { name, counts }, revision }: TypeView)
       verb: "Reject",
       isDestructive: true,
       asksReason: true,
-      run: (reason) => send("reject", { version, reason }).then(() => `Rejected ${name} v${version}.`),
+      run: (reason) =>
+        send("reject", { version, reason }).then(() => void announce(`Rejected ${name} v${version}.`)),
     }),
     promote: ({ key, count }: FieldCandidate): DialogRequest => ({
       title: `Make ${key} a field?`,
       explanation: `This makes a new version of ${name}, and fills the field for ${counted(count, "document")} without asking a model.`,
       verb: "Make a field",
-      run: () => send("promote", { key }).then(() => `${key} is now a field of ${name}.`),
+      run: () => send("promote", { key }).then(() => void announce(`${key} is now a field of ${name}.`)),
     }),
   };
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { parsePointer } from "../../../base/index.js";
+import { spellInvisible } from "./show-invisible.js";
 
 const NUMBER = new Intl.NumberFormat("en-US");
 const TIME = new Intl.DateTimeFormat("en-GB", {
@@ -37,6 +38,32 @@ export function lastPart(path: string): string {
 /** A value as a person would type it: text without quotes, and the rest as JSON. */
 export function valueText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** A value in a sentence: a list or an object as its scalars, and a long one cut short. */
+export function valueInWords(value: unknown): string {
+  const scalars = (each: unknown): unknown[] =>
+    typeof each === "object" ? Object.values(each ?? {}).flatMap(scalars) : [each ?? ""];
+  const text = scalars(value).map(valueText).join(" · ") || "no value";
+  return text.length > 120 ? `${text.slice(0, 119)}…` : text;
+}
+
+export function sourceName({ source }: { source?: string }): string {
+  return source ?? "a record with no source";
+}
+
+/** A name on one line. One that is too long loses its middle, since such names mostly differ at their end. */
+export function Name({ text }: { text: string }) {
+  const [, head, tail] = /^(.*?)(.{0,16})$/su.exec(text) ?? [];
+  return (
+    <span class="name" title={spellInvisible(text)}>
+      {text.length > 24 ? (
+        [<span class="clip">{head}</span>, <span class="tail">{tail}</span>]
+      ) : (
+        <span class="clip">{text}</span>
+      )}
+    </span>
+  );
 }
 
 /** `/lines/0/sku` as `lines[#1].sku`, since items are numbered from 1 on the page. A key that would be misread there is quoted. */

@@ -54,8 +54,8 @@ function placeInWords(spans: readonly MarkedSpan[], place: number): string {
     : spans.length === 1
       ? "in one place"
       : `place ${place + 1} of ${spans.length}`;
-  const page = span.boxes?.[0]?.page ?? 1;
-  return page === 1 ? which : `${which}, on page ${page}`;
+  const page = span.boxes?.[0]?.page;
+  return page === undefined ? which : `${which}, on page ${page}`;
 }
 
 function LoadedDocument({ record, view, selected, onSelect }: DocumentProps & { view: DocumentView }) {

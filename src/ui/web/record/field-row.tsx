@@ -1,25 +1,28 @@
 import type { ComponentChildren } from "preact";
 import type { RecordDetail, RecordField } from "../../../dataset/views/index.js";
 import { KeyHint } from "../app/shortcuts.js";
-import { Icon } from "../parts/icon.js";
-import { counted, Key, Time, valueText } from "../parts/phrases.js";
+import { counted, Key, valueText } from "../parts/phrases.js";
 import { spellInvisible } from "../parts/show-invisible.js";
+import { itemAround } from "./arrange-fields.js";
+import type { FieldActions } from "./field-actions.js";
+import { FieldNotes } from "./field-notes.js";
+import { Gap, RowButtons } from "./list-parts.js";
+import type { TypedEdit } from "./typed-edit.js";
 
 const INDENT_PX = 14;
 
-/** What every field of a record is drawn from. */
-export interface FieldContext {
+/** What every field of a record is drawn from. `doubts` and `corrections` are those that belong under a value. */
+export interface FieldContext extends Pick<RecordDetail, "doubts" | "corrections"> {
   readonly record: RecordDetail;
   readonly selected: string | undefined;
   /** Text that the user has selected in the document. */
   readonly picked: string | undefined;
+  readonly draft: TypedEdit | undefined;
+  /** That of `draft`. */
+  readonly editor: ComponentChildren;
   readonly onSelect: (path: string) => void;
-  /** Opens the editor, with `text` in it if given. This and `onWithdraw` are absent where nothing can be changed. */
-  readonly onEdit?: (field: RecordField, text?: string) => void;
-  readonly onWithdraw?: (path: string) => void;
-  readonly onAddItem: (list: RecordField) => void;
-  /** The editor, if it is open on this field. */
-  readonly editorAt: (path: string) => ComponentChildren;
+  /** Absent where nothing can be changed. */
+  readonly actions: FieldActions | undefined;
 }
 
 interface FieldProps {
@@ -28,47 +31,52 @@ interface FieldProps {
 }
 
 export function FieldRow({ field, context }: FieldProps) {
-  const { path, label, depth, shape, description } = field;
-  const { selected, picked, onEdit, onAddItem, editorAt } = context;
+  const { path, label, depth, description } = field;
+  const { record, selected, picked, actions, draft, editor } = context;
+  const item = itemAround(record, path);
+  const isEdited = draft?.anchor === path;
   return (
-    <li class={lookOf(context, field)} aria-current={path === selected} style={indentOf(depth)}>
-      <FieldLine field={field} context={context}>
-        <span class="label" title={description && spellInvisible(description)}>
-          <Key name={label} />
-        </span>
-        <Value field={field} />
-        {onEdit && !editorAt(path) && (
-          <span class="buttons">
-            {(shape === "list" || (shape === "absent" && field.item)) && (
-              <button class="small" onClick={() => onAddItem(field)}>
-                Add item
-              </button>
-            )}
-            <button class="small" aria-keyshortcuts="e" onClick={() => onEdit(field, picked)}>
-              {picked === undefined ? "Correct" : "Use selection"} <KeyHint>e</KeyHint>
-            </button>
+    <>
+      {item?.path === path && <Gap list={item.list} index={item.index} context={context} />}
+      <li class={lookOf(context, field)} aria-current={path === selected} style={indentOf(depth)}>
+        <FieldLine field={field} context={context}>
+          <span class="label" title={description && spellInvisible(description)}>
+            <Key name={label} />
           </span>
-        )}
-      </FieldLine>
-      <FieldNotes path={path} field={field} context={context} />
-      {editorAt(path)}
-    </li>
+          <Value field={field} />
+          {actions && !isEdited && (
+            <span class="buttons">
+              {item?.path === path ? (
+                <RowButtons item={field} context={context} />
+              ) : (
+                <button class="small" aria-keyshortcuts="e" onClick={() => actions.edit(field, picked)}>
+                  {field.item ? "Add a row" : picked === undefined ? "Correct" : "Use selection"}{" "}
+                  <KeyHint>e</KeyHint>
+                </button>
+              )}
+            </span>
+          )}
+        </FieldLine>
+        <FieldNotes paths={[path]} context={context} />
+        {isEdited && editor}
+      </li>
+    </>
   );
 }
 
 /** The part of a field that takes the focus. A click selects the field, and a double click or Enter corrects it. */
 export function FieldLine({ field, context, children }: FieldProps & { children: ComponentChildren }) {
-  const { selected, picked, onSelect, onEdit } = context;
+  const { selected, picked, onSelect, actions } = context;
   return (
     <div
       class="line"
       tabIndex={field.path === selected ? 0 : -1}
       onClick={() => onSelect(field.path)}
-      onDblClick={() => onEdit?.(field)}
+      onDblClick={() => actions?.edit(field)}
       onKeyDown={(event) => {
         if (event.key !== "Enter" || event.target !== event.currentTarget) return;
         event.preventDefault();
-        onEdit?.(field, picked);
+        if (!event.repeat) actions?.edit(field, picked);
       }}
     >
       {children}
@@ -77,9 +85,12 @@ export function FieldLine({ field, context, children }: FieldProps & { children:
 }
 
 /** A field's CSS classes. */
-export function lookOf({ record, selected }: FieldContext, { path, shape }: RecordField): string {
+export function lookOf(
+  { doubts, corrections, selected }: FieldContext,
+  { path, shape }: RecordField,
+): string {
   const isAbout = (note: { path: string }) => note.path === path;
-  const state = record.doubts.some(isAbout) ? "doubted" : record.corrections.some(isAbout) && "corrected";
+  const state = doubts.some(isAbout) ? "doubted" : corrections.some(isAbout) && "corrected";
   return ["field", shape, path === selected && "selected", state].filter(Boolean).join(" ");
 }
 
@@ -87,7 +98,7 @@ export function indentOf(depth: number) {
   return { "--indent": `${depth * INDENT_PX}px` };
 }
 
-export function Value({ field: { shape, value, size = 0, wasNeverAsked } }: { field: RecordField }) {
+function Value({ field: { shape, value, size = 0, wasNeverAsked } }: { field: RecordField }) {
   if (shape === "list") return <span class="value quiet">{counted(size, "item")}</span>;
   if (shape === "object") return <span class="value quiet">{size === 0 && "empty"}</span>;
   if (shape === "absent")
@@ -95,81 +106,4 @@ export function Value({ field: { shape, value, size = 0, wasNeverAsked } }: { fi
   if (value === null || value === "")
     return <span class="value quiet">{value === null ? "null" : "empty text"}</span>;
   return <span class="value text">{valueText(value)}</span>;
-}
-
-interface NotesProps {
-  readonly path: string;
-  /** Absent if the record has no place at `path`. */
-  readonly field?: RecordField;
-  readonly context: FieldContext;
-  /** Names the field, where the notes do not stand right under it. */
-  readonly subject?: string;
-}
-
-/** The doubts about one value, and its correction. */
-export function FieldNotes({
-  path,
-  field,
-  context: { record, selected, onEdit, onWithdraw },
-  subject,
-}: NotesProps) {
-  const lead = subject !== undefined && <b>{subject}: </b>;
-  const correction = record.corrections.findLast((each) => each.path === path);
-  return (
-    <>
-      {record.doubts
-        .filter((doubt) => doubt.path === path)
-        .map(({ message, alternatives = [] }, doubt) => (
-          <div class="remark warn">
-            <Icon name="doubt" label="Doubt" />
-            <p>
-              {lead}
-              {message}{" "}
-              {alternatives.map(valueText).map((text, index) =>
-                onEdit && field ? (
-                  <button class="small" onClick={() => onEdit(field, text)}>
-                    Use {brief(text)} {path === selected && doubt + index === 0 && <KeyHint>u</KeyHint>}
-                  </button>
-                ) : (
-                  <code class="command">{brief(text)}</code>
-                ),
-              )}
-            </p>
-          </div>
-        ))}
-      {correction && (
-        <div class="remark edit">
-          <Icon name="edit" label="Corrected" />
-          <p>
-            {lead}
-            {correctionInWords(correction)}
-            <span class="quiet">
-              {" · "}
-              {correction.author}, <Time iso={correction.createdAt} />
-              {correction.reason !== "" && ` · ${correction.reason}`}{" "}
-            </span>
-            {onWithdraw && (
-              <button class="link" aria-keyshortcuts="w" onClick={() => onWithdraw(path)}>
-                Withdraw
-              </button>
-            )}
-          </p>
-        </div>
-      )}
-    </>
-  );
-}
-
-function correctionInWords({
-  value,
-  original,
-  unplaced,
-}: RecordDetail["corrections"][number]): ComponentChildren {
-  if (unplaced) return value === undefined ? "Removed" : `Corrected to ${brief(valueText(value))}`;
-  if (original === undefined) return "Added";
-  return [value === undefined ? "Removed " : "Was ", <s>{brief(valueText(original))}</s>];
-}
-
-function brief(text: string): string {
-  return text.length > 120 ? `${text.slice(0, 119)}…` : text;
 }

@@ -1,36 +1,76 @@
-import { Fragment } from "preact";
+import { type ComponentChildren, Fragment } from "preact";
+import { parsePointer, valueAt } from "../../../base/index.js";
 import type { RecordField } from "../../../dataset/views/index.js";
-import { Icon } from "../parts/icon.js";
-import { fieldName, Key } from "../parts/phrases.js";
-import type { ItemGrid } from "./arrange-fields.js";
-import { type FieldContext, FieldLine, FieldNotes, indentOf, lookOf, Value } from "./field-row.js";
+import { fieldName, Key, valueText } from "../parts/phrases.js";
+import { type ItemGrid, itemAround, NARROW_COLUMNS, removedItems } from "./arrange-fields.js";
+import { FieldNotes, Undo } from "./field-notes.js";
+import { type FieldContext, FieldLine, indentOf, lookOf } from "./field-row.js";
+import { linedUp } from "./figures.js";
+import { RowButtons } from "./list-parts.js";
 
-/** A row for each item. Under it stand the doubts and corrections of its values, and the editor. */
-export function ItemTable({ grid: { columns, rows }, context }: { grid: ItemGrid; context: FieldContext }) {
-  const { record, selected, onEdit, picked, editorAt } = context;
-  const noted = new Set([...record.doubts, ...record.corrections].map(({ path }) => path));
+interface TableProps {
+  readonly list: RecordField;
+  readonly grid: ItemGrid;
+  readonly context: FieldContext;
+}
+
+/** A row for each item, and a struck one for each that was removed. Under a row stand its notes and its editor. */
+export function ItemTable({ list, grid: { columns, rows }, context }: TableProps) {
+  const { record, selected, doubts, corrections, draft, editor } = context;
   const alignments = columns.map((_, column) =>
     rows.some(({ cells }) => typeof cells[column]?.value === "number") ? "numeric" : "",
   );
+  const figures = columns.map((_, column) => linedUp(rows.map(({ cells }) => cells[column]?.value)));
+  const textIn = (column: number, value: unknown) =>
+    typeof value === "number" ? figures[column]?.(value) : valueText(value ?? "–");
+  const removed = removedItems(record, list);
+  const notes = new Set([...doubts, ...corrections].map(({ path }) => path));
+  const noted = record.fields.map(({ path }) => path).filter((path) => notes.has(path));
+  const under = (key: string, content: ComponentChildren) => (
+    <tr key={key}>
+      <td colSpan={columns.length + 2}>
+        <div class="under">{content}</div>
+      </td>
+    </tr>
+  );
+  const gapAt = (index: number) => [
+    removed.map(
+      ({ before, removal }) =>
+        before === index && (
+          <tr key={removal.id} class="removed-item">
+            <td />
+            {columns.map((column, place) => (
+              <td class={alignments[place]}>
+                <s>{textIn(place, valueAt(removal.original, parsePointer(column)))}</s>
+              </td>
+            ))}
+            <td class="action">
+              <Undo correction={removal} context={context} />
+            </td>
+          </tr>
+        ),
+    ),
+    draft?.insert && draft.path === `${list.path}/${index}` && under("new", editor),
+  ];
   const cell = (field: RecordField | undefined, column: number) =>
     field === undefined ? (
       <td />
     ) : (
       <td class={`${lookOf(context, field)} ${alignments[column]}`} aria-current={field.path === selected}>
         <FieldLine field={field} context={context}>
-          {field.shape === "absent" ? <span class="value quiet">–</span> : <Value field={field} />}
+          <span class="value text">{textIn(column, field.value)}</span>
         </FieldLine>
       </td>
     );
   return (
-    <li class="items" style={indentOf((rows[0]?.item.depth ?? 1) - 1)}>
-      <table>
+    <li class={columns.length >= NARROW_COLUMNS ? "items wide" : "items"} style={indentOf(list.depth)}>
+      <table aria-label={fieldName(list.path)}>
         <thead>
           <tr>
             <td />
-            {columns.map((key, column) => (
-              <th scope="col" class={alignments[column]}>
-                <Key name={key} />
+            {columns.map((column, place) => (
+              <th scope="col" class={alignments[place]}>
+                <Key name={fieldName(column)} />
               </th>
             ))}
             <td />
@@ -38,39 +78,35 @@ export function ItemTable({ grid: { columns, rows }, context }: { grid: ItemGrid
         </thead>
         <tbody>
           {rows.map(({ item, cells }) => {
-            const fields = [item, ...cells.flatMap((field) => field ?? [])];
-            const chosen = fields.find(({ path }) => path === selected);
-            const explained = fields.filter(({ path }) => noted.has(path) || editorAt(path));
+            const isOwn = (path = "") => `${path}/`.startsWith(`${item.path}/`);
+            const paths = noted.filter(isOwn);
+            const nameOf = (path: string) =>
+              path === item.path ? `Row ${item.label}` : fieldName(path.slice(item.path.length));
             return (
               <Fragment key={item.path}>
+                {gapAt(itemAround(record, item.path)?.index ?? 0)}
                 <tr class="item">
-                  <th scope="row" class={lookOf(context, item)} aria-current={item === chosen}>
+                  <th scope="row" class={lookOf(context, item)} aria-current={item.path === selected}>
                     <FieldLine field={item} context={context}>
                       {item.label}
                     </FieldLine>
                   </th>
                   {cells.map(cell)}
                   <td class="action">
-                    {chosen && onEdit && !editorAt(chosen.path) && (
-                      <button class="small" aria-keyshortcuts="e" onClick={() => onEdit(chosen, picked)}>
-                        <Icon name="edit" label={`Correct ${fieldName(chosen.path)}`} />
-                      </button>
-                    )}
+                    <RowButtons
+                      item={item}
+                      cell={cells.find((each) => each?.path === selected)}
+                      context={context}
+                    />
                   </td>
                 </tr>
-                {explained.map((field) => (
-                  <tr key={field.path}>
-                    <td colSpan={columns.length + 2}>
-                      <div class="under">
-                        <FieldNotes path={field.path} field={field} context={context} subject={field.label} />
-                        {editorAt(field.path)}
-                      </div>
-                    </td>
-                  </tr>
-                ))}
+                {isOwn(draft?.anchor) && under("editor", editor)}
+                {paths.length > 0 &&
+                  under("notes", <FieldNotes paths={paths} context={context} nameOf={nameOf} />)}
               </Fragment>
             );
           })}
+          {gapAt(list.size ?? 0)}
         </tbody>
       </table>
     </li>

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { fieldName } from "../parts/phrases.js";
-import { spellInvisible } from "../parts/show-invisible.js";
+import { spellInvisible, visibleText } from "../parts/show-invisible.js";
 import { classOf, type Mark, useChosenInSight } from "./marks.js";
 
 /** The browser lays out only the blocks in sight, which keeps a document of a thousand pages quick. */
@@ -14,7 +14,8 @@ export function usePickedText(): string | undefined {
     const follow = () => {
       const selection = getSelection();
       const isInDocument = selection?.anchorNode?.parentElement?.closest(".sheet, .page");
-      setPicked((isInDocument && selection?.toString().replace(/\s+/g, " ").trim()) || undefined);
+      const range = isInDocument && selection?.getRangeAt(0);
+      setPicked((range && visibleText(range.cloneContents())) || undefined);
     };
     document.addEventListener("selectionchange", follow);
     return () => document.removeEventListener("selectionchange", follow);

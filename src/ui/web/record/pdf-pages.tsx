@@ -79,7 +79,7 @@ function Pages({ pdf, shapes, zoom, marks, onSelect }: PagesProps & OpenPdf) {
         <div
           class="page"
           role="group"
-          aria-label={`Page ${index + 1}`}
+          aria-label={`Page ${index + 1} of ${shapes.length}`}
           style={{ aspectRatio: String(shape) }}
         >
           <PageContent pdf={pdf} number={index + 1} zoom={zoom} />

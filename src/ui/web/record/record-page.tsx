@@ -1,15 +1,18 @@
-import { useEffect, useState } from "preact/hooks";
-import type { Neighbours, RecordDetail, TableQuery } from "../../../dataset/views/index.js";
-import { callApi } from "../app/api.js";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { RecordDetail, TableQuery } from "../../../dataset/views/index.js";
 import { type DialogRequest, ProposalDialog, useChange } from "../app/dialog.js";
 import { useApp, useResource } from "../app/resource.js";
 import { address, hrefs, lastOpened, navigate } from "../app/router.js";
 import { KeyHint, useShortcuts } from "../app/shortcuts.js";
-import { Awaited, Refusal, useTitle } from "../app/states.js";
+import { Awaited, Blank, Refusal, useTitle } from "../app/states.js";
 import { Icon } from "../parts/icon.js";
-import { Badge, counted, number, lastPart } from "../parts/phrases.js";
+import { fieldAt } from "./arrange-fields.js";
 import { DocumentPane } from "./document-pane.js";
-import type { TypedEdit } from "./value-editor.js";
+import { decide, type Decision, erasureOf } from "./record-actions.js";
+import { once, useRecordChanges } from "./record-changes.js";
+import { type PlacedRecord, RecordHeader } from "./record-header.js";
+import { TwinCard } from "./twin-card.js";
+import { forgetDraft, useDraft } from "./use-draft.js";
 import { ValuesPane } from "./values-pane.js";
 
 const ADDRESS_DELAY_MS = 400;
@@ -22,24 +25,33 @@ interface RecordPageProps {
   readonly field: string | undefined;
 }
 
-/** By record, so that typing outlasts a look at another view. */
-const drafts = new Map<string, TypedEdit>();
-
-type PlacedRecord = RecordDetail & { readonly neighbours: Neighbours };
+/** The record that a decision on another has led to. */
+const advance: { to?: string } = {};
 
 export function RecordPage({ id, query, field }: RecordPageProps) {
   const resource = useResource<PlacedRecord>(address(["api", "records", id], { ...query }));
   const { data: record, error } = resource;
-  useTitle(record?.source ?? "Record");
+  const isGone = error?.code === "unknown_record";
+  useTitle((!isGone && record?.source) || "Record");
+  useLayoutEffect(() => {
+    if (isGone) forgetDraft(id);
+  }, [isGone]);
+  if (isGone)
+    return (
+      <Blank title="This record is not in the store">
+        <p>It was erased, or its document no longer gives it, or the address is wrong.</p>
+        <a class="button" href={record ? hrefs.table(record.name, query) : "/"}>
+          {record ? "Back to the table" : "Go to the overview"}
+        </a>
+      </Blank>
+    );
   if (record === undefined) return <Awaited of={resource} what="the record" />;
   return (
     <>
-      {error && error.code !== "unreachable" && <p class="banner bad">{error.message}</p>}
+      {error && error.code !== "unreachable" && <Refusal error={error} />}
       <Review
         key={record.id}
-        record={record}
-        query={query}
-        field={field}
+        {...{ record, query, field }}
         isLeaving={record.id !== id}
         reload={resource.reload}
       />
@@ -55,23 +67,104 @@ interface ReviewProps extends Omit<RecordPageProps, "id"> {
 }
 
 function Review({ record, query, field, isLeaving, reload }: ReviewProps) {
-  const { id, name, revision, fields, neighbours, source = "No source" } = record;
-  const { overview, announce } = useApp();
-  const doubted = fields.filter(({ path }) => record.doubts.some((doubt) => doubt.path === path));
-  const [selected, select] = useState(
-    () =>
-      (
-        fields.find(({ path }) => path === field) ??
-        doubted[0] ??
-        fields.find(({ value }) => value !== undefined)
-      )?.path,
-  );
-  const [draft, setDraft] = useState(drafts.get(id));
+  const { id, name, neighbours, confirmed, excluded } = record;
+  const app = useApp();
+  const { selected, select, nextDoubt } = useSelection(record, query, field);
+  const [draft, setDraft] = useDraft(record);
+  const { send, isUnseen } = useRecordChanges(record, { reload, hasSlidIn: advance.to === id });
+  const [proposal, setProposal] = useState<DialogRequest>();
+  const { attempt, error } = useChange();
   useEffect(() => {
-    if (draft) drafts.set(id, draft);
-    else drafts.delete(id);
-  }, [draft]);
-  useEffect(() => void (lastOpened.id = id), []);
+    lastOpened.id = id;
+    advance.to = undefined;
+  }, []);
+
+  const canChange = !app.overview.isReadOnly;
+  const table = hrefs.table(name, query);
+  const goTo = (other: string | undefined) =>
+    other !== undefined && (() => navigate(hrefs.record(other, query)));
+  const goOn = () => {
+    advance.to = neighbours.next;
+    navigate(neighbours.next === undefined ? table : hrefs.record(neighbours.next, query));
+  };
+  const whenSeen = (change: () => Promise<unknown>) => {
+    if (!isUnseen) attempt(change);
+  };
+  const settle = (decision: Decision) => once(() => whenSeen(() => decide(record, decision, app).then(goOn)));
+  const undo = (decision: Decision) => once(() => whenSeen(() => send(decision, { undo: true })));
+  const excludeDuplicate = (one: RecordDetail) =>
+    whenSeen(() => decide(one, "exclude", app, "A duplicate").then(() => one === record && goOn()));
+  const confirm = confirmed || excluded ? once(goOn) : settle("confirm");
+  const keys = {
+    n: nextDoubt,
+    c: canChange && confirm,
+    "[": goTo(neighbours.previous),
+    "]": goTo(neighbours.next),
+  };
+  useShortcuts(isLeaving ? {} : { ...keys, Escape: once(() => navigate(table)) });
+
+  const twin = record.doubts.find((doubt) => doubt.twin)?.twin;
+  const guarded = { disabled: draft !== undefined, "aria-disabled": isUnseen };
+  return (
+    <div class="review-page" inert={isLeaving}>
+      <RecordHeader record={record} query={query}>
+        {canChange && (
+          <>
+            <button class="ghost" {...guarded} onClick={() => setProposal(erasureOf(record, table, app))}>
+              <Icon name="erase" /> Erase
+            </button>
+            <button
+              class={excluded ? "" : "ghost"}
+              {...guarded}
+              onClick={(excluded ? undo : settle)("exclude")}
+            >
+              <Icon name="skipped" /> {excluded ? "Include again" : "Exclude"}
+            </button>
+          </>
+        )}
+        {(record.doubts.length > 0 || neighbours.nextDoubt !== undefined) && (
+          <button aria-keyshortcuts="n" onClick={nextDoubt}>
+            Next doubt <KeyHint>n</KeyHint>
+          </button>
+        )}
+        {canChange && confirmed && (
+          <button {...guarded} onClick={undo("confirm")}>
+            Undo confirmation
+          </button>
+        )}
+        {canChange && !confirmed && !excluded && (
+          <button class="primary" aria-keyshortcuts="c" {...guarded} onClick={confirm}>
+            Confirm <KeyHint>c</KeyHint>
+          </button>
+        )}
+      </RecordHeader>
+      {error && <Refusal error={error} />}
+      <div class="panes">
+        <ValuesPane
+          {...{ record, selected, draft, send }}
+          onSelect={select}
+          onDraft={setDraft}
+          canChange={canChange && !isLeaving}
+        >
+          {twin && <TwinCard record={record} twin={twin} onExclude={excludeDuplicate} />}
+        </ValuesPane>
+        <DocumentPane record={record} selected={selected} onSelect={select} />
+      </div>
+      {proposal && <ProposalDialog proposal={proposal} onClose={() => setProposal(undefined)} />}
+    </div>
+  );
+}
+
+/** The selected value: at first the one in the address, or else one in doubt. */
+function useSelection(record: PlacedRecord, query: TableQuery, field: string | undefined) {
+  const { id, fields, doubts, neighbours } = record;
+  const { announce } = useApp();
+  const doubted = fields.filter(({ path }) => doubts.some((doubt) => doubt.path === path && !doubt.twin));
+  const first = doubted[0] ?? fields.find(({ value }) => value !== undefined);
+  const [wanted, select] = useState((fieldAt(record, field) ?? first)?.path);
+  // A row that is removed takes its cells with it.
+  let selected = wanted;
+  while (selected && !fieldAt(record, selected)) selected = selected.slice(0, selected.lastIndexOf("/"));
   useEffect(() => {
     // So that a reload, the back button and a copied address come to the same value. Safari limits how often.
     const timer = setTimeout(() => {
@@ -80,13 +173,6 @@ function Review({ record, query, field, isLeaving, reload }: ReviewProps) {
     }, ADDRESS_DELAY_MS);
     return () => clearTimeout(timer);
   }, [selected]);
-  const [proposal, setProposal] = useState<DialogRequest>();
-  const { attempt, error } = useChange();
-  const canChange = !overview.isReadOnly;
-  const table = hrefs.table(name, query);
-  const goTo = (other: string | undefined) =>
-    other !== undefined && (() => navigate(hrefs.record(other, query)));
-
   const nextDoubt = () => {
     const here = fields.findIndex(({ path }) => path === selected);
     const later = doubted.find((each) => fields.indexOf(each) > here);
@@ -95,100 +181,5 @@ function Review({ record, query, field, isLeaving, reload }: ReviewProps) {
     if (doubted[0]) select(doubted[0].path);
     announce("No other record here has a doubt.");
   };
-  const confirm = () =>
-    attempt(async () => {
-      await callApi(address(["api", "records", id, "confirm"]), { revision });
-      announce(`Confirmed ${source}.`);
-      navigate(neighbours.next === undefined ? table : hrefs.record(neighbours.next, query));
-    });
-  const erase = () =>
-    setProposal({
-      title: "Erase this record for good?",
-      explanation: `The record, its corrections and the kept text of ${source} leave the store, and the document is never extracted again. This cannot be undone. The file itself stays where it is.`,
-      verb: "Erase",
-      isDestructive: true,
-      run: async () => {
-        const { quotedIn } = await callApi<{ quotedIn: string[] }>(address(["api", "records", id, "erase"]), {
-          revision,
-        });
-        navigate(table, { replace: true });
-        return quotedIn.length > 0
-          ? `Erased. One of its values is still quoted in ${quotedIn.join(", ")}.`
-          : "Erased.";
-      },
-    });
-  useShortcuts(
-    isLeaving
-      ? {}
-      : {
-          n: nextDoubt,
-          c: canChange && confirm,
-          "[": goTo(neighbours.previous),
-          "]": goTo(neighbours.next),
-          Escape: () => navigate(table),
-        },
-  );
-
-  return (
-    <div class="review-page" inert={isLeaving}>
-      <header class="top">
-        <h1 class="crumbs">
-          <a href={table}>{name}</a> <Icon name="forward" />
-          <span class="clip">{lastPart(source)}</span>
-          {record.confirmed && <Badge tone="good">confirmed</Badge>}
-          {record.held && <Badge tone="warn">held</Badge>}
-          {record.doubts.length > 0 && <Badge tone="warn">{counted(record.doubts.length, "doubt")}</Badge>}
-        </h1>
-        <nav class="pager" aria-label="Records">
-          <Step to={neighbours.previous} query={query} icon="back" label="Previous record" />
-          {neighbours.position !== undefined && (
-            <small>
-              {number(neighbours.position)} of {number(neighbours.total)}
-            </small>
-          )}
-          <Step to={neighbours.next} query={query} icon="forward" label="Next record" />
-        </nav>
-        <div class="buttons">
-          {!overview.isReadOnly && (
-            <button class="ghost" onClick={erase}>
-              <Icon name="erase" /> Erase
-            </button>
-          )}
-          {(doubted.length > 0 || neighbours.nextDoubt !== undefined) && (
-            <button aria-keyshortcuts="n" onClick={nextDoubt}>
-              Next doubt <KeyHint>n</KeyHint>
-            </button>
-          )}
-          {canChange && !record.confirmed && (
-            <button class="primary" aria-keyshortcuts="c" disabled={draft !== undefined} onClick={confirm}>
-              Confirm <KeyHint>c</KeyHint>
-            </button>
-          )}
-        </div>
-      </header>
-      {error && <Refusal error={error} />}
-      <div class="panes">
-        <ValuesPane
-          record={record}
-          selected={selected}
-          onSelect={select}
-          draft={draft}
-          onDraft={setDraft}
-          canChange={canChange && !isLeaving}
-          onChanged={reload}
-        />
-        <DocumentPane record={record} selected={selected} onSelect={select} />
-      </div>
-      {proposal && <ProposalDialog proposal={proposal} onClose={() => setProposal(undefined)} />}
-    </div>
-  );
-}
-
-function Step(props: { to: string | undefined; query: TableQuery; icon: "back" | "forward"; label: string }) {
-  const { to, query, icon, label } = props;
-  return (
-    <a class="button ghost" href={to && hrefs.record(to, query)} aria-disabled={to === undefined}>
-      <Icon name={icon} label={label} />
-    </a>
-  );
+  return { selected, select, nextDoubt };
 }

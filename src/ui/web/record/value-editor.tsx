@@ -1,161 +1,111 @@
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { parsePointer, valueAt } from "../../../base/index.js";
-import type { RecordDetail, RecordField } from "../../../dataset/views/index.js";
-import { callApi } from "../app/api.js";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Ambiguity, RecordDetail } from "../../../dataset/views/index.js";
 import { useChange } from "../app/dialog.js";
 import { useApp } from "../app/resource.js";
-import { address } from "../app/router.js";
 import { Refusal } from "../app/states.js";
-import { fieldName, valueText } from "../parts/phrases.js";
-
-/** What to type, for the formats that people spell in many ways. */
-const EXAMPLES = new Map([
-  ["date", "2026-03-24"],
-  ["date-time", "2026-03-24T14:30:00Z"],
-  ["time", "14:30:00Z"],
-]);
-
-type FieldDeclaration = Pick<RecordField, "path" | "types" | "choices" | "format" | "description">;
-
-/** A correction that is being typed. */
-export interface TypedEdit extends FieldDeclaration {
-  /** The field under which the editor stands: that of `path` or, for a new item, its list. */
-  readonly anchor: string;
-  /** The record as the user saw it when they began. The page follows the store, but the save must not. */
-  readonly revision: string;
-  readonly text: string;
-  readonly reason: string;
-}
-
-export function draftOf(
-  record: RecordDetail,
-  { path, types, choices, format, description }: FieldDeclaration,
-  text?: string,
-): TypedEdit {
-  return {
-    path,
-    anchor: path,
-    types,
-    choices,
-    format,
-    description,
-    revision: record.revision,
-    text: text ?? textAt(record, path) ?? "",
-    reason: "",
-  };
-}
-
-/** A new last item. An object starts as a copy of the one before it, or else with its keys. */
-export function itemDraftOf(record: RecordDetail, { path, size = 0, item }: RecordField): TypedEdit {
-  const { types = [], choices = [], keys = [] } = item ?? {};
-  const last = record.fields.find((field) => field.path === `${path}/${size - 1}`);
-  const blank =
-    keys.length > 0 ? JSON.stringify(Object.fromEntries(keys.map((key) => [key, ""])), null, 2) : "";
-  const text = last?.shape === "object" ? textAt(record, last.path) : blank;
-  const declared = { path: `${path}/${size}`, types: last?.types ?? types, choices };
-  return { ...draftOf(record, declared, text), anchor: path };
-}
+import { fieldName } from "../parts/phrases.js";
+import type { Send } from "./record-changes.js";
+import { changedTexts, hasTyping, textAt, type TypedEdit } from "./typed-edit.js";
+import { Readings, ValueInput } from "./value-input.js";
 
 interface EditorProps {
   readonly record: RecordDetail;
   readonly draft: TypedEdit;
   /** Text that the user has selected in the document. */
   readonly picked: string | undefined;
-  readonly onChange: (draft: TypedEdit) => void;
-  readonly onClose: () => void;
+  readonly send: Send;
+  /** Without a draft, it closes the editor. */
+  readonly onChange: (draft?: TypedEdit) => void;
+  readonly onSaved: () => void;
 }
 
-export function ValueEditor({ record, draft, picked, onChange, onClose }: EditorProps) {
-  const { path, types, choices, format, description, text, reason } = draft;
+export function ValueEditor({ record, draft, picked, send, onChange, onSaved }: EditorProps) {
+  const { path, insert, inputs, initial, typed, reason } = draft;
   const { announce } = useApp();
   const { attempt, isBusy, error } = useChange();
-  const input = useRef<HTMLTextAreaElement>(null);
-  const stored = textAt(record, path);
-  const isJson = types.includes("array") || types.includes("object");
+  const [ambiguity, setAmbiguity] = useState<Ambiguity>();
+  const form = useRef<HTMLFormElement>(null);
+  const focus = (inputs.find((input) => input.path === draft.focus) ?? inputs[0])?.path ?? "";
   // After a refusal as stale the user is shown the new value, and may then save over it knowingly.
   const isStale = error?.code === "record_changed";
 
+  const cancel = () => {
+    onChange();
+    if (hasTyping(draft)) announce("Discarded what you typed.", { undo: () => onChange(draft) });
+  };
   useLayoutEffect(() => {
-    input.current?.focus();
-    if (!isJson) input.current?.select();
+    const input = form.current?.querySelector<HTMLTextAreaElement>("[name=value]");
+    input?.focus();
+    input?.select();
+    form.current?.scrollIntoView({ block: "nearest" });
   }, []);
-  useEffect(() => {
-    const warn = (event: Event) => event.preventDefault();
-    if (text !== (stored ?? "")) addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, [text, stored]);
+  useLayoutEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      if (event.key !== "Escape" || event.isComposing || document.querySelector("dialog[open]")) return;
+      event.preventDefault();
+      cancel();
+    };
+    // Wherever the focus is, and before the page's own use of the key.
+    addEventListener("keydown", onKey, true);
+    return () => removeEventListener("keydown", onKey, true);
+  });
 
-  const save = (change: { text?: string }) => {
-    const revision = isStale ? record.revision : draft.revision;
-    onChange({ ...draft, revision });
+  const save = (changes: Partial<TypedEdit> = {}) => {
+    const next = { ...draft, ...changes, revision: isStale ? record.revision : draft.revision };
+    if (!hasTyping(next)) return onChange();
+    onChange(next);
     attempt(async () => {
-      await callApi(address(["api", "records", record.id, "correct"]), { path, ...change, reason, revision });
-      announce(`Corrected ${fieldName(path)}.`);
-      onClose();
+      const { chosen, revision } = next;
+      const saved = await send("correct", {
+        path,
+        insert,
+        text: changedTexts(next),
+        chosen,
+        reason,
+        revision,
+      });
+      setAmbiguity(saved.ambiguity);
+      if (saved.ambiguity) return;
+      announce(`${insert ? "Added" : "Corrected"} ${fieldName(path)}.`);
+      onSaved();
     });
   };
-  const submit = (event: Event) => {
-    event.preventDefault();
-    if (text === (stored ?? "") && !isStale) onClose();
-    else save({ text });
-  };
-  const onKeyDown = (event: KeyboardEvent) => {
-    if (event.isComposing) return;
-    if (event.key === "Escape") {
-      event.preventDefault();
-      onClose();
-    }
-    const saves = isJson ? event.ctrlKey || event.metaKey : !event.shiftKey;
-    if (event.key === "Enter" && event.target === input.current && saves) submit(event);
+  const type = (input: string, text: string) => {
+    setAmbiguity(undefined);
+    onChange({ ...draft, typed: { ...typed, [input]: text }, chosen: undefined });
   };
 
   return (
-    <form class="editor" onSubmit={submit} onKeyDown={onKeyDown}>
-      {description !== undefined && <small class="clamp">{description}</small>}
-      <textarea
-        ref={input}
-        name="value"
-        class={isJson ? "json" : undefined}
-        aria-label={`Value of ${fieldName(path)}`}
-        aria-invalid={error !== undefined && !isStale}
-        rows={Math.min(14, text.split("\n").length)}
-        spellcheck={false}
-        placeholder={EXAMPLES.get(format ?? "")}
-        value={text}
-        onInput={(event) => onChange({ ...draft, text: event.currentTarget.value })}
-      />
-      {picked !== undefined && (
-        <div class="choices">
-          <button
-            type="button"
-            class="small"
-            onClick={() => {
-              onChange({ ...draft, text: picked });
-              input.current?.focus();
-            }}
-          >
-            <span class="clip">Use “{picked}”</span>
-          </button>
-        </div>
-      )}
-      {choices.length > 0 && (
-        <div class="choices">
-          {choices.map(valueText).map((choice) => (
-            <button
-              type="button"
-              class="small"
-              aria-pressed={choice === text}
-              onClick={() => onChange({ ...draft, text: choice })}
-            >
-              {choice}
-            </button>
-          ))}
-        </div>
+    <form class="editor" ref={form} onSubmit={(event) => (event.preventDefault(), save())}>
+      {insert && <b>New row</b>}
+      <div class="inputs">
+        {inputs.map((input) => (
+          <ValueInput
+            key={input.path}
+            input={input}
+            path={path + input.path}
+            text={typed[input.path] ?? initial[input.path] ?? ""}
+            isCurrent={input.path === focus}
+            isInvalid={error?.issues.some((issue) => issue.path === path + input.path)}
+            picked={picked}
+            onFocus={() => input.path === focus || onChange({ ...draft, focus: input.path })}
+            onType={(text) => type(input.path, text)}
+          />
+        ))}
+      </div>
+      {ambiguity && (
+        <Readings
+          text={typed[ambiguity.input] ?? ""}
+          readings={ambiguity.readings}
+          onChoose={(index) => save({ chosen: { ...draft.chosen, [ambiguity.input]: index } })}
+        />
       )}
       {isStale ? (
         <p class="notice warn text" role="alert">
-          Not saved: the record changed after you began. This value is now{" "}
-          {stored === undefined ? "absent" : `“${stored.slice(0, 300)}”`}. Save again to replace it.
+          Not saved: the record changed after you began.{" "}
+          {insert
+            ? "Save again to add the row here."
+            : `This value is now “${textAt(record, path + focus).slice(0, 300)}”. Save again to replace it.`}
         </p>
       ) : (
         error && <Refusal error={error} />
@@ -167,17 +117,13 @@ export function ValueEditor({ record, draft, picked, onChange, onClose }: Editor
         onInput={(event) => onChange({ ...draft, reason: event.currentTarget.value })}
       />
       <div class="buttons">
-        <small>
-          {isJson
-            ? "JSON · Ctrl+Enter saves"
-            : [format ?? types.join(" or "), "Enter saves"].filter(Boolean).join(" · ")}
-        </small>
-        {stored !== undefined && path !== "" && (
-          <button type="button" class="small ghost" onClick={() => save({})}>
+        <small>Enter saves</small>
+        {initial[""] && path !== "" && (
+          <button type="button" class="small ghost" onClick={() => save({ typed: { "": "" } })}>
             Remove value
           </button>
         )}
-        <button type="button" class="small" onClick={onClose}>
+        <button type="button" class="small" onClick={cancel}>
           Cancel
         </button>
         <button class="small primary" aria-busy={isBusy}>
@@ -186,9 +132,4 @@ export function ValueEditor({ record, draft, picked, onChange, onClose }: Editor
       </div>
     </form>
   );
-}
-
-function textAt({ data }: RecordDetail, path: string): string | undefined {
-  const value = valueAt(data, parsePointer(path));
-  return value === undefined || typeof value === "string" ? value : JSON.stringify(value, null, 2);
 }

@@ -1,93 +1,174 @@
+import { type ComponentChildren, Fragment } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { RecordDetail, RecordField } from "../../../dataset/views/index.js";
-import { callApi } from "../app/api.js";
-import { useChange } from "../app/dialog.js";
-import { useApp } from "../app/resource.js";
-import { address, hrefs } from "../app/router.js";
 import { useShortcuts } from "../app/shortcuts.js";
 import { Refusal } from "../app/states.js";
-import { counted, fieldName, Key, Time, valueText } from "../parts/phrases.js";
-import { IssueList } from "../parts/record-cards.js";
-import { briefFields, fieldBelow, MAX_ROWS, withGrids } from "./arrange-fields.js";
-import { type FieldContext, FieldNotes, FieldRow } from "./field-row.js";
+import { counted, fieldName, valueText } from "../parts/phrases.js";
+import {
+  briefFields,
+  fieldAt,
+  itemAround,
+  linesOf,
+  MAX_ROWS,
+  parentOf,
+  withLists,
+} from "./arrange-fields.js";
+import { type Editing, useFieldActions } from "./field-actions.js";
+import { FieldNotes } from "./field-notes.js";
+import { type FieldContext, FieldRow } from "./field-row.js";
 import { ItemTable } from "./item-table.js";
+import { AddRow, Gap } from "./list-parts.js";
 import { usePickedText } from "./marked-text.js";
-import { type TypedEdit, draftOf, itemDraftOf, ValueEditor } from "./value-editor.js";
+import { once } from "./record-changes.js";
+import { About, Standing } from "./record-notes.js";
+import { ValueEditor } from "./value-editor.js";
 
-interface ValuesProps {
-  readonly record: RecordDetail;
+interface ValuesProps extends Editing {
   readonly selected: string | undefined;
-  readonly onSelect: (path: string) => void;
-  readonly draft: TypedEdit | undefined;
-  readonly onDraft: (draft: TypedEdit | undefined) => void;
   readonly canChange: boolean;
-  readonly onChanged: () => void;
+  /** Stands above the values. */
+  readonly children: ComponentChildren;
 }
 
-export function ValuesPane({
-  record,
-  selected,
-  onSelect,
-  draft,
-  onDraft,
-  canChange,
-  onChanged,
-}: ValuesProps) {
-  const { id, fields, doubts, corrections, revision } = record;
-  const { announce } = useApp();
-  const { attempt, error } = useChange();
+export function ValuesPane({ selected, canChange, children, ...editing }: ValuesProps) {
+  const { record, draft, onDraft, onSelect, send } = editing;
+  const { fields } = record;
+  const { actions, error } = useFieldActions(editing);
   const picked = usePickedText();
-  const [showsAll, setShowsAll] = useState(false);
+  const [maxRows, setMaxRows] = useState(MAX_ROWS);
   const pane = useRef<HTMLElement>(null);
 
-  const noted = new Set([
-    selected,
-    draft?.anchor,
-    ...doubts.map(({ path }) => path),
-    ...corrections.map(({ path }) => path),
-  ]);
-  const shown = showsAll ? fields : briefFields(fields, noted);
-  const arranged = withGrids(shown, fields);
-  const current = shown.find(({ path }) => path === selected);
-  const paths = new Set(fields.map(({ path }) => path));
-  const homeless = [...noted].filter(
-    (path) => path !== undefined && !paths.has(path) && (path !== selected || draft !== undefined),
+  // A duplicate is of the whole record, and a removed item's index is its neighbour's now.
+  const doubts = record.doubts.filter(({ twin }) => twin === undefined);
+  const corrections = record.corrections.filter(({ item, unplaced }) => item !== "removed" || unplaced);
+  const notes = [...doubts, ...corrections].map(({ path }) => path);
+  const noted = new Set([selected, draft?.anchor ?? (draft && parentOf(draft.path)), ...notes]);
+  const arranged = withLists(briefFields(fields, noted, maxRows), record, noted);
+
+  const isPlaced = draft !== undefined && hasPlace(record, draft);
+  const editor = draft && (
+    <ValueEditor
+      key={`${draft.path} ${draft.insert}`}
+      {...{ record, draft, picked, send }}
+      onChange={onDraft}
+      onSaved={() => {
+        onSelect(draft.insert ? draft.path : (draft.anchor ?? draft.path));
+        onDraft();
+      }}
+    />
   );
-
+  const context: FieldContext = {
+    record,
+    doubts,
+    corrections,
+    selected,
+    picked,
+    editor,
+    onSelect,
+    draft: isPlaced ? draft : undefined,
+    actions: canChange ? actions : undefined,
+  };
+  useValueKeys(linesOf(arranged), context);
+  const focusSelected = (): HTMLElement | undefined => {
+    const line = pane.current?.querySelector<HTMLElement>(".selected > .line") ?? undefined;
+    line?.focus({ preventScroll: true });
+    return line;
+  };
   useLayoutEffect(() => {
-    if (draft !== undefined) return;
-    const row = pane.current?.querySelector<HTMLElement>(".selected > .line");
-    row?.focus({ preventScroll: true });
-    row?.parentElement?.scrollIntoView({ block: "nearest" });
+    if (draft === undefined) focusSelected()?.parentElement?.scrollIntoView({ block: "nearest" });
   }, [selected, draft]);
+  // The button that made a change is often gone after it.
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body) focusSelected();
+  });
 
-  const edit = (next: TypedEdit) => {
-    pane.current?.querySelector<HTMLElement>(".editor [name=value]")?.focus();
-    // An open editor holds typing, which a click on another field must not drop.
-    if (draft !== undefined) return;
-    onSelect(next.anchor);
-    onDraft(next);
+  return (
+    <section class="values" aria-label="Values" ref={pane}>
+      <Standing record={record} />
+      {children}
+      {error && <Refusal error={error} />}
+      {[...new Set(notes)]
+        .filter((path) => !fieldAt(record, path))
+        .map((path) => (
+          <div class="field homeless" key={path}>
+            <p class="line">{path === "" ? "The whole record" : fieldName(path)}</p>
+            <FieldNotes paths={[path]} context={context} />
+          </div>
+        ))}
+      {draft && !isPlaced && <div class="under">{editor}</div>}
+      <ul>
+        {arranged.map((each) =>
+          "list" in each ? (
+            <Fragment key={`end ${each.list.path}`}>
+              {each.grid ? (
+                <ItemTable list={each.list} grid={each.grid} context={context} />
+              ) : (
+                <Gap list={each.list} index={each.list.size ?? 0} context={context} />
+              )}
+              <AddRow list={each.list} context={context} />
+            </Fragment>
+          ) : (
+            <FieldRow key={each.path} field={each} context={context} />
+          ),
+        )}
+      </ul>
+      {fields.length > maxRows && (
+        <button class="small more" onClick={() => setMaxRows(Infinity)}>
+          Show {counted(fields.length - maxRows, "more field")}
+        </button>
+      )}
+      {canChange && <MissingFields record={record} onChoose={(field) => actions.edit(field, picked)} />}
+      <About record={record} />
+    </section>
+  );
+}
+
+/** Another's change can take away the place of an open editor, whose typing must still be shown. */
+function hasPlace(record: RecordDetail, { anchor, path }: { anchor?: string; path: string }): boolean {
+  if (anchor !== undefined) return fieldAt(record, anchor) !== undefined;
+  const place = itemAround(record, path);
+  return place?.path === path && place.index <= (place.list.size ?? 0);
+}
+
+/** The fields that have no value, but for those of a list's items, which the form of their row has. */
+function MissingFields({
+  record,
+  onChoose,
+}: {
+  record: RecordDetail;
+  onChoose: (field: RecordField) => void;
+}) {
+  const missing = record.fields.filter(
+    ({ path, shape, value }) => (shape === "absent" || value === null) && !itemAround(record, path),
+  );
+  if (missing.length === 0) return null;
+  const choose = ({ currentTarget: select }: { currentTarget: HTMLSelectElement }) => {
+    const field = missing[select.selectedIndex - 1];
+    select.selectedIndex = 0;
+    if (field) onChoose(field);
   };
-  const correct = (field: RecordField, text?: string) => {
-    if (draft?.path === field.path && text !== undefined) onDraft({ ...draft, text });
-    edit(draftOf(record, field, text));
-  };
+  return (
+    <select class="more" aria-label="Add a missing field" onChange={choose}>
+      <option>Add a missing field ({missing.length})…</option>
+      {missing.map(({ path }) => (
+        <option>{fieldName(path)}</option>
+      ))}
+    </select>
+  );
+}
+
+function useValueKeys(lines: readonly (RecordField | undefined)[][], context: FieldContext): void {
+  const { record, doubts, corrections, selected, picked, actions, onSelect } = context;
+  const current = fieldAt(record, selected);
+  const order = lines.flat().filter((field) => field !== undefined);
+  const row = lines.findIndex((line) => current && line.includes(current));
+  const select = (field: RecordField | undefined) => field && onSelect(field.path);
+  const move = (by: number) => () => select(order[(current ? order.indexOf(current) : -1) + by]);
+  const moveLine = (by: number) => () =>
+    select(lines[row + by]?.[lines[row]?.indexOf(current) ?? 0] ?? lines[row + by]?.[0]);
   const alternative = doubts.find(({ path }) => path === selected)?.alternatives?.[0];
-  const withdraw = (path: string) =>
-    attempt(async () => {
-      await callApi(address(["api", "records", id, "withdraw"]), { path, revision });
-      onChanged();
-      announce(`Withdrew the correction of ${fieldName(path)}.`);
-    });
-  const move = (by: number) => () => {
-    const next = shown[(current ? shown.indexOf(current) : -1) + by];
-    if (next) onSelect(next.path);
-  };
-  const moveLine = (by: 1 | -1) => () => {
-    const cell = fieldBelow(arranged, selected, by);
-    if (cell) onSelect(cell.path);
-    else move(by)();
-  };
+  const correction = corrections.findLast(({ path }) => path === selected);
+  const item = itemAround(record, selected);
   useShortcuts({
     j: move(1),
     k: move(-1),
@@ -95,115 +176,13 @@ export function ValuesPane({
     ArrowLeft: move(-1),
     ArrowDown: moveLine(1),
     ArrowUp: moveLine(-1),
-    e: canChange && current && (() => correct(current, picked)),
-    u: canChange && current && alternative !== undefined && (() => correct(current, valueText(alternative))),
-    w:
-      canChange &&
-      current &&
-      corrections.some(({ path }) => path === selected) &&
-      (() => withdraw(current.path)),
+    ...(actions &&
+      current && {
+        e: () => actions.edit(current, picked),
+        u: alternative !== undefined && (() => actions.edit(current, valueText(alternative))),
+        w: correction && once(() => actions.withdraw(correction)),
+        i: item && (() => actions.insert(item.list, item.index)),
+        Delete: item && once(() => actions.remove(item)),
+      }),
   });
-
-  const editor = draft && (
-    <ValueEditor
-      key="editor"
-      record={record}
-      draft={draft}
-      picked={picked}
-      onChange={onDraft}
-      onClose={() => {
-        onDraft(undefined);
-        onChanged();
-      }}
-    />
-  );
-  const context: FieldContext = {
-    record,
-    selected,
-    picked,
-    onSelect,
-    onEdit: canChange ? correct : undefined,
-    onWithdraw: canChange ? withdraw : undefined,
-    onAddItem: (list) => edit(itemDraftOf(record, list)),
-    editorAt: (path) => draft?.anchor === path && editor,
-  };
-  return (
-    <section class="values" aria-label="Values" ref={pane}>
-      {record.held && (
-        <p class="notice warn">
-          This answer waits for a version that accepts it.{" "}
-          <a href={hrefs.type(record.name)}>Review {record.name}</a>
-        </p>
-      )}
-      {record.issues && (
-        <div class="notice bad">
-          <p>The active version does not accept this record, so exports leave it out.</p>
-          <IssueList issues={record.issues} />
-        </div>
-      )}
-      {error && <Refusal error={error} />}
-      {homeless.map((path = "") => (
-        <div class="field homeless" key={path}>
-          <p class="line">{path === "" ? "The whole record" : fieldName(path)}</p>
-          <FieldNotes path={path} context={context} />
-          {context.editorAt(path)}
-        </div>
-      ))}
-      <ul>
-        {arranged.map((each) =>
-          "rows" in each ? (
-            <ItemTable key={`table ${each.rows[0]?.item.path}`} grid={each} context={context} />
-          ) : (
-            <FieldRow key={each.path} field={each} context={context} />
-          ),
-        )}
-      </ul>
-      {shown.length < fields.length && (
-        <button class="small more" onClick={() => setShowsAll(true)}>
-          Show{" "}
-          {counted(fields.length - shown.length, fields.length > MAX_ROWS ? "more field" : "empty field")}
-        </button>
-      )}
-      <About record={record} />
-    </section>
-  );
-}
-
-function About({ record }: { record: RecordDetail }) {
-  const { id, source, version, model, createdAt, confirmed, extras = {} } = record;
-  return (
-    <>
-      {Object.keys(extras).length > 0 && (
-        <dl class="about">
-          <dt class="heading">
-            Facts with no field yet · <a href={hrefs.type(record.name)}>see all candidates</a>
-          </dt>
-          {Object.entries(extras).map(([key, value]) => [
-            <dt>
-              <Key name={key} />
-            </dt>,
-            <dd class="text">{valueText(value)}</dd>,
-          ])}
-        </dl>
-      )}
-      <dl class="about quiet">
-        {source !== undefined && [<dt>Source</dt>, <dd>{source}</dd>]}
-        <dt>Recorded</dt>
-        <dd>
-          <Time iso={createdAt} />, under v{version}
-          {model !== undefined && `, by ${model}`}
-        </dd>
-        {confirmed && [
-          <dt>Confirmed</dt>,
-          <dd>
-            <Time iso={confirmed.createdAt} />, by {confirmed.author}
-          </dd>,
-        ]}
-        <dt>Id</dt>
-        <dd>
-          <code>{id}</code>
-        </dd>
-      </dl>
-    </>
-  );
 }
