@@ -25,4 +25,11 @@ export interface SearchCandidate extends SearchHit {
 
 export type MatchedPart = "name" | "description" | "input" | "output";
 
+/**
+ * - `preferred`: the caller listed the tool in `prefer`.
+ * - `named`: the query is the tool's name, or holds it as an identifier.
+ * - `identifier`, `output_field`: the telling words of its name, or of an output field, carry enough of the query.
+ * - `evidence`: it passes the threshold. Once one tool does, the others need three quarters of that.
+ * - `gate_off`: the option `gate` is `"off"`, and no other signal applies.
+ */
 export type SearchSignal = "preferred" | "named" | "identifier" | "output_field" | "evidence" | "gate_off";
