@@ -10,8 +10,8 @@ export interface ExtractResult {
   readonly records?: number;
   /** Documents whose source and content were both dealt with already, and the `irrelevant` ones. */
   readonly skipped: number;
-  /** If any: the documents in which the model found nothing to record in this run, with its reasons. */
-  readonly irrelevant?: readonly DocumentFailure[];
+  /** If any: the documents in which the model found nothing to record in this run, with its reasons. A table stands once, for its `rows`. */
+  readonly irrelevant?: readonly (DocumentFailure & { readonly rows?: number })[];
   readonly failed: readonly DocumentFailure[];
   /** Why the run ended before its last document. Running it again carries on. */
   readonly stopped?: StopReason;

@@ -1,6 +1,6 @@
 import { withUsage } from "../base/index.js";
 import { countDocuments, findInputs } from "../documents/index.js";
-import { coreOf, requireWritable, type Store, takeSnapshot } from "../store/index.js";
+import { coreOf, requireWritable, type Store, takeSnapshot, whileRunning } from "../store/index.js";
 import { requireActive } from "../store/versions/index.js";
 import { type Extraction, followDocuments, type Queue } from "./document-way.js";
 import { DEFAULT_CONCURRENCY, type ExtractOptions, readOptionsOf } from "./extract-options.js";
@@ -27,7 +27,11 @@ export async function runExtraction(
   const ended = new AbortController();
   const run = await openExtraction(paths, options, { ...hooks, ended: ended.signal });
   const { pool, budget, sync, failures, report } = run;
-  await workThrough(run, ended).catch((error: unknown) => {
+  await whileRunning(
+    run.core,
+    () => report.progress,
+    () => workThrough(run, ended),
+  ).catch((error: unknown) => {
     throw withUsage(error, budget.usage);
   });
 

@@ -3,6 +3,7 @@ import {
   countDuplicates,
   lostCorrections,
   type OutcomeSummary,
+  type RunProgress,
   type StoreCore,
   takeSnapshot,
 } from "../store/index.js";
@@ -30,7 +31,7 @@ export class RunReport {
   readonly #types = new TypeTally();
   readonly #counts = { recorded: 0, skipped: 0, moved: 0 };
   readonly #announced = new Set<string>();
-  readonly #irrelevant: DocumentFailure[] = [];
+  readonly #irrelevant: NonNullable<ExtractResult["irrelevant"]>[number][] = [];
   readonly #startedAt = new Date().toISOString();
   #erased = 0;
   #mapped = 0;
@@ -40,6 +41,11 @@ export class RunReport {
 
   constructor(run: ReportedRun) {
     this.#run = run;
+  }
+
+  get progress(): RunProgress {
+    const failed = this.#run.failures.failures.length;
+    return { done: this.#counts.recorded + this.#counts.skipped + failed, failed, total: this.#total };
   }
 
   setTotal(documents: number | undefined): void {
@@ -80,7 +86,7 @@ export class RunReport {
       });
     if (event.kind === "failed") await Promise.all(event.failures.map((failure) => this.addFailure(failure)));
     else if (event.kind === "skipped") {
-      this.#irrelevant.push({ source, reason: event.reason });
+      this.#irrelevant.push({ source, reason: event.reason, rows: event.rows });
       this.#count("skipped", [], event.rows);
     } else {
       if (event.isHeld && event.rows > 0)
@@ -213,6 +219,6 @@ export class RunReport {
   }
 }
 
-function bySource(documents: readonly DocumentFailure[]): DocumentFailure[] {
+function bySource<Each extends DocumentFailure>(documents: readonly Each[]): Each[] {
   return documents.toSorted((a, b) => a.source.localeCompare(b.source, "en", { numeric: true }));
 }

@@ -57,7 +57,7 @@ export {
   reuseOutcome,
 } from "./records/document-changes.js";
 export { confirmRecord, excludeRecord } from "./records/edit-record.js";
-export { noteFailures, type OpenFailure, openFailures } from "./records/failures.js";
+export { FailureFeed, noteFailures, type OpenFailure, openFailures } from "./records/failures.js";
 export { type FillableRecord, fillRecords, readFillable } from "./records/fill-records.js";
 export { Fold, historyOf, type KnownDocument, type OutcomeSummary } from "./records/fold.js";
 export { findJournalRecords } from "./records/journal-records.js";
@@ -70,11 +70,13 @@ export {
   recordsRevision,
   unknownRecord,
 } from "./records/read-records.js";
+export { type RecordChange, RecordFeed } from "./records/record-feed.js";
 export { recordFilter } from "./records/record-filter.js";
 export { type RecordView, toStoreRecord } from "./records/record-view.js";
 export { answerWithKey, type NewOutcome, type NewRecord, saveOutcomes } from "./records/save-outcome.js";
 export { readCached, readParts, readText, readTexts, saveCached, savePart } from "./records/texts.js";
 export { TwinDigests } from "./records/twin-digests.js";
+export { readRuns, type RunProgress, whileRunning } from "./runs.js";
 export { type Snapshot, takeSnapshot } from "./snapshot.js";
 export type {
   ActivateOptions,

@@ -21,7 +21,7 @@ test("a dry run needs no key, prices the work, and makes not even the store's fo
   expect(status).toBe(0);
   expect(stdout).toContain("Would extract:\n  in/a.txt\n  in/orders.jsonl (3 documents)\n");
   expect(stdout).toContain("Cannot be read:\n  in/b.exe");
-  expect(stdout).toContain("4 documents to extract, 0 to skip, 1 unreadable.");
+  expect(stdout).toContain("4 documents to extract, 0 unchanged, 1 unreadable.");
   expect(stdout).toMatch(/Roughly 2 requests to anthropic:claude-sonnet-4-6: [\d,]+ tokens, about \$0\.\d+/);
   expect(readdirSync(folder)).toEqual(["in"]);
 });

@@ -4,6 +4,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
+import { summarize } from "../../src/cli/extraction/summarize.js";
 import { echo, ORDER, orders, project } from "../extract/support.js";
 import { anthropicServer } from "../support/anthropic-server.js";
 import { CLI, gedanken, ROOT } from "../support/cli.js";
@@ -31,12 +32,25 @@ test("the sample inbox is recorded in full, with one version for each kind", asy
     shipment  v1       5          v1
     ticket    v1       3          v1
 
-    11 recorded, 0 skipped, 0 failed (7 model requests).
+    11 recorded, 0 unchanged, 0 failed (7 model requests).
 
     To see the records: gedanken export shipment
     To check them beside their documents: gedanken ui
     "
   `);
+});
+
+test("the summary tells unchanged documents from those with nothing to record", () => {
+  const irrelevant = [
+    { source: "menu.txt", reason: "A menu." },
+    { source: "a.csv", reason: "Prices.", rows: 3 },
+  ];
+  const usage = { requests: 2, inputTokens: 0, outputTokens: 0 };
+  const result = { recorded: 1, skipped: 9, irrelevant, failed: [], types: [], usage };
+
+  expect(summarize(result, { versions: [], store: "s" })).toContain(
+    "1 recorded, 5 unchanged, 4 with nothing to record, 0 failed",
+  );
 });
 
 test("a source is the same however the path is typed, and from whichever folder", async () => {
@@ -67,7 +81,7 @@ test("failures are listed with status 1, and cannot steer the terminal", async (
   expect(stdout).toMatch(
     /orders.jsonl#2: Line 2 is not valid JSON.*\n.*song.mp3: .mp3 files are not supported/,
   );
-  expect(stdout).toContain("1 recorded, 0 skipped, 2 failed");
+  expect(stdout).toContain("1 recorded, 0 unchanged, 2 failed");
   expect(stdout + stderr).not.toContain("\u001b");
 });
 

@@ -74,7 +74,7 @@ export function define(command: Command): void {
     .option("--refresh", "ask recorded documents for the fields added since, and change no other value")
     .option("--redo", "extract these documents again even if they are recorded; ids and corrections stay")
     .option("--prune", "retire the records of files that are no longer in the folders")
-    .option("--dry-run", "say what would be read, skipped and roughly paid; ask no model and write nothing")
+    .option("--dry-run", "say what would be read, and roughly paid; ask no model and write nothing")
     .addOption(
       new Option("--queue", "queue the documents in Postgres, for `gedanken worker` to extract").conflicts([
         "model",

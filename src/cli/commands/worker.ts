@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { DEFAULT_CONCURRENCY } from "../../extract/index.js";
 import { runWorker, type WorkerEvent } from "../../extract/queue/index.js";
-import { describeTokens } from "../extraction/summarize.js";
+import { describeSkipped, describeTokens } from "../extraction/summarize.js";
 import { loadVerifiers } from "../load-verifiers.js";
 import {
   jsonOption,
@@ -49,11 +49,11 @@ export function define(command: Command): void {
 async function work({ store, verifier, json, ...options }: Options): Promise<void> {
   const verifiers = await loadVerifiers(verifier);
   const result = await runWorker(store, { ...options, verifiers, signal: stopSignal(), onEvent: narrator() });
-  const { recorded, skipped, failed, usage } = result;
+  const { recorded, skipped, irrelevant, failed, usage } = result;
   if (json) printJson(result);
   else
     print(
-      `Recorded ${count(recorded, "document")}; ${skipped} skipped, ${failed.length} failed. ${count(usage.requests, "request")}, ${describeTokens(usage)}.`,
+      `Recorded ${count(recorded, "document")}; ${describeSkipped(skipped, irrelevant)}, ${failed.length} failed. ${count(usage.requests, "request")}, ${describeTokens(usage)}.`,
     );
   // To be told to stop is how a worker ordinarily ends.
   if (result.stopped !== "aborted" && failed.length > 0) process.exitCode = 1;

@@ -1,6 +1,6 @@
 import type { DryRun } from "../../extract/index.js";
 import { count } from "../print.js";
-import { describeTokens, paragraphs, reasonList } from "./summarize.js";
+import { describeSkipped, describeTokens, paragraphs, reasonList } from "./summarize.js";
 import { shortSource } from "./watcher.js";
 
 const MAX_FILES = 20;
@@ -25,7 +25,7 @@ export function describeDryRun(foreseen: DryRun, { prune }: { prune?: boolean })
       ),
     reasonList("Cannot be read:", failed),
     [
-      `${count(toExtract, "document")} to extract, ${skipped.toLocaleString("en")} to skip, ${failed.length.toLocaleString("en")} unreadable.`,
+      `${count(toExtract, "document")} to extract, ${describeSkipped(skipped)}, ${failed.length.toLocaleString("en")} unreadable.`,
       ...(toExtract > 0 ? describeEstimate(foreseen) : []),
       ...(withoutFile > 0
         ? [prune ? `Would retire ${gone}.` : `Would keep ${gone}. --prune retires them.`]

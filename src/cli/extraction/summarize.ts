@@ -49,6 +49,14 @@ export function describeTokens({ inputTokens, outputTokens, cachedTokens, cost }
     .join(", ");
 }
 
+/** The library counts as `skipped` both what needed no work and what the model found `irrelevant`. */
+export function describeSkipped(skipped: number, irrelevant = 0): string {
+  const unchanged = `${(skipped - irrelevant).toLocaleString("en")} unchanged`;
+  return irrelevant === 0
+    ? unchanged
+    : `${unchanged}, ${irrelevant.toLocaleString("en")} with nothing to record`;
+}
+
 function typeTable(types: readonly ExtractedType[], versions: readonly VersionEvent[]): string[] {
   if (types.length === 0) return [];
   const rows = types.map(({ name, version, documents }) => {
@@ -82,6 +90,7 @@ function countLines({
   recorded,
   records,
   skipped,
+  irrelevant = [],
   failed,
   moved,
   retired,
@@ -95,7 +104,10 @@ function countLines({
   const cost = count(usage.requests, "model request") + (tokens > 0 ? `, ${describeTokens(usage)}` : "");
   const number = (value: number): string => value.toLocaleString("en");
   return [
-    `${number(recorded)} recorded, ${number(skipped)} skipped, ${number(failed.length)} failed (${cost}).`,
+    `${number(recorded)} recorded, ${describeSkipped(
+      skipped,
+      irrelevant.reduce((sum, { rows = 1 }) => sum + rows, 0),
+    )}, ${number(failed.length)} failed (${cost}).`,
     ...(records === undefined ? [] : [`The recorded documents gave ${count(records, "record")}.`]),
     ...(queued === undefined ? [] : [`Queued ${count(queued, "document")} for \`gedanken worker\`.`]),
     ...(recorded + skipped + failed.length === 0 && !queued && !stopped

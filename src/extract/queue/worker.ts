@@ -9,7 +9,7 @@ import {
   type Row,
 } from "../../documents/index.js";
 import { PostgresBackend, type Query } from "../../store/backends/index.js";
-import { coreOf, type Store, storeOver } from "../../store/index.js";
+import { coreOf, type RunProgress, type Store, storeOver, whileRunning } from "../../store/index.js";
 import type { DocumentOutcome, DocumentWork } from "../document-work.js";
 import { Halted } from "../scheduling/budget.js";
 import type { Pool } from "../scheduling/pool.js";
@@ -28,8 +28,10 @@ const MAX_WORKERS_LOST = 5;
 
 export interface Tally {
   readonly recorded: number;
-  /** Jobs whose document was recorded already, or had changed. */
+  /** Jobs whose document was recorded already, or had changed, and the `irrelevant` ones. */
   readonly skipped: number;
+  /** If any: how many documents had nothing to record. */
+  readonly irrelevant?: number;
   readonly failed: readonly DocumentFailure[];
 }
 
@@ -56,6 +58,7 @@ export class Worker {
   readonly #current = new AsyncLocalStorage<Job>();
   readonly #finished = new WeakSet<Job>();
   readonly #counts = { recorded: 0, skipped: 0 };
+  #irrelevant = 0;
 
   constructor(queue: DocumentQueue, settings: Settings) {
     this.#queue = queue;
@@ -77,15 +80,27 @@ export class Worker {
     const ended = new AbortController();
     const beating = this.#beat(ended.signal);
     try {
-      await this.#takeJobs().catch((error: unknown) => pool.fail(error));
-      await pool.finish();
+      await whileRunning(
+        coreOf(this.#store),
+        () => this.#progress(),
+        async () => {
+          await this.#takeJobs().catch((error: unknown) => pool.fail(error));
+          await pool.finish();
+        },
+      );
     } finally {
       ended.abort();
       await beating;
       // If this fails, they come back when their heartbeat is missed.
       await this.#queue.giveBack([...this.#held.values()]).catch(() => {});
     }
-    return { ...this.#counts, failed: this.#failures.failures };
+    const irrelevant = this.#irrelevant;
+    return { ...this.#counts, ...(irrelevant > 0 && { irrelevant }), failed: this.#failures.failures };
+  }
+
+  #progress(): RunProgress {
+    const failed = this.#failures.failures.length;
+    return { done: this.#counts.recorded + this.#counts.skipped + failed, failed };
   }
 
   async #takeJobs(): Promise<void> {
@@ -175,8 +190,10 @@ export class Worker {
       if (event.kind === "answered") await this.#count(event.row, event.outcome);
       else if (event.kind === "failed")
         await Promise.all(event.failures.map((failure) => this.#fail(failure, failure.reason)));
-      else if (event.kind === "skipped") this.#counts.skipped += event.rows;
-      else if (event.kind === "left")
+      else if (event.kind === "skipped") {
+        this.#counts.skipped += event.rows;
+        this.#irrelevant += event.rows;
+      } else if (event.kind === "left")
         for (const row of event.rows)
           await this.#queue.add({ ...task, document: withoutValue(row), background: event.background });
       else if (event.kind === "stored") {
@@ -191,6 +208,7 @@ export class Worker {
   async #count(document: Document, outcome: DocumentOutcome): Promise<void> {
     if (outcome.kind === "failed") return this.#fail(document, outcome.reason, outcome.code);
     this.#failures.noteSuccess();
+    if (outcome.skipped !== undefined) this.#irrelevant++;
     if (outcome.skipped !== undefined || outcome.erased === outcome.answers.length) this.#counts.skipped++;
     else this.#settings.onEvent({ kind: "recorded", total: ++this.#counts.recorded });
   }

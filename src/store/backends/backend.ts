@@ -20,6 +20,10 @@ export interface Backend extends Reader {
   write<T>(work: (writer: Writer) => Promise<T>): Promise<T>;
   /** Takes a named lock unless any process holds it, and gives the function that releases it. A dead holder's is free. */
   tryLock(name: string): Promise<(() => Promise<void>) | undefined>;
+  /** Replaces the note of a run that is going. Without `note` it removes that, and all that are older than `maxAgeMs`. It takes no lock. */
+  noteRun(id: string, note: string | undefined, maxAgeMs: number): Promise<void>;
+  /** The notes that are younger than `maxAgeMs`. */
+  readRuns(maxAgeMs: number): Promise<string[]>;
   close(): Promise<void>;
 }
 

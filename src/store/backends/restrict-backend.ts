@@ -31,6 +31,8 @@ export function restrictBackend(backend: Backend, { readOnly = false, mustExist 
     readMappings: reading(() => backend.readMappings()),
     readLog: reading(() => backend.readLog()),
     openJournal: reading((name) => backend.openJournal(name)),
+    readRuns: (maxAgeMs) => backend.readRuns(maxAgeMs),
+    noteRun: readOnly ? refuse : (id, note, maxAgeMs) => backend.noteRun(id, note, maxAgeMs),
     tryLock: readOnly ? refuse : reading((name) => backend.tryLock(name)),
     write: readOnly ? refuse : (work) => reading(() => backend.write(work))(),
   };

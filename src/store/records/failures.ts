@@ -1,3 +1,4 @@
+import type { JournalCursor } from "../backends/backend.js";
 import { withJournal } from "../backends/journals.js";
 import { type FailureEntry, KEYS } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
@@ -28,17 +29,37 @@ export function noteFailures(
 }
 
 /** The latest failure of each source that has not had an outcome, or been closed, since. */
-export async function openFailures(core: StoreCore): Promise<OpenFailure[]> {
-  const latest = new Map<string, FailureEntry>();
-  await withJournal(core.backend, "records", async (journal) => {
-    for await (const batch of journal.read(KEYS.failures))
-      for (const entry of batch)
-        if (entry.kind === "failure") latest.set(`${entry.row} ${entry.source}`, entry);
-  });
-  const unclosed = [...latest.values()].flatMap(({ source, file = source, row, reason, createdAt: time }) =>
-    reason === null ? [] : { source, file, row, reason, time },
-  );
-  if (unclosed.length === 0) return [];
-  const fold = await (await takeSnapshot(core)).fold("all");
-  return unclosed.filter((failure) => (fold.at(failure)?.last?.createdAt ?? "") < failure.time);
+export function openFailures(core: StoreCore): Promise<OpenFailure[]> {
+  return new FailureFeed(core).open();
+}
+
+/** Gives `openFailures` again and again, one call at a time, and reads only what the journal has gained. */
+export class FailureFeed {
+  readonly #core: StoreCore;
+  #last: { generation: string; cursor: JournalCursor; latest: Map<string, FailureEntry> } | undefined;
+
+  constructor(core: StoreCore) {
+    this.#core = core;
+  }
+
+  async open(): Promise<OpenFailure[]> {
+    const { latest } = await withJournal(this.#core.backend, "records", async (journal) => {
+      const { generation, end } = journal;
+      const state =
+        this.#last?.generation === generation && this.#last.cursor.position <= end
+          ? this.#last
+          : { generation, cursor: { position: 0, line: 0 }, latest: new Map<string, FailureEntry>() };
+      this.#last = undefined;
+      for await (const batch of journal.read(KEYS.failures, state.cursor))
+        for (const entry of batch)
+          if (entry.kind === "failure") state.latest.set(`${entry.row} ${entry.source}`, entry);
+      return (this.#last = state);
+    });
+    const unclosed = [...latest.values()].flatMap(({ source, file = source, row, reason, createdAt: time }) =>
+      reason === null ? [] : { source, file, row, reason, time },
+    );
+    if (unclosed.length === 0) return [];
+    const fold = await (await takeSnapshot(this.#core)).fold("all");
+    return unclosed.filter((failure) => (fold.at(failure)?.last?.createdAt ?? "") < failure.time);
+  }
 }

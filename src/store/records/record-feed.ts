@@ -6,22 +6,28 @@ import type { StoreCore } from "../core.js";
 import { type Snapshot, takeSnapshot } from "../snapshot.js";
 import { settingsFor } from "../versions/settings.js";
 import { latestActivated } from "../versions/versions.js";
-import {
-  currentAmong,
-  findJournalRecords,
-  findOutcomes,
-  type JournalRecord,
-  journalRecords,
-} from "./journal-records.js";
+import { findJournalRecords, findOutcomes, type JournalRecord, journalRecords } from "./journal-records.js";
 import { readersOf, targetFor } from "./record-reader.js";
 import { type RecordView, viewOf } from "./record-view.js";
+
+/** How many changed records are read at once. */
+const BATCH_IDS = 500;
+
+/** Without `record`, the id has no live record or, if `held`, no held answer any more. */
+export interface RecordChange {
+  readonly id: string;
+  readonly held?: true;
+  readonly record?: RecordView;
+}
 
 /** What has happened to a type's records since a feed was last read. */
 export interface RecordChanges {
   /** Any record may read differently now, or be gone, so `records` has them all. */
   readonly isWhole: boolean;
-  /** Excluded ones too. Without `record`, the id is in the dataset no more. */
-  readonly records: AsyncIterable<{ readonly id: string; readonly record?: RecordView }>;
+  /** With `isWhole`, ids that are sure to be gone, for a caller that cannot wait to the end. */
+  readonly erased: readonly string[];
+  /** Excluded ones too. */
+  readonly records: AsyncIterable<RecordChange>;
 }
 
 /** Follows one type's records through the journal, for whatever is computed from them. Read each answer to its end. */
@@ -51,9 +57,11 @@ export class RecordFeed {
       return [taken, { reading, cursor, isWhole: false }] as const;
     });
     // Until the records are read to their end, the caller's state is partial.
+    const wasRead = this.#last !== undefined;
     this.#last = undefined;
     return {
       isWhole: next.isWhole,
+      erased: next.isWhole && wasRead ? [...(await snapshot.fold("amendments")).tombstones.keys()] : [],
       records: this.#records(snapshot, next.isWhole ? undefined : [...touched], next),
     };
   }
@@ -62,30 +70,28 @@ export class RecordFeed {
     snapshot: Snapshot,
     ids: string[] | undefined,
     next: { reading: string; cursor: JournalCursor },
-  ) {
+  ): AsyncGenerator<RecordChange> {
     const readerOf = readersOf(snapshot);
-    const view = async (record: JournalRecord) => viewOf(record, await readerOf(targetFor(snapshot, record)));
-    if (ids === undefined) {
-      const live = new Set<string>();
-      for (const state of this.#states) {
-        for await (const batch of journalRecords(snapshot, this.#name, state)) {
-          for (const record of batch.filter(({ written }) => !live.has(written.id))) {
-            if (this.#states.length > 1) live.add(record.written.id);
-            yield { id: record.written.id, record: await view(record) };
-          }
-        }
-      }
-    } else {
+    const changeOf = async (id: string, state: string, record?: JournalRecord): Promise<RecordChange> => ({
+      id,
+      held: state === "held" || undefined,
+      record: record && (await viewOf(record, await readerOf(targetFor(snapshot, record)))),
+    });
+    for (const state of ids === undefined ? this.#states : [])
+      for await (const batch of journalRecords(snapshot, this.#name, state))
+        for (const record of batch) yield await changeOf(record.written.id, state, record);
+    while (ids?.length) {
       // By their documents, since a change to one record can show on its sibling.
-      const documents = new Set((await findOutcomes(snapshot, ids)).map(({ id }) => id));
+      const documents = new Set((await findOutcomes(snapshot, ids.splice(0, BATCH_IDS))).map(({ id }) => id));
       const found = await findJournalRecords(snapshot, [...documents]);
-      for (const [id, states] of groupBy(found, ({ written }) => written.id)) {
-        if (!states.some(({ written }) => written.name === this.#name)) continue;
-        const record = currentAmong(states, id);
-        const isShown =
-          record?.written.name === this.#name && this.#states.some((state) => state === record.state);
-        yield isShown ? { id, record: await view(record) } : { id };
-      }
+      const own = found.filter(({ written }) => written.name === this.#name);
+      for (const [id, states] of groupBy(own, ({ written }) => written.id))
+        for (const state of this.#states)
+          yield await changeOf(
+            id,
+            state,
+            states.findLast((each) => each.state === state),
+          );
     }
     this.#last = next;
   }

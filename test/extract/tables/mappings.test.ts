@@ -370,7 +370,7 @@ describe("a model that does not map", () => {
 
     expect(result).toMatchObject({
       skipped: 2000,
-      irrelevant: [{ source: "a.csv", reason: "A price list." }],
+      irrelevant: [{ source: "a.csv", reason: "A price list.", rows: expect.any(Number) }],
     });
     expect(await run({ model: silent() })).toMatchObject({ skipped: 2000 });
   });

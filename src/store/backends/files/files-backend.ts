@@ -10,6 +10,7 @@ import { readLogFile } from "./json-lines.js";
 import { layoutOf } from "./layout.js";
 import { acquireLock, tryAcquireLock } from "./lock.js";
 import { recover } from "./recover.js";
+import { readRunNotes, writeRunNote } from "./run-notes.js";
 
 interface QueuedWrite {
   /** Does the work, and gives the function that acknowledges it. */
@@ -47,6 +48,14 @@ export class FilesBackend extends FilesWriter implements Backend {
     } catch (error) {
       throw diskError(error, this.folder);
     }
+  }
+
+  async noteRun(id: string, note: string | undefined, maxAgeMs: number): Promise<void> {
+    writeRunNote(this.folder, id, note, maxAgeMs);
+  }
+
+  async readRuns(maxAgeMs: number): Promise<string[]> {
+    return readRunNotes(this.folder, maxAgeMs);
   }
 
   write<T>(work: (writer: Writer) => Promise<T>): Promise<T> {

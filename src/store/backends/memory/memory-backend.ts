@@ -17,6 +17,7 @@ export class MemoryBackend implements Backend, Writer {
   readonly #mappings = new Map<string, string>();
   #log: string[] = [];
   readonly #locks = new Set<string>();
+  readonly #runs = new Map<string, string>();
   #manifest = EMPTY_MANIFEST;
   #journals = { records: new Lines(), texts: new Lines() };
   #rewrites = 0;
@@ -55,6 +56,15 @@ export class MemoryBackend implements Backend, Writer {
     if (this.#locks.has(name)) return undefined;
     this.#locks.add(name);
     return async () => void this.#locks.delete(name);
+  }
+
+  async noteRun(id: string, note: string | undefined): Promise<void> {
+    if (note === undefined) this.#runs.delete(id);
+    else this.#runs.set(id, note);
+  }
+
+  async readRuns(): Promise<string[]> {
+    return [...this.#runs.values()];
   }
 
   close(): Promise<void> {

@@ -90,12 +90,16 @@ async function toFormat3(query: Query, location: string): Promise<void> {
     `do $$ begin drop view if exists gedanken.records; exception when dependent_objects_still_exist then null; end $$`,
   );
   await query("create table gedanken.mappings (file text primary key, mapping text not null)");
-  // Whoever may read or write the schemas may do so with the mappings.
+  await query(
+    "create table gedanken.runs (id text primary key, note text not null, noted_at timestamptz not null)",
+  );
+  // Whoever may read or write the schemas may do so with the new tables.
   const rights = await query<{ privilege: string; role: string }>(
     `select privilege_type as privilege, case grantee when 0 then 'public' else grantee::regrole::text end as role
      from aclexplode((select relacl from pg_class where reltype = pg_typeof(null::gedanken.schemas)))`,
   );
-  for (const { privilege, role } of rights) await query(`grant ${privilege} on gedanken.mappings to ${role}`);
+  for (const { privilege, role } of rights)
+    await query(`grant ${privilege} on gedanken.mappings, gedanken.runs to ${role}`);
   const writer = new PostgresWriter(query, { location }, async () => 2);
   const manifest = await writer.readManifest();
   if (manifest.formatVersion < FORMAT_VERSION) await writer.saveManifest(manifest, []);

@@ -8,6 +8,8 @@ import { PostgresReader } from "./postgres-reader.js";
 import { PostgresWriter } from "./postgres-writer.js";
 import { Tables } from "./tables.js";
 
+const IS_FRESH = "noted_at > now() - $1 * interval '1 millisecond'";
+
 /** Runs last in each transaction that stores an outcome. If it throws, nothing is stored. */
 type WithOutcome = (query: Query) => Promise<void>;
 
@@ -42,6 +44,20 @@ export class PostgresBackend extends PostgresReader implements Backend {
 
   async tryLock(name: string): Promise<(() => Promise<void>) | undefined> {
     return (await this.#locks.tryLock(name))?.release;
+  }
+
+  async noteRun(id: string, note: string | undefined, maxAgeMs: number): Promise<void> {
+    await (note === undefined
+      ? this.query(`delete from gedanken.runs where id = $2 or not (${IS_FRESH})`, [maxAgeMs, id])
+      : this.query(
+          "insert into gedanken.runs values ($1, $2, now()) on conflict (id) do update set note = $2, noted_at = now()",
+          [id, note],
+        ));
+  }
+
+  async readRuns(maxAgeMs: number): Promise<string[]> {
+    const sql = `select note from gedanken.runs where ${IS_FRESH} order by id`;
+    return (await this.query<{ note: string }>(sql, [maxAgeMs])).map(({ note }) => note);
   }
 
   write<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
