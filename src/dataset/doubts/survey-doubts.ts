@@ -34,7 +34,7 @@ export async function* withDoubts(
 }
 
 /** A held answer has the id of the record that it would replace. */
-function slotOf({ id, held }: RecordView): string {
+export function slotOf({ id, held }: Pick<RecordView, "id" | "held">): string {
   return held ? `${id} held` : id;
 }
 
@@ -46,15 +46,11 @@ export async function rankByDoubts(...given: Parameters<typeof withDoubts>): Pro
   return ranked.sort((a, b) => b.score - a.score);
 }
 
-/** One record's doubts. Any record may be its twin, so it reads all of them up to `limit`, but few of their texts. */
+/** One record's doubts. Any record may be its twin, so it reads all of them, but few of their texts. */
 export async function doubtsOfOne(
   core: StoreCore,
   own: RecordView,
-  {
-    text: ownText,
-    verifiers = [],
-    limit = Infinity,
-  }: { text?: string; verifiers?: readonly Verifier[]; limit?: number },
+  { text: ownText, verifiers = [] }: { text?: string; verifiers?: readonly Verifier[] },
 ): Promise<readonly Doubt[]> {
   const finder = await finderFor(core, own.name, own.held && own.version);
   let [records, characters] = [0, 0];
@@ -64,7 +60,7 @@ export async function doubtsOfOne(
     finder.put(record, needsText() ? text : undefined);
     if (text !== lastText) characters += text?.length ?? 0;
     lastText = text;
-    if (++records >= limit) break;
+    records++;
   }
   finder.put(own, ownText);
   return (await verifierDoubts(core, own.name, verifiers))(own, ownText, finder.doubtsOf(own.id));

@@ -82,9 +82,15 @@ export async function* exportChunks(
 
   const origin = spans ? { ...ORIGIN, spans: ORIGIN.extras } : withSource ? ORIGIN : undefined;
   const read = origin ? withOrigins : () => dataset.records(only);
-  // Lines are joined, since a write for each would take longer than the export.
+  yield* joinLines(encodeRecords(read, { name, schema, format, table, origin }));
+}
+
+/** A write for each line would take longer than the export. */
+export async function* joinLines(
+  pieces: AsyncIterable<string | Uint8Array>,
+): AsyncGenerator<string | Uint8Array> {
   let lines = "";
-  for await (const piece of encodeRecords(read, { name, schema, format, table, origin })) {
+  for await (const piece of pieces) {
     if (typeof piece !== "string") yield piece;
     else if ((lines += piece).length >= CHUNK_CHARACTERS) {
       yield lines;

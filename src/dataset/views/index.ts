@@ -5,9 +5,11 @@ export { type RecordDetail, recordDetail, schemaOfRecord } from "./record/record
 export type { FieldInput, RecordField } from "./record/record-fields.js";
 export { type Ambiguity, readCorrection } from "./record/typed-correction.js";
 export { reportOn, type StoreReport, type TypeReport } from "./store-report.js";
+export { exportTable } from "./table-export.js";
 export type { GridColumn } from "./table/cell-layout.js";
-export type { GridRow, Neighbours, TableSlice } from "./table/row-index.js";
-export type { RowFilter, TableQuery } from "./table/row-query.js";
+export type { ColumnValues, GridRow, Neighbours, TableSlice } from "./table/row-index.js";
+export type { ColumnFilter, ColumnFilters, RowFilter, TableQuery } from "./table/row-query.js";
+export { textMatcher } from "./table/search-terms.js";
 export type { FieldCount } from "./types/field-tally.js";
 export type { RecordSample, RecordSurvey } from "./types/record-surveyor.js";
 export { reviewedRevision, type TypeHeading } from "./types/type-heading.js";

@@ -1,88 +1,127 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
-import { messageOf } from "../../base/index.js";
+import { messageOf, Mutex } from "../../base/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
-import { readText, type RecordView, type StoreCore, takeSnapshot } from "../../store/index.js";
+import {
+  findRecord,
+  readText,
+  type RecordChange,
+  RecordFeed,
+  type RecordView,
+  type Snapshot,
+  type StoreCore,
+} from "../../store/index.js";
 import { addLookalikes } from "../doubts/add-lookalikes.js";
 import { DoubtFinder } from "../doubts/doubt-finder.js";
 import type { Doubt } from "../doubts/doubt.js";
-import { doubtsOfOne } from "../doubts/survey-doubts.js";
-import { everyRecord } from "../select-records.js";
+import { slotOf } from "../doubts/survey-doubts.js";
 import { withTexts } from "../with-texts.js";
 import { RowIndex } from "./table/row-index.js";
-import { type RecordSurvey, RecordSurveyor } from "./types/record-surveyor.js";
+import { type RecordSurvey, RecordSurveyor, type Surveyed } from "./types/record-surveyor.js";
 
-/** A request waits this long for a scan. A small store is whole by then, and a large one shows its start. */
+/** Requests wait this long for a pass. A small store is whole by then, and a large one shows its start. */
 export const PATIENCE_MS = 250;
-/** A scan lets requests through this often. */
+/** A pass lets requests through this often. */
 const SLICE_MS = 4;
-const REGRADE_MS = 3000;
-/** Until the first scan ends, a record is judged by this many others. */
-const SAMPLE_SIZE = 1000;
+/** The first pass gives doubts once it has this many records, and again at its end. */
+const EARLY_GRADING = 2000;
 
+/** Of a pass over all of a type's records. */
 export interface ScanProgress {
-  readonly step: "reading" | "checking";
   readonly done: number;
 }
 
+/** The version that a type's records are read under. */
+interface Reading {
+  readonly snapshot: Snapshot;
+  readonly name: string;
+  readonly schema: SchemaObject;
+  readonly key: readonly string[] | undefined;
+}
+
 /**
- * The rows, doubts and survey of one type under one version, kept up to date by scans in the background. The first
- * scan leaves out the doubts, which take far longer than the rows.
+ * The rows, doubts and survey of one type under one version. One pass reads all its records in the background, and each
+ * later one only what the journal has gained.
  */
 export class LiveType {
-  readonly rows: RowIndex;
-  survey: RecordSurvey | undefined;
-  /** Absent once rows and doubts are whole, so a scan that only looks for changes does not show. */
-  progress: ScanProgress | undefined = { step: "reading", done: 0 };
-  /** Why the last scan failed. */
+  /** Absent once rows and doubts are whole. */
+  progress: ScanProgress | undefined = { done: 0 };
+  /** Why the last pass failed. */
   problem: string | undefined;
-  /** Rises with each finished scan. */
-  scans = 0;
+  /** Rises with each finished pass. */
+  passes = 0;
   readonly #core: StoreCore;
-  readonly #name: string;
-  readonly #schema: SchemaObject;
-  /** The revisions of records that were taken in or erased during the scan, which may still read their older state. */
-  readonly #edited = new Map<string, string | undefined>();
-  readonly #stop = new AbortController();
+  readonly #feed: RecordFeed;
+  readonly #rows: RowIndex;
   readonly #finder: DoubtFinder;
-  /** The revision of each record that the finder has. */
-  readonly #judged = new Map<string, string>();
+  readonly #surveyor: RecordSurveyor;
+  /** What the version before showed. It stands in until the first pass has ended, so that the table never empties. */
+  #standIn: Pick<LiveType, "rows" | "survey"> | undefined;
+  /** By slot. */
+  readonly #known = new Map<string, { readonly revision: string; readonly surveyed: Surveyed }>();
+  /** The ids that were taken in or erased during a pass, which may still read their older state. */
+  readonly #overtaken = new Set<string>();
+  readonly #turns = new Mutex();
+  readonly #stop = new AbortController();
   #wanted: string | undefined;
-  #scanning: Promise<void> | undefined;
-  #lastScanMs = 0;
+  #queued: Promise<void> | undefined;
+  /** Ends with the latest pass, or when requests have waited long enough for it. */
+  #patience: Promise<unknown> | undefined;
   #sliceEnd = 0;
 
-  constructor(core: StoreCore, name: string, schema: SchemaObject, key?: readonly string[]) {
-    this.#finder = new DoubtFinder(schema, key);
+  constructor(core: StoreCore, { snapshot, name, schema, key }: Reading, before?: LiveType) {
     this.#core = core;
-    this.#name = name;
-    this.#schema = schema;
-    this.rows = new RowIndex(schema);
+    this.#feed = new RecordFeed(core, name, { withHeld: true });
+    this.#rows = new RowIndex(schema);
+    this.#finder = new DoubtFinder(schema, key);
+    this.#surveyor = new RecordSurveyor(snapshot, name, schema);
+    this.#standIn = before && { rows: before.rows, survey: before.survey };
   }
 
-  /** Starts a scan unless there has been one at this `revision` of the store, and waits for it if that may be quick. */
+  get rows(): RowIndex {
+    return this.#standIn?.rows ?? this.#rows;
+  }
+
+  get survey(): RecordSurvey {
+    return this.#standIn?.survey ?? this.#surveyor.survey;
+  }
+
+  /** Starts a pass unless there has been one at this `revision` of the store, and waits for it if that may be quick. */
   async follow(revision: string): Promise<void> {
-    if (revision === this.#wanted) return;
-    this.#wanted = revision;
-    this.#scanning ??= this.#catchUp();
-    if (this.#lastScanMs < PATIENCE_MS)
-      await Promise.race([this.#scanning, setTimeout(PATIENCE_MS, undefined, { ref: false })]);
+    if (revision !== this.#wanted || (this.#overtaken.size > 0 && this.#turns.isIdle)) {
+      this.#wanted = revision;
+      const isBusy = this.progress !== undefined && !this.#turns.isIdle;
+      this.#queued ??= this.#turns.run(() => {
+        this.#queued = undefined;
+        return this.#catchUp();
+      });
+      if (!isBusy) this.#patience = Promise.race([this.#queued, setTimeout(PATIENCE_MS, 0, { ref: false })]);
+    }
+    await this.#patience;
   }
 
-  /** Brings a record's row up to date without waiting for a scan, and gives its doubts. */
+  /** Calls `look` once the rows have all that the store has now, and before they take in more. */
+  whenWhole<Result>(look: (rows: RowIndex) => Result): Promise<Result> {
+    return this.#turns.run(async () => {
+      await this.#pass();
+      return look(this.#rows);
+    });
+  }
+
+  /** Gives a record's doubts. Its row is brought up to date even if a long pass is under way. */
   async take(record: RecordView): Promise<readonly Doubt[]> {
-    const { id, document, revision } = record;
-    const hasRow = this.rows.doubtsOf(id) !== undefined;
-    if (hasRow && this.rows.put(record)) this.#edited.set(id, revision);
-    if (!hasRow || this.progress !== undefined) {
-      // The scan may not have come to this record yet.
-      const text = await readText(this.#core, document);
-      const doubts = await doubtsOfOne(this.#core, record, { text, limit: SAMPLE_SIZE });
-      this.rows.setDoubts(id, doubts);
-      return doubts;
+    const slot = slotOf(record);
+    if (!this.#turns.isIdle && this.#known.get(slot)?.revision !== record.revision) {
+      const text = await readText(this.#core, record.document);
+      if (!this.#turns.isIdle) {
+        this.#overtaken.add(record.id);
+        // A record that the pass has not come to gets its row in its turn.
+        if (this.#known.has(slot)) await this.#put(record, text);
+        else this.#finder.put({ ...record, id: slot }, text);
+        this.#standIn?.rows.put(record);
+        this.rows.setDoubts(slot, this.#finder.doubtsOf(slot));
+      }
     }
-    if (this.#judged.get(id) !== revision) this.#judge(record, await readText(this.#core, document));
-    this.#grade();
-    return this.#finder.doubtsOf(id);
+    return this.#finder.doubtsOf(slot);
   }
 
   /** Like `take`, with the alternatives that are worth finding only for a record that is being looked at. */
@@ -94,88 +133,105 @@ export class LiveType {
       : doubts;
   }
 
+  /** Takes out an erased record at once. */
   forget(id: string): void {
-    this.#edited.set(id, undefined);
-    this.#remove([id]);
-  }
-
-  /** Resolves once every record has its row and its doubts. */
-  async whenWhole(): Promise<void> {
-    while (this.progress !== undefined) await setTimeout(100);
+    this.#overtaken.add(id);
+    this.#remove(slotsOf(id));
   }
 
   async close(): Promise<void> {
     this.#stop.abort();
-    await this.#scanning;
+    await this.#turns.drained();
   }
 
   async #catchUp(): Promise<void> {
-    const { signal } = this.#stop;
-    for (let reached: string | undefined; reached !== this.#wanted && !signal.aborted;) {
-      // While an extraction keeps writing, rest for as long as a scan takes.
-      if (reached !== undefined) await setTimeout(this.#lastScanMs, undefined, { signal }).catch(() => {});
-      reached = this.#wanted;
-      const startedAt = performance.now();
-      try {
-        if (this.scans === 0) await this.#scan(false);
-        await this.#scan(true);
-        this.problem = undefined;
-      } catch (error) {
-        this.problem = messageOf(error);
+    await this.#pass().catch((error: unknown) => {
+      // So that the next request tries again, as after a lost connection.
+      this.#wanted = undefined;
+      this.problem = messageOf(error);
+    });
+  }
+
+  async #pass(): Promise<void> {
+    try {
+      this.#stop.signal.throwIfAborted();
+      const { isWhole, erased, records } = await this.#feed.changes();
+      this.#remove(erased.flatMap(slotsOf));
+      if (isWhole) this.progress = { done: 0 };
+      const gone = new Set(isWhole ? this.#known.keys() : []);
+      const changed = this.#changedAmong(records, gone, isWhole);
+      for await (const { record, text } of withTexts(this.#core, changed)) {
+        if (!this.#overtaken.has(record.id)) await this.#put(record, text);
+        else if (!this.#known.has(slotOf(record))) await this.#reread(record.id);
+        if (this.passes === 0 && this.#known.size === EARLY_GRADING) await this.#grade();
+        if (performance.now() > this.#sliceEnd) await this.#pause();
       }
-      this.#lastScanMs = performance.now() - startedAt;
-      this.progress = undefined;
-      this.scans++;
+      this.#remove([...gone]);
+      for (const id of this.#overtaken) {
+        this.#overtaken.delete(id);
+        await this.#reread(id);
+      }
+      await this.#grade();
+      this.problem = undefined;
+      this.passes++;
+    } finally {
+      this.progress = this.#standIn = undefined;
     }
-    this.#scanning = undefined;
   }
 
-  async #scan(isChecking: boolean): Promise<void> {
-    const surveyor = new RecordSurveyor(await takeSnapshot(this.#core), this.#name, this.#schema);
-    this.survey ??= surveyor.survey;
-    this.#edited.clear();
-    const gone = new Set(this.rows.ids);
+  /** Keeps `gone` up to date with the slots that have no record. */
+  async *#changedAmong(changes: AsyncIterable<RecordChange>, gone: Set<string>, isWhole: boolean) {
     let done = 0;
-    let gradedAt = performance.now();
-    const isNew = ({ id, revision }: RecordView): boolean => isChecking && this.#judged.get(id) !== revision;
-    for await (const { record, text } of withTexts(this.#core, everyRecord(this.#core, this.#name), isNew)) {
-      const { id, revision } = record;
-      gone.delete(id);
-      await surveyor.add(record);
-      if (this.#edited.get(id) === revision) this.#edited.delete(id);
-      if (!this.#edited.has(id)) this.rows.put(record);
-      if (!this.#edited.has(id) && isNew(record)) this.#judge(record, text);
-      done++;
-      if (performance.now() < this.#sliceEnd) continue;
-      await this.#pause();
-      if (this.progress === undefined) continue;
-      this.progress = { step: isChecking ? "checking" : "reading", done };
-      if (!isChecking || performance.now() - gradedAt < REGRADE_MS) continue;
-      this.#grade();
-      gradedAt = performance.now();
+    for await (const { record, ...place } of changes) {
+      const slot = slotOf(place);
+      if (record === undefined) gone.add(slot);
+      else gone.delete(slot);
+      if (isWhole) this.progress = { done: ++done };
+      // A record that the journal names may read differently at the same revision, by a change to its sibling.
+      if (record && !(isWhole && this.#known.get(slot)?.revision === record.revision)) yield record;
+      else if (performance.now() > this.#sliceEnd) await this.#pause();
     }
-    this.#remove([...gone]);
-    this.survey = surveyor.survey;
-    this.#grade();
   }
 
-  #judge(record: RecordView, text: string | undefined): void {
-    this.#finder.put(record, text);
-    if (record.excluded ?? record.issues) this.rows.setDoubts(record.id, []);
-    this.#judged.set(record.id, record.revision);
+  async #reread(id: string): Promise<void> {
+    const record = await findRecord(this.#core, id);
+    if (record) await this.#put(record, await readText(this.#core, record.document));
+    else this.#remove(slotsOf(id));
   }
 
-  #remove(ids: readonly string[]): void {
-    this.rows.remove(ids);
-    for (const id of ids) if (this.#judged.delete(id)) this.#finder.remove(id);
+  async #put(record: RecordView, text: string | undefined): Promise<void> {
+    const slot = slotOf(record);
+    const surveyed = await this.#surveyor.add(record);
+    this.#surveyor.remove(this.#known.get(slot)?.surveyed);
+    this.#known.set(slot, { revision: record.revision, surveyed });
+    this.#rows.put(record);
+    this.#finder.put(record.held ? { ...record, id: slot } : record, text);
+    if (record.excluded ?? record.issues) this.#rows.setDoubts(slot, []);
   }
 
-  #grade(): void {
-    for (const id of this.#finder.takeChanged()) this.rows.setDoubts(id, this.#finder.doubtsOf(id));
+  #remove(slots: readonly string[]): void {
+    this.#rows.remove(slots);
+    this.#standIn?.rows.remove(slots);
+    for (const slot of slots) {
+      this.#surveyor.remove(this.#known.get(slot)?.surveyed);
+      this.#known.delete(slot);
+      this.#finder.remove(slot);
+    }
+  }
+
+  async #grade(): Promise<void> {
+    for (const slot of this.#finder.takeChanged()) {
+      this.#rows.setDoubts(slot, this.#finder.doubtsOf(slot));
+      if (performance.now() > this.#sliceEnd) await this.#pause();
+    }
   }
 
   async #pause(): Promise<void> {
     await setImmediate(undefined, { signal: this.#stop.signal });
     this.#sliceEnd = performance.now() + SLICE_MS;
   }
+}
+
+function slotsOf(id: string): string[] {
+  return [id, slotOf({ id, held: true })];
 }

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { characterMap } from "../../documents/index.js";
 import { ASSETS } from "../assets.js";
 
@@ -13,6 +14,11 @@ const FILES = new Map([
   ["inter-latin-wght-normal.woff2", "font/woff2"],
 ]);
 
+/** The page of every view. It reads its address itself, and says if that leads nowhere. */
+export async function appPage(context: Context, status: ContentfulStatusCode): Promise<Response> {
+  return context.html(await readFile(new URL("index.html", ASSETS), "utf8"), status);
+}
+
 /** The app's own code, which holds nothing of the store. */
 export function pageRoutes(): Hono {
   const routes = new Hono();
@@ -20,7 +26,7 @@ export function pageRoutes(): Hono {
     routes.get(path, async (context) => context.body(await readFile(file), 200, { "content-type": type }));
   for (const [name, type] of FILES) serve(`/assets/${name}`, new URL(name, ASSETS), type);
   for (const view of ["/", "/data/:name", "/types/:name", "/records/:id", "/documents/:kind"])
-    serve(view, new URL("index.html", ASSETS), "text/html; charset=utf-8");
+    routes.get(view, (context) => appPage(context, 200));
   serve("/assets/pdfjs.js", new URL(import.meta.resolve("unpdf/pdfjs")), SCRIPT);
   return routes.get("/assets/cmaps/:name", async (context) => {
     const map = await characterMap(context.req.param("name"));

@@ -1,26 +1,22 @@
 import { Readable } from "node:stream";
 import { type Context, Hono } from "hono";
 import { GedankenError, invalidOption } from "../../base/index.js";
-import {
-  EXPORT_FORMATS,
-  type ExportFormat,
-  exportChunks,
-  DatasetReader,
-  readOriginal,
-  requireRecord,
-} from "../../dataset/index.js";
+import { EXPORT_FORMATS, type ExportFormat, readOriginal, requireRecord } from "../../dataset/index.js";
 import {
   type DatasetOverview,
   documentView,
+  exportTable,
   type LiveDataset,
   recordDetail,
   type TableQuery,
+  textMatcher,
+  type UnrecordedDocument,
 } from "../../dataset/views/index.js";
 import { inspectModule, type StoreCore, takeSnapshot } from "../../store/index.js";
 import { requireVersion } from "../../store/versions/index.js";
 
 const MAX_ROWS = 500;
-const MAX_DOCUMENTS = 500;
+const DOCUMENTS_A_PAGE = 100;
 
 export interface AppSettings {
   readonly isReadOnly: boolean;
@@ -29,6 +25,14 @@ export interface AppSettings {
 }
 
 export type AppOverview = DatasetOverview & AppSettings;
+
+/** One page, counted from 1, of the `total` documents that a search finds. */
+export interface DocumentsPage {
+  readonly page: number;
+  readonly pages: number;
+  readonly total: number;
+  readonly documents: readonly UnrecordedDocument[];
+}
 
 export function readRoutes(
   core: StoreCore,
@@ -57,6 +61,11 @@ export function readRoutes(
       ];
       return json(context, rows.slice(queryOf(context), offset, Math.min(limit, MAX_ROWS)));
     })
+    .get("/types/:name/values", async (context) => {
+      const { rows } = await dataset.type(context.req.param("name"));
+      const { column = "", text = "" } = context.req.query();
+      return json(context, rows.values(column, queryOf(context), text));
+    })
     .get("/types/:name/export", (context) => download(context, core, dataset, context.req.param("name")))
     .get("/records/:id", async (context) => {
       const record = await requireRecord(core, context.req.param("id"));
@@ -81,12 +90,13 @@ export function readRoutes(
       return context.body(original.bytes, 200, { "content-type": original.mediaType });
     })
     .get("/documents/:kind{failed|skipped}", async (context) => {
-      const words = (context.req.query("search") ?? "").toLowerCase().split(/\s+/);
       const all = (await dataset.unrecorded())[context.req.param("kind") === "failed" ? "failed" : "skipped"];
-      const found = all.filter(({ source, reason }) =>
-        words.every((word) => `${source} ${reason}`.toLowerCase().includes(word)),
-      );
-      return json(context, { total: found.length, documents: found.slice(0, MAX_DOCUMENTS) });
+      const matches = textMatcher(context.req.query("search") ?? "");
+      const found = all.filter(({ source, reason }) => matches(`${source} ${reason}`));
+      const pages = Math.max(1, Math.ceil(found.length / DOCUMENTS_A_PAGE));
+      const page = Math.min(pages, wholeNumber(context, "page") || 1);
+      const documents = found.slice((page - 1) * DOCUMENTS_A_PAGE, page * DOCUMENTS_A_PAGE);
+      return json(context, { page, pages, total: found.length, documents } satisfies DocumentsPage);
     });
 }
 
@@ -105,30 +115,26 @@ async function download(
   if (!Object.hasOwn(EXPORT_FORMATS, format))
     throw invalidOption(`Give a format: ${Object.keys(EXPORT_FORMATS).join(", ")}.`);
   const { extension, mediaType } = EXPORT_FORMATS[format as ExportFormat];
-  const query = queryOf(context);
-  let only: ((record: { id: string }) => boolean) | undefined;
-  if (query.search || query.filter) {
-    const live = await dataset.type(name);
-    await live.whenWhole();
-    const ids = new Set(live.rows.select(query).map(({ id }) => id));
-    only = ({ id }) => ids.has(id);
-  }
-  const chunks = exportChunks(await DatasetReader.open(core, name), { format: format as ExportFormat, only });
+  const chunks = exportTable(
+    { core, dataset },
+    { name, query: queryOf(context), format: format as ExportFormat },
+  );
   // A failure before the first byte can still be an answer. A later one breaks the connection, and so the download.
   const first = await chunks.next();
   async function* bytes() {
     if (!first.done) yield Buffer.from(first.value);
     for await (const chunk of chunks) yield Buffer.from(chunk);
   }
-  return context.body(Readable.toWeb(Readable.from(bytes())) as ReadableStream, 200, {
+  const body = Readable.from(bytes()).once("close", () => void chunks.return(undefined));
+  return context.body(Readable.toWeb(body) as ReadableStream, 200, {
     "content-type": mediaType,
     "content-disposition": `attachment; filename="${name}.${extension}"`,
   });
 }
 
 function queryOf({ req }: Context): TableQuery {
-  const { search, filter, sort } = req.query();
-  return { search, filter, sort };
+  const { search, filter, where, sort } = req.query();
+  return { search, filter, where, sort };
 }
 
 function wholeNumber({ req }: Context, name: string): number | undefined {

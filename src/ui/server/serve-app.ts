@@ -3,13 +3,13 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { codeOf, GedankenError, invalidOption, messageOf } from "../../base/index.js";
 import { LiveDataset } from "../../dataset/views/index.js";
 import { coreOf, type Store } from "../../store/index.js";
 import { keyRequired, sameOriginOnly } from "./guards.js";
-import { pageRoutes } from "./page-routes.js";
+import { appPage, pageRoutes } from "./page-routes.js";
 import { type AppSettings, readRoutes } from "./read-routes.js";
 import { writeRoutes } from "./write-routes.js";
 
@@ -50,14 +50,9 @@ export async function serveApp(
     .route("/api", writeRoutes(store, dataset, options))
     .route("/", pageRoutes())
     .notFound((context) =>
-      context.json({ code: "not_found", message: "There is nothing at this address." }, 404),
+      refuse(context, new GedankenError("not_found", "There is nothing at this address.")),
     )
-    .onError((error, context) => {
-      if (!(error instanceof GedankenError))
-        return context.json({ code: "internal", message: messageOf(error) }, 500);
-      const { code, message, issues } = error;
-      return context.json({ code, message, issues }, STATUSES[code] ?? 422);
-    });
+    .onError((error, context) => refuse(context, error));
 
   const respond = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void respond(request, response));
@@ -76,4 +71,14 @@ export async function serveApp(
       await dataset.close();
     },
   };
+}
+
+/** As JSON for the app's own requests, and as a page for an address that a person has opened. */
+function refuse(context: Context, error: Error): Response | Promise<Response> {
+  const { code = "internal", issues = [] } = error instanceof GedankenError ? error : {};
+  const status = code === "internal" ? 500 : (STATUSES[code] ?? 422);
+  if (!context.req.header("accept")?.includes("text/html"))
+    return context.json({ code, message: error.message, issues }, status);
+  // Under another name the page could not load its script.
+  return code === "foreign_origin" ? context.text(error.message, status) : appPage(context, status);
 }

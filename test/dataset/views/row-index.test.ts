@@ -24,10 +24,10 @@ test("an object is spread over columns, and a list is one cell", () => {
     lines: [{ sku: "x" }, { sku: "y" }],
   }).slice({}, 0, 10);
 
-  expect(columns.map(({ path, isNumeric }) => [path, isNumeric])).toEqual([
-    ["/total", true],
-    ["/seller/name", false],
-    ["/lines", false],
+  expect(columns.map(({ path, kind }) => [path, kind])).toEqual([
+    ["/total", "number"],
+    ["/seller/name", "text"],
+    ["/lines", "text"],
   ]);
   expect(rows[0].cells).toEqual(["5", "a␟b", "x; y"]);
 });
@@ -52,12 +52,13 @@ test.each([
   ['"paper tape"', [0]],
   ["seller.name:tape", [1]],
   ["10:30", [1]],
+  ["hidden", []],
   ["(a+", [2]],
   [".*", []],
 ])("the search %s finds %j", (search, found) => {
   const index = indexOf(
     { seller: { name: "Müller" }, lines: [{ sku: "paper tape" }] },
-    { seller: { name: "Tape and paper" }, undeclared: "at 10:30" },
+    { seller: { name: "Tape and paper, at 10:30" }, undeclared: "hidden" },
     { seller: { name: "(a+b)" } },
   );
 

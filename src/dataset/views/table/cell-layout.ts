@@ -1,92 +1,129 @@
-import { isList, isObject, toPointer } from "../../../base/index.js";
+import { type DataPath, getField, isList, isObject, toPointer } from "../../../base/index.js";
 import { EVERY_ITEM, listFields, Outline } from "../../../evolution/index.js";
 import type { SchemaObject } from "../../../schema/model/index.js";
+import { type ColumnKind, ColumnReader } from "./column-reader.js";
 
 const MAX_FIELDS = 2000;
+const MAX_DECIMALS = 6;
+const SLAB_BYTES = 1024 * 1024;
 
-/** The unit separator. In a value it is replaced by its picture. */
-const SEPARATOR = "\u001f";
+/** The unit separator ends a cell, and the record separator an item of a list. In a value, each is replaced by its picture. */
+const END_OF_CELL = "\u001f";
+export const END_OF_ITEM = "\u001e";
+const SEPARATORS = /[\u001e\u001f]/g; // oxlint-disable-line no-control-regex
 
 export interface GridColumn {
   readonly path: string;
-  readonly isNumeric: boolean;
+  readonly kind: ColumnKind;
   /** Of the longest cell so far, in characters. */
-  length: number;
+  readonly length: number;
+  /** Of numbers: their mark, and the most digits after it. */
+  readonly decimalMark: string;
+  readonly decimals: number;
 }
 
-interface ColumnTree {
-  readonly children: Map<string, ColumnTree>;
-  column?: number;
+/** A field that has a cell. */
+export interface CellField {
+  readonly keys: DataPath;
+  readonly path: string;
+  readonly reader: ColumnReader;
+  length: number;
+  decimals: number;
 }
 
 /**
- * Packs a record into one string, with a cell for each column. That takes a fraction of the memory of the record's
- * objects, and one regular expression can search it. A list, or an object with free keys, is one cell.
+ * Packs a record's cells into bytes, which take a fraction of the memory of its objects and lie outside the heap. A list,
+ * or an object with free keys, is one cell. After the columns' cells comes one for each field of a list's items, to search.
  */
 export class CellLayout {
-  readonly columns: GridColumn[] = [];
-  readonly #root: ColumnTree = { children: new Map() };
+  readonly fields: readonly CellField[];
+  readonly #columnCount: number;
+  #slab = Buffer.alloc(0);
+  #used = 0;
 
   constructor(schema: SchemaObject) {
-    const fields = listFields(new Outline(schema), MAX_FIELDS).fields.filter(
-      ({ path }) => !path.includes(EVERY_ITEM),
-    );
-    for (const [index, { path, types }] of (fields.length > 0
-      ? fields
-      : [{ path: [], types: [] }]
-    ).entries()) {
-      // Fields are listed as a tree is read, so a longer path that follows is a child.
-      const isParent = (fields[index + 1]?.path.length ?? 0) > path.length;
-      const node = path.reduce(childOf, this.#root);
-      if (isParent) continue;
-      const kinds = types.filter((type) => type !== "null");
-      const isNumeric = kinds.length > 0 && kinds.every((type) => type === "number" || type === "integer");
-      node.column = this.columns.push({ path: toPointer(path), isNumeric, length: 0 }) - 1;
+    const { fields } = listFields(new Outline(schema), MAX_FIELDS);
+    // Fields are listed as a tree is read, so a longer path that follows is a child.
+    const leavesOf = (some: typeof fields) =>
+      some.filter(({ path }, index) => (some[index + 1]?.path.length ?? 0) <= path.length);
+    const outer = leavesOf(fields.filter(({ path }) => !path.includes(EVERY_ITEM)));
+    const columns = outer.length > 0 ? outer : [{ path: [], types: [] as string[] }];
+    const inner = leavesOf(fields).filter(({ path }) => path.includes(EVERY_ITEM));
+    this.#columnCount = columns.length;
+    this.fields = [...columns, ...inner].map(({ path, types }) => ({
+      keys: path,
+      path: toPointer(path),
+      reader: new ColumnReader(types.includes("number") || types.includes("integer")),
+      length: 0,
+      decimals: 0,
+    }));
+  }
+
+  get columns(): GridColumn[] {
+    return this.fields.slice(0, this.#columnCount).map(({ path, reader, length, decimals }) => ({
+      path,
+      kind: reader.kind,
+      length,
+      decimalMark: reader.decimalMark ?? ".",
+      decimals: Math.min(decimals, MAX_DECIMALS),
+    }));
+  }
+
+  pack(data: unknown): Buffer {
+    let packed = "";
+    for (const field of this.fields) {
+      const value = valueUnder(data, field.keys);
+      const text = cellText(value, END_OF_ITEM);
+      packed += text + END_OF_CELL;
+      if (text.length > field.length) field.length = text.length;
+      if (typeof value === "string") field.reader.learn(text);
+      if (field.reader.kind !== "number" || Number.isInteger(value)) continue;
+      const fraction = (field.reader.decimalMark === "," ? /,(\d+)\D*$/ : /\.(\d+)\D*$/).exec(text)?.[1];
+      field.decimals = Math.max(field.decimals, fraction?.length ?? 0);
     }
+    // A slab is freed once all of its rows have been replaced.
+    if (this.#used + 3 * packed.length > this.#slab.length)
+      [this.#slab, this.#used] = [Buffer.allocUnsafeSlow(Math.max(SLAB_BYTES, 3 * packed.length)), 0];
+    const start = this.#used;
+    this.#used += this.#slab.write(packed, start);
+    return this.#slab.subarray(start, this.#used);
   }
 
-  /** Values that have no column, and `alsoSearched`, follow the last cell, where only a search sees them. */
-  pack(data: unknown, alsoSearched: readonly unknown[]): string {
-    const cells = this.columns.map(() => "");
-    const visit = (node: ColumnTree | undefined, value: unknown): void => {
-      const column = this.columns[node?.column ?? -1];
-      if (node?.column !== undefined && column !== undefined) {
-        const text = cellText(value);
-        cells[node.column] = text;
-        if (text.length > column.length) column.length = text.length;
-      } else if (node !== undefined && isObject(value)) {
-        for (const key of Object.keys(value)) visit(node.children.get(key), value[key]);
-      } else cells.push(cellText(value));
-    };
-    visit(this.#root, data);
-    cells.push(...alsoSearched.map(cellText));
-    return cells.join(SEPARATOR);
-  }
-
-  unpack(packed: string): string[] {
-    return packed.split(SEPARATOR, this.columns.length);
+  unpack(packed: Buffer): string[] {
+    return packed.toString().split(END_OF_CELL, this.#columnCount);
   }
 }
 
-export function cellAt(packed: string, column: number): string {
+export function cellAt(packed: Buffer, index: number): string {
+  const mark = END_OF_CELL.charCodeAt(0);
   let start = 0;
-  for (let passed = 0; passed < column; passed++) start = packed.indexOf(SEPARATOR, start) + 1;
-  return packed.slice(start, packed.indexOf(SEPARATOR, start));
+  for (let passed = 0; passed < index; start++) if (packed[start] === mark) passed++;
+  let end = start;
+  while (packed[end] !== mark) end++;
+  return packed.toString("utf8", start, end);
 }
 
-function childOf(parent: ColumnTree, key: string): ColumnTree {
-  const child = parent.children.get(key) ?? { children: new Map<string, ColumnTree>() };
-  parent.children.set(key, child);
-  return child;
+/** Under a list, the values of all its items. */
+function valueUnder(data: unknown, keys: DataPath): unknown {
+  let value = data;
+  for (let depth = 0; depth < keys.length; depth++) {
+    const key = keys[depth]!;
+    if (isList(value) && key === EVERY_ITEM)
+      return value.flatMap((item) => valueUnder(item, keys.slice(depth + 1)) ?? []);
+    value = isObject(value) ? getField(value, key) : undefined;
+  }
+  return value;
 }
 
-function cellText(value: unknown): string {
-  if (typeof value === "string") return value.includes(SEPARATOR) ? value.replaceAll(SEPARATOR, "␟") : value;
+function cellText(value: unknown, betweenItems = "; "): string {
+  if (typeof value === "string")
+    return value.includes(END_OF_CELL) || value.includes(END_OF_ITEM)
+      ? value.replaceAll(SEPARATORS, (mark) => (mark === END_OF_CELL ? "␟" : "␞"))
+      : value;
   if (typeof value === "number" || typeof value === "boolean") return String(value);
-  if (isList(value))
-    return value
-      .map((item) => (isObject(item) ? Object.values(item).map(cellText).join(" · ") : cellText(item)))
-      .join("; ");
+  const itemText = (item: unknown) =>
+    (isObject(item) ? Object.values(item) : [item]).map((each) => cellText(each)).join(" · ");
+  if (isList(value)) return value.map(itemText).join(betweenItems);
   if (!isObject(value)) return "";
   return Object.entries(value)
     .map(([key, inner]) => `${cellText(key)}: ${cellText(inner)}`)

@@ -2,23 +2,32 @@ import { isDeepStrictEqual } from "node:util";
 import type { SchemaObject } from "../../../schema/model/index.js";
 import type { RecordView } from "../../../store/index.js";
 import { type Doubt, scoreOf } from "../../doubts/doubt.js";
-import { CellLayout, type GridColumn } from "./cell-layout.js";
+import { slotOf } from "../../doubts/survey-doubts.js";
+import { cellAt, CellLayout, END_OF_ITEM, type GridColumn } from "./cell-layout.js";
 import {
+  compareKeys,
   comparerOf,
   filterOf,
-  matcherOf,
   type PackedRow,
+  parseWhere,
   ROW_FILTERS,
+  RowColumn,
   type RowFilter,
+  shortened,
   type TableQuery,
 } from "./row-query.js";
+import { fold, parseSearch, type SearchTerm, SOURCE, textMatcher } from "./search-terms.js";
 
-const MAX_CELL_LENGTH = 120;
+const MAX_VALUES = 200;
+/** A cell's first characters are in sight. One that a search matches further on is shown from just before the match. */
+const IN_SIGHT = { characters: 28, beforeMatch: 8 };
 const NONE: readonly never[] = [];
+
+export type RowCounts = Readonly<Record<RowFilter, number>>;
 
 export interface GridRow extends Pick<
   PackedRow,
-  "id" | "source" | "corrected" | "doubts" | "isConfirmed" | "isHeld" | "isMisfit"
+  "id" | "source" | "corrected" | "doubts" | "isConfirmed" | "isHeld" | "isExcluded" | "isMisfit"
 > {
   readonly cells: readonly string[];
 }
@@ -26,11 +35,22 @@ export interface GridRow extends Pick<
 /** The rows from `offset` on, of the `total` that a query selects. */
 export interface TableSlice {
   readonly columns: readonly GridColumn[];
-  /** Of the longest file name among the sources. */
+  /** The folder that all the sources are in, which their column leaves out. */
+  readonly folder: string;
+  /** Of the longest source, without that. */
   readonly sourceLength: number;
+  /** Of the same moment as `total`, and `filter` is of the same query. */
+  readonly counts: RowCounts;
+  readonly filter: string | undefined;
   readonly total: number;
   readonly offset: number;
   readonly rows: readonly GridRow[];
+}
+
+/** A column's commonest values, in the column's order, of `total` different ones. */
+export interface ColumnValues {
+  readonly total: number;
+  readonly values: readonly (readonly [value: string, rows: number])[];
 }
 
 /** A record's place among the rows of a query. It has no `position` once it has left them, as by being confirmed. */
@@ -43,15 +63,17 @@ export interface Neighbours {
   readonly nextDoubt?: string;
 }
 
-/** A type's records in memory, to search, filter and sort. */
+/** A type's records in memory, to search, filter and sort. A row is known by its record's slot. */
 export class RowIndex {
   readonly #layout: CellLayout;
   readonly #rows = new Map<string, PackedRow>();
   /** In the order of the latest query. Sorting a list that is nearly sorted takes linear time. */
   #sorted: PackedRow[] = [];
-  #latest = { sort: "", search: "", changes: 0 };
+  #latest = { order: "", selection: "", changes: 0 };
+  #counted: { readonly changes: number; readonly counts: RowCounts } | undefined;
   readonly #fileOrders = new Map<string | undefined, number>();
   #added = 0;
+  #folder: string | undefined;
   #sourceLength = 0;
   /** Rises with every change. */
   changes = 0;
@@ -60,27 +82,10 @@ export class RowIndex {
     this.#layout = new CellLayout(schema);
   }
 
-  get ids(): Iterable<string> {
-    return this.#rows.keys();
-  }
-
-  /** Undefined for a record that has no row. */
-  doubtsOf(id: string): readonly Doubt[] | undefined {
-    return this.#rows.get(id)?.doubts;
-  }
-
-  /** Adds a record, or brings its row up to date. False if it was. */
-  put(record: RecordView): boolean {
+  /** Adds a record, or brings its row up to date. */
+  put(record: RecordView): void {
     const { id, revision, source, corrections } = record;
-    const known = this.#rows.get(id);
-    const [isHeld, isMisfit] = [record.held === true, record.issues !== undefined];
-    if (
-      known?.revision === revision &&
-      known.source === source &&
-      known.isHeld === isHeld &&
-      known.isMisfit === isMisfit
-    )
-      return false;
+    const known = this.#rows.get(slotOf(record));
     const order = known?.order ?? this.#added++;
     const file = record.document?.row === undefined ? undefined : record.document?.file;
     if (file !== undefined && !this.#fileOrders.has(file)) this.#fileOrders.set(file, order);
@@ -91,31 +96,28 @@ export class RowIndex {
       rowNumber: record.document?.row ?? 0,
       revision,
       source,
-      cells: this.#layout.pack(record.data, [source, id, record.extras]),
+      cells: this.#layout.pack(record.data),
       corrected: corrections?.map(({ path }) => path) ?? NONE,
       doubts: known?.doubts ?? NONE,
       rank: known?.rank ?? 0,
       isConfirmed: record.confirmed !== undefined,
-      isHeld,
-      isMisfit,
+      isHeld: record.held === true,
+      isExcluded: record.excluded !== undefined,
+      isMisfit: record.issues !== undefined,
       sortKey: undefined,
       isMatch: undefined,
     };
     if (known) Object.assign(known, row);
     else {
-      this.#rows.set(id, row);
+      this.#rows.set(slotOf(record), row);
       this.#sorted.push(row);
     }
-    this.#sourceLength = Math.max(
-      this.#sourceLength,
-      source ? source.length - source.lastIndexOf("/") - 1 : 9,
-    );
+    if (source !== undefined) this.#noteSource(source);
     this.changes++;
-    return true;
   }
 
-  setDoubts(id: string, doubts: readonly Doubt[]): void {
-    const row = this.#rows.get(id);
+  setDoubts(slot: string, doubts: readonly Doubt[]): void {
+    const row = this.#rows.get(slot);
     if (row === undefined || row.doubts.length + doubts.length === 0 || isDeepStrictEqual(doubts, row.doubts))
       return;
     row.doubts = doubts;
@@ -123,19 +125,22 @@ export class RowIndex {
     this.changes++;
   }
 
-  remove(ids: readonly string[]): void {
-    if (ids.length === 0) return;
-    for (const id of ids) this.#rows.delete(id);
-    this.#sorted = this.#sorted.filter(({ id }) => this.#rows.has(id));
+  remove(slots: readonly string[]): void {
+    const gone = new Set(slots.flatMap((slot) => this.#rows.get(slot) ?? []));
+    if (gone.size === 0) return;
+    for (const slot of slots) this.#rows.delete(slot);
+    this.#sorted = this.#sorted.filter((row) => !gone.has(row));
     this.changes++;
   }
 
-  counts(): Record<RowFilter, number> {
+  counts(): RowCounts {
+    if (this.#counted?.changes === this.changes) return this.#counted.counts;
     const entries = Object.entries(ROW_FILTERS).map(([filter, holds]) => [
       filter,
       this.#sorted.reduce((count, row) => count + Number(holds(row)), 0),
     ]);
-    return Object.fromEntries(entries) as Record<RowFilter, number>;
+    return (this.#counted = { changes: this.changes, counts: Object.fromEntries(entries) as RowCounts })
+      .counts;
   }
 
   select(query: TableQuery): PackedRow[] {
@@ -145,33 +150,50 @@ export class RowIndex {
 
   slice(query: TableQuery, offset: number, limit: number): TableSlice {
     const selected = this.select(query);
+    const terms = parseSearch(query.search ?? "", this.#layout.fields);
     const rows = selected
       .slice(offset, offset + limit)
       .map(({ order, fileOrder, rowNumber, revision, rank, sortKey, isMatch, ...row }) => ({
         ...row,
-        cells: this.#layout
-          .unpack(row.cells)
-          .map((cell) =>
-            cell.length > MAX_CELL_LENGTH
-              ? `${cell.slice(0, MAX_CELL_LENGTH).replace(/[\ud800-\udbff]$/, "")}…`
-              : cell,
-          ),
+        cells: this.#layout.unpack(row.cells).map((cell) => shownPart(cell, terms)),
       }));
+    const folder = this.#folder ?? "";
     return {
       columns: this.#layout.columns,
-      sourceLength: this.#sourceLength,
+      folder,
+      sourceLength: Math.max(9, this.#sourceLength - folder.length),
+      counts: this.counts(),
+      filter: query.filter,
       total: selected.length,
       offset,
       rows,
     };
   }
 
+  /** The values that hold `text`, among the rows that the rest of the query selects. */
+  values(path: string, query: TableQuery, text: string): ColumnValues {
+    const column = new RowColumn(path, this.#layout.fields);
+    const others = Object.entries(parseWhere(query.where ?? "")).filter(([own]) => own !== path);
+    const counts = new Map<string, number>();
+    for (const row of this.select({ ...query, where: JSON.stringify(Object.fromEntries(others)) }))
+      for (const value of new Set(column.valuesOf(row))) counts.set(value, (counts.get(value) ?? 0) + 1);
+    const matches = textMatcher(text);
+    const found = [...counts].filter(([value]) => matches(value));
+    const orderOf = (value: string) => (value === "" ? -Infinity : column.sortKeyOf(value));
+    const values = found
+      .sort(([x, a], [y, b]) => Number(y === "") - Number(x === "") || b - a)
+      .slice(0, MAX_VALUES)
+      .sort(([x], [y]) => compareKeys(orderOf(x), orderOf(y)));
+    return { total: found.length, values };
+  }
+
   neighbours(id: string, query: TableQuery): Neighbours {
     const isSelected = this.#arrange(query);
-    const rows = this.#sorted.filter((row) => row.id === id || isSelected(row));
-    const index = rows.findIndex((row) => row.id === id);
-    const own = rows[index];
+    const [live, held] = [this.#rows.get(id), this.#rows.get(slotOf({ id, held: true }))];
+    const own = query.filter === "held" ? (held ?? live) : (live ?? held);
+    const rows = this.#sorted.filter((row) => row === own || isSelected(row));
     if (own === undefined) return { total: rows.length };
+    const index = rows.indexOf(own);
     const hasDoubts = (row: PackedRow) => row !== own && ROW_FILTERS.doubts(row);
     return {
       position: isSelected(own) ? index + 1 : undefined,
@@ -182,16 +204,63 @@ export class RowIndex {
     };
   }
 
+  #noteSource(source: string): void {
+    this.#sourceLength = Math.max(this.#sourceLength, source.length);
+    this.#folder ??= source.replace(/[^/]*$/, "");
+    while (!source.startsWith(this.#folder)) this.#folder = this.#folder.replace(/[^/]*\/$/, "");
+  }
+
   /** Puts the rows in the query's order, and gives the test of whether the query selects one. */
   #arrange(query: TableQuery): (row: PackedRow) => boolean {
-    const { search = "", sort = query.filter === "doubts" ? "rank" : "" } = query;
-    const { columns } = this.#layout;
-    if (sort !== this.#latest.sort) for (const row of this.#sorted) row.sortKey = undefined;
-    if (search !== this.#latest.search) for (const row of this.#sorted) row.isMatch = undefined;
-    if (sort !== this.#latest.sort || this.changes !== this.#latest.changes)
-      this.#sorted.sort(comparerOf(sort, columns));
-    this.#latest = { sort, search, changes: this.changes };
-    const [passes, matches] = [filterOf(query), matcherOf(search, columns)];
-    return (row) => passes(row) && (search === "" || (row.isMatch ??= matches(row.cells)));
+    const { search = "", where = "", sort = query.filter === "doubts" ? "rank" : "" } = query;
+    const { fields } = this.#layout;
+    const sorted = new RowColumn(sort.replace(/^-/, ""), fields);
+    const filters = Object.entries(parseWhere(where)).map(
+      ([path, filter]) => [new RowColumn(path, fields), filter] as const,
+    );
+    const order = `${sort} ${sorted.reader.reading}`;
+    const selection = JSON.stringify([
+      search,
+      where,
+      this.#folder,
+      filters.map(([{ reader }]) => reader.reading),
+    ]);
+    if (order !== this.#latest.order) for (const row of this.#sorted) row.sortKey = undefined;
+    if (selection !== this.#latest.selection) for (const row of this.#sorted) row.isMatch = undefined;
+    if (order !== this.#latest.order || this.changes !== this.#latest.changes)
+      this.#sorted.sort(comparerOf(sort, sorted));
+    this.#latest = { order, selection, changes: this.changes };
+    const passes = filterOf(query);
+    const tests = filters.map(([column, filter]) => column.testOf(filter));
+    if (search !== "") tests.push(this.#matcherOf(search));
+    return (row) => passes(row) && (tests.length === 0 || (row.isMatch ??= tests.every((test) => test(row))));
   }
+
+  /** It looks only at what a row shows, but a whole id finds its record. */
+  #matcherOf(search: string): (row: PackedRow) => boolean {
+    const terms = parseSearch(search, this.#layout.fields);
+    const id = search.trim();
+    return (row) => {
+      const source = row.source?.slice(this.#folder?.length) ?? "";
+      let all: string | undefined;
+      const matches = ({ pattern, cells }: SearchTerm): boolean =>
+        cells?.some((cell) => pattern.test(fold(cell === SOURCE ? source : cellAt(row.cells, cell)))) ??
+        (pattern.test((all ??= fold(row.cells.toString()))) || pattern.test(fold(source)));
+      return row.id === id || terms.every(matches);
+    };
+  }
+}
+
+function shownPart(cell: string, terms: readonly SearchTerm[]): string {
+  const text = cell.replaceAll(END_OF_ITEM, "; ");
+  const matches =
+    text.length > IN_SIGHT.characters
+      ? terms.flatMap(({ pattern }) => pattern.exec(fold(text))?.index ?? [])
+      : [];
+  const first = matches.length > 0 ? Math.min(...matches) : 0;
+  return shortened(
+    first > IN_SIGHT.characters
+      ? `…${text.slice(first - IN_SIGHT.beforeMatch).replace(/^[\udc00-\udfff]/, "")}`
+      : text,
+  );
 }

@@ -20,6 +20,9 @@ export interface FieldCount {
   neverAsked: number;
 }
 
+/** Takes a record out of the counts again. */
+export type Uncount = () => void;
+
 /** Counts records field by field, and keeps none of them. */
 export class FieldTally {
   readonly counts: readonly FieldCount[];
@@ -33,15 +36,27 @@ export class FieldTally {
   }
 
   /** Gives the function that counts a record, written under `schema` and since taken through `migration`. */
-  counterFor(schema: SchemaObject, migration: Migration): (data: unknown) => void {
+  counterFor(schema: SchemaObject, migration: Migration): (data: unknown) => Uncount {
     const outline = new Outline(schema);
     const wasAsked = this.counts.map(({ path }) => declaredBefore(outline, path, migration));
-    return (data) => {
-      for (const [index, count] of this.counts.entries()) {
-        if (isFilled(data, count.path)) count.filled++;
-        else if (wasAsked[index]) count.lacked++;
-        else count.neverAsked++;
+    const count = (filled: string, by: number): void => {
+      for (let index = 0; index < this.counts.length; index++) {
+        const field = this.counts[index]!;
+        if (filled.charCodeAt(index >> 3) & (1 << (index & 7))) field.filled += by;
+        else if (wasAsked[index]) field.lacked += by;
+        else field.neverAsked += by;
       }
+    };
+    const uncountOf = (filled: string) => () => count(filled, -1);
+    const bits = Buffer.alloc(Math.ceil(this.counts.length / 8));
+    return (data) => {
+      bits.fill(0);
+      for (let index = 0; index < this.counts.length; index++)
+        if (isFilled(data, this.counts[index]!.path)) bits[index >> 3]! |= 1 << (index & 7);
+      // A bit for each field is all that is kept of a record.
+      const filled = bits.toString("latin1");
+      count(filled, 1);
+      return uncountOf(filled);
     };
   }
 }

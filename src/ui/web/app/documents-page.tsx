@@ -1,61 +1,81 @@
 import type { UnrecordedDocument } from "../../../dataset/views/index.js";
+import type { DocumentsPage as Page } from "../../index.js";
 import { DocumentList } from "../parts/document-list.js";
-import { Command, number } from "../parts/phrases.js";
-import { useApp, useResource } from "./resource.js";
-import { address, hrefs } from "./router.js";
+import { Icon } from "../parts/icon.js";
+import { counted, number } from "../parts/phrases.js";
+import { useResource } from "./resource.js";
+import { address, type DocumentsQuery, hrefs } from "./router.js";
 import { SearchBox } from "./search-box.js";
 import { Awaited, Blank, useTitle } from "./states.js";
 
 const TEXTS = {
   failed: {
-    title: "Failed",
-    about: "These gave no record. Mend the cause, and the next run tries them again:",
-    words: "extract FOLDER",
+    title: "Failed documents",
+    none: "No failed documents",
+    about:
+      "These could not be extracted. Mend the cause and run the same extraction again, which tries only what is left.",
   },
   skipped: {
-    title: "Skipped",
-    about: "The model found nothing to extract in these. To ask again:",
-    words: "extract FILE --redo",
+    title: "Nothing to record",
+    none: "Every document had something to record",
+    about: "The model found nothing to record in these. To ask again, extract the file with --redo.",
   },
 };
 
-export function DocumentsPage({ kind, search }: { kind: "failed" | "skipped"; search: string | undefined }) {
-  const { storeArgument } = useApp().overview;
-  const resource = useResource<{ total: number; documents: UnrecordedDocument[] }>(
-    address(["api", "documents", kind], { search }),
-  );
-  const { title, about, words } = TEXTS[kind];
+export function DocumentsPage({ kind, query }: { kind: "failed" | "skipped"; query: DocumentsQuery }) {
+  const resource = useResource<Page>(address(["api", "documents", kind], { ...query }));
+  const { title, none, about } = TEXTS[kind];
   const { data } = resource;
-  useTitle(`${title} documents`);
+  const { search } = query;
+  useTitle(title);
   if (data === undefined) return <Awaited of={resource} what="the documents" />;
   if (data.total === 0 && search === undefined && !resource.isLoading)
     return (
-      <Blank title={`No ${kind} documents`}>
+      <Blank title={none}>
         <p>Any that there are will be listed here, each with its reason.</p>
       </Blank>
     );
+  const { page, pages, total } = data;
+  const step = (to: number, icon: "back" | "forward", label: string) => (
+    <a
+      class="button ghost"
+      href={to >= 1 && to <= pages ? hrefs.documents(kind, { search, page: `${to}` }) : undefined}
+      aria-disabled={to < 1 || to > pages}
+    >
+      <Icon name={icon} label={label} />
+    </a>
+  );
   return (
     <div class="scroller">
       <div class="column">
         <header>
-          <h1>{title} documents</h1>
-          <p class="quiet">
-            {about} <Command words={words} store={storeArgument} />
-          </p>
+          <h1>{title}</h1>
+          <p class="quiet">{about}</p>
         </header>
-        <SearchBox
-          label="Search names and reasons"
-          value={search}
-          hrefOf={(text) => hrefs.documents(kind, text)}
-        />
+        <div class="list-tools">
+          <SearchBox
+            label="Search names and reasons"
+            value={search}
+            hrefOf={(text) => hrefs.documents(kind, { search: text })}
+          />
+          <nav class="buttons" aria-label="Pages">
+            <small>
+              {counted(total, "document")}
+              {pages > 1 && ` · page ${number(page)} of ${number(pages)}`}
+            </small>
+            {pages > 1 && step(page - 1, "back", "Previous page")}
+            {pages > 1 && step(page + 1, "forward", "Next page")}
+          </nav>
+        </div>
         <div class="card padded">
-          <DocumentList documents={data.documents} />
-          {data.total === 0 && <p class="quiet">None matches. Try fewer words.</p>}
-          {data.total > data.documents.length && (
-            <p class="note">And {number(data.total - data.documents.length)} more. Search to find one.</p>
-          )}
+          <DocumentList documents={data.documents} hrefOf={hrefOfStanding} />
+          {total === 0 && <p class="quiet">None matches. Try fewer words.</p>}
         </div>
       </div>
     </div>
   );
+}
+
+function hrefOfStanding({ source, standing }: UnrecordedDocument): string {
+  return hrefs.table(standing?.name ?? "", { where: JSON.stringify({ source: { values: [source] } }) });
 }

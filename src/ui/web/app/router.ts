@@ -3,12 +3,18 @@ import type { TableQuery } from "../../../dataset/views/index.js";
 
 type Parameters = { readonly [name: string]: string | number | undefined };
 
+export interface DocumentsQuery {
+  readonly search?: string;
+  readonly page?: string;
+}
+
 /** The address of every view. A record's address carries the query of the table that it was opened from. */
 export const hrefs = {
   table: (name: string, query: TableQuery = {}) => address(["data", name], { ...query }),
   record: (id: string, query: TableQuery & { field?: string } = {}) => address(["records", id], { ...query }),
   type: (name: string) => address(["types", name]),
-  documents: (kind: "failed" | "skipped", search?: string) => address(["documents", kind], { search }),
+  documents: (kind: "failed" | "skipped", query: DocumentsQuery = {}) =>
+    address(["documents", kind], { ...query }),
 };
 
 /** The record that was shown last. Its row takes the focus when the user comes back to the table. */
@@ -24,10 +30,10 @@ export function address(segments: readonly string[], parameters: Parameters = {}
 }
 
 export function queryOf({ searchParams }: URL): TableQuery {
-  const [search, filter, sort] = ["search", "filter", "sort"].map(
+  const [search, filter, where, sort] = ["search", "filter", "where", "sort"].map(
     (name) => searchParams.get(name) ?? undefined,
   );
-  return { search, filter, sort };
+  return { search, filter, where, sort };
 }
 
 export function navigate(href: string, { replace = false } = {}): void {
@@ -57,6 +63,11 @@ function followLink(event: MouseEvent): void {
   if (!href?.startsWith("/") || href.startsWith("/api/") || isModified(event)) return;
   event.preventDefault();
   navigate(href);
+}
+
+/** For when the element that had the focus is gone. */
+export function focusContent(): void {
+  document.querySelector("main")?.focus();
 }
 
 /** Such a click or key is meant for the browser. */

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../parts/icon.js";
-import { navigate } from "./router.js";
+import { focusContent, navigate } from "./router.js";
 import { KeyHint, useShortcuts } from "./shortcuts.js";
 
 const DEBOUNCE_MS = 150;
@@ -33,7 +33,7 @@ export function SearchBox(props: {
         placeholder={label}
         value={typed ?? value}
         onInput={(event) => setTyped(event.currentTarget.value)}
-        onKeyDown={({ key }) => (key === "Enter" || key === "ArrowDown") && input.current?.blur()}
+        onKeyDown={({ key }) => (key === "Enter" || key === "ArrowDown") && focusContent()}
       />
       <KeyHint>/</KeyHint>
     </label>

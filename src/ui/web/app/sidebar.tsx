@@ -1,18 +1,26 @@
 import { useEffect, useState } from "preact/hooks";
+import type { AppOverview } from "../../index.js";
 import { Icon } from "../parts/icon.js";
+import { LongName } from "../parts/long-name.js";
 import { Badge, counted, number, lastPart } from "../parts/phrases.js";
 import { useApp } from "./resource.js";
 import { hrefs } from "./router.js";
 import { KeyHint } from "./shortcuts.js";
 
 /** On a narrow screen, a bar with a menu. */
-export function Sidebar({ url, onHelp }: { url: URL; onHelp: () => void }) {
+export function Sidebar({ url, runs, onHelp }: { url: URL; runs: AppOverview["runs"]; onHelp: () => void }) {
   const { location, isReadOnly, types, failed, skipped } = useApp().overview;
   const [isOpen, setOpen] = useState(false);
   useEffect(() => setOpen(false), [url]);
+  const closeOnEscape = (event: KeyboardEvent & { currentTarget: HTMLElement }) => {
+    if (!isOpen || event.key !== "Escape") return;
+    event.preventDefault();
+    event.currentTarget.querySelector<HTMLElement>(".menu")?.focus();
+    setOpen(false);
+  };
   const current = (...paths: string[]) => (paths.includes(url.pathname) ? "page" : undefined);
   return (
-    <div class={isOpen ? "sidebar open" : "sidebar"}>
+    <div class={isOpen ? "sidebar open" : "sidebar"} onKeyDown={closeOnEscape}>
       <header>
         <a href="/" class="brand">
           <img src="/assets/icon.svg" alt="" width="26" height="26" />
@@ -28,6 +36,7 @@ export function Sidebar({ url, onHelp }: { url: URL; onHelp: () => void }) {
           <Icon name="menu" />
         </button>
       </header>
+      {runs.length > 0 && <Runs runs={runs} />}
       <nav aria-label="Views">
         <a class="nav-link" href="/" aria-current={current("/")}>
           <Icon name="home" /> <span class="clip">Overview</span>
@@ -40,7 +49,7 @@ export function Sidebar({ url, onHelp }: { url: URL; onHelp: () => void }) {
             href={hrefs.table(name)}
             aria-current={current(hrefs.table(name), hrefs.type(name))}
           >
-            <Icon name="table" /> <span class="clip">{name}</span>
+            <Icon name="table" /> <LongName text={name} />
             {(counts.doubts > 0 || pending !== undefined) && (
               <i
                 class="dot"
@@ -67,12 +76,34 @@ export function Sidebar({ url, onHelp }: { url: URL; onHelp: () => void }) {
           href={hrefs.documents("skipped")}
           aria-current={current(hrefs.documents("skipped"))}
         >
-          <Icon name="skipped" /> <span class="clip">Skipped</span> <small>{number(skipped)}</small>
+          <Icon name="skipped" /> <span class="clip">Nothing to record</span> <small>{number(skipped)}</small>
         </a>
       </nav>
       <button class="ghost help" aria-keyshortcuts="?" onClick={onHelp}>
         Keyboard <KeyHint>?</KeyHint>
       </button>
+    </div>
+  );
+}
+
+/** All the extractions and workers that are going, as one. A worker does not know how much is to come. */
+function Runs({ runs }: { runs: AppOverview["runs"] }) {
+  const sum = (key: "done" | "failed" | "total") =>
+    runs.reduce((all, run) => all + (run[key] ?? Number.NaN), 0);
+  const [done, failed, total] = [sum("done"), sum("failed"), sum("total")];
+  return (
+    <div class="runs">
+      <b>
+        <i class="spinner" />
+        {runs.length === 1 ? "A run is going" : `${runs.length} runs are going`}
+      </b>
+      <p>
+        {total >= done
+          ? `${number(done)} of ${counted(total, "document")}`
+          : `${counted(done, "document")} done`}
+        {failed > 0 && `, ${number(failed)} failed`}
+      </p>
+      {total >= done && <progress value={done} max={total} aria-hidden="true" />}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
+import { Message } from "../parts/message.js";
 import { IssueList } from "../parts/record-cards.js";
 import { spellInvisible } from "../parts/show-invisible.js";
 import type { ApiError } from "./api.js";
@@ -25,7 +26,7 @@ export function Awaited({ of, what }: { of: { error?: ApiError; reload: () => vo
   return (
     <Blank title={`Cannot show ${what}`}>
       <p class="text" role="alert">
-        {of.error.message}
+        <Message text={of.error.message} />
       </p>
       <div class="buttons">
         <button onClick={of.reload}>Try again</button>
@@ -41,7 +42,13 @@ export function Awaited({ of, what }: { of: { error?: ApiError; reload: () => vo
 export function Refusal({ error }: { error: ApiError }) {
   return (
     <div class="notice bad" role="alert">
-      {error.issues.length > 0 ? <IssueList issues={error.issues} /> : <p class="text">{error.message}</p>}
+      {error.issues.length > 0 ? (
+        <IssueList issues={error.issues} />
+      ) : (
+        <p class="text">
+          <Message text={error.message} />
+        </p>
+      )}
     </div>
   );
 }

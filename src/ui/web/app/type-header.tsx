@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { TypeSummary } from "../../../dataset/views/index.js";
+import { LongName } from "../parts/long-name.js";
 import { Badge } from "../parts/phrases.js";
 import { StateBadge } from "../parts/timeline.js";
 import { useApp } from "./resource.js";
@@ -16,7 +17,7 @@ export function TypeHeader(props: { name: string; tab: "records" | "type"; child
   return (
     <header class="top">
       <h1>
-        <span class="clip">{name}</span>
+        <LongName text={name} />
         {type && <Badge>v{type.version}</Badge>}
         {type && type.state !== "active" && <StateBadge state={type.state} />}
       </h1>

@@ -16,6 +16,8 @@ const PATHS = {
   table: "M2.5 3h11v10h-11ZM2.5 6.5h11M6.5 6.5V13",
   home: "M2.5 2.5H7V7H2.5ZM9 2.5h4.5V7H9ZM2.5 9H7v4.5H2.5ZM9 9h4.5v4.5H9Z",
   menu: "M2.5 4.5h11M2.5 8h11M2.5 11.5h11",
+  filter: "M2.5 4h11M4.5 8h7M6.5 12h3",
+  close: "M4.5 4.5l7 7M11.5 4.5l-7 7",
   plus: "M8 3.5v9M3.5 8h9",
   minus: "M3.5 8h9",
 } as const;

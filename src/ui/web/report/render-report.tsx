@@ -30,7 +30,7 @@ export const renderReport: ReportRenderer = (report, { storeArgument: store, sty
             <NavLink id={`type-${name}`} text={name} count={counts.all} />
           ))}
           {failed.length > 0 && <NavLink id="failed" text="Failed" count={failed.length} />}
-          {skipped.length > 0 && <NavLink id="skipped" text="Skipped" count={skipped.length} />}
+          {skipped.length > 0 && <NavLink id="skipped" text="Nothing to record" count={skipped.length} />}
         </nav>
         <main>
           <header id="top">
@@ -55,7 +55,7 @@ export const renderReport: ReportRenderer = (report, { storeArgument: store, sty
             <TypeSection {...type} store={store} />
           ))}
           <Documents id="failed" title="Failed" documents={failed} />
-          <Documents id="skipped" title="Skipped" documents={skipped} />
+          <Documents id="skipped" title="Nothing to record" documents={skipped} />
         </main>
       </body>
     </html>

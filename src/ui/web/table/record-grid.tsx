@@ -3,8 +3,10 @@ import type { GridColumn, TableQuery, GridRow, TableSlice } from "../../../datas
 import { hrefs, isModified, lastOpened, navigate } from "../app/router.js";
 import { useShortcuts } from "../app/shortcuts.js";
 import { Icon } from "../parts/icon.js";
-import { fieldName, lastPart } from "../parts/phrases.js";
+import { LongName } from "../parts/long-name.js";
+import { fieldName } from "../parts/phrases.js";
 import { spellInvisible } from "../parts/show-invisible.js";
+import { columnName, filtersOf, type FilterTarget } from "./column-filter.js";
 import { useViewport, windowOf } from "./viewport.js";
 
 export const ROWS_FETCHED = 150;
@@ -14,6 +16,8 @@ const ROW_PX = 34;
 const SPARE_ROWS = 10;
 const SPARE_PX = 600;
 const CHARACTER_PX = 7;
+/** The characters that a cell surely has room for. A longer one gets a tooltip. */
+const IN_SIGHT = 28;
 
 interface GridProps {
   readonly name: string;
@@ -21,10 +25,11 @@ interface GridProps {
   readonly slice: TableSlice;
   /** Asks for the slice that starts at this row. */
   readonly onOffset: (offset: number) => void;
+  readonly onFilter: (target: FilterTarget) => void;
 }
 
 /** Draws only the rows and columns near the viewport, so its cost does not depend on the size of the table. */
-export function RecordGrid({ name, query, slice, onOffset }: GridProps) {
+export function RecordGrid({ name, query, slice, onOffset, onFilter }: GridProps) {
   const { columns, total, rows, offset } = slice;
   const scroller = useRef<HTMLDivElement>(null);
   const viewport = useViewport(scroller, hrefs.table(name, query));
@@ -34,9 +39,12 @@ export function RecordGrid({ name, query, slice, onOffset }: GridProps) {
   const wanted = Math.max(0, Math.floor(first / FETCH_STEP) - 1) * FETCH_STEP;
   useEffect(() => onOffset(wanted), [wanted]);
 
-  const sourceWidth = Math.min(widthOf(slice.sourceLength + 3), Math.max(150, viewport.width * 0.3));
+  const sourceWidth = Math.min(
+    Math.max(140, (slice.sourceLength + 3) * CHARACTER_PX + 38),
+    Math.max(150, viewport.width * 0.3),
+  );
   const widths = columns.map((column) =>
-    widthOf(Math.max(column.length, fieldName(column.path).length * 0.9)),
+    widthOf(Math.max(column.length, fieldName(column.path).length * 0.9 + 3)),
   );
   const across = windowOf(
     widths,
@@ -82,16 +90,16 @@ export function RecordGrid({ name, query, slice, onOffset }: GridProps) {
         </colgroup>
         <thead>
           <tr>
-            <Heading name={name} query={query} sortKey="source" label="Source" />
+            <Heading name={name} query={query} path="source" onFilter={onFilter} />
             <td class="gap" />
-            {shown.map(({ path, isNumeric }) => (
+            {shown.map(({ path, kind }) => (
               <Heading
                 key={path}
                 name={name}
                 query={query}
-                sortKey={path}
-                label={fieldName(path)}
-                isNumeric={isNumeric}
+                path={path}
+                isNumeric={kind === "number"}
+                onFilter={onFilter}
               />
             ))}
             <td class="gap" colSpan={2} />
@@ -107,6 +115,7 @@ export function RecordGrid({ name, query, slice, onOffset }: GridProps) {
                 row={row}
                 index={index}
                 query={query}
+                folder={slice.folder}
                 columns={shown}
                 firstColumn={across.start}
               />
@@ -127,24 +136,30 @@ function widthOf(characters: number): number {
   return Math.round(Math.max(72, Math.min(260, characters * CHARACTER_PX + 38)));
 }
 
-/** Sorts up, then down, and then not at all. */
-function Heading(props: {
-  name: string;
-  query: TableQuery;
-  sortKey: string;
-  label: string;
-  isNumeric?: boolean;
-}) {
-  const { name, query, sortKey, label, isNumeric } = props;
-  const direction =
-    query.sort === sortKey ? "ascending" : query.sort === `-${sortKey}` ? "descending" : undefined;
-  const sort = direction === undefined ? sortKey : direction === "ascending" ? `-${sortKey}` : undefined;
+/** Its name sorts up, then down, and then not at all. */
+function Heading(
+  props: Pick<GridProps, "name" | "query" | "onFilter"> & { path: string; isNumeric?: boolean },
+) {
+  const { name, query, path, isNumeric, onFilter } = props;
+  const label = columnName(path);
+  const direction = query.sort === path ? "ascending" : query.sort === `-${path}` ? "descending" : undefined;
+  const sort = direction === undefined ? path : direction === "ascending" ? `-${path}` : undefined;
   return (
-    <th scope="col" aria-sort={direction} class={isNumeric ? "numeric" : undefined}>
-      <a href={hrefs.table(name, { ...query, sort })} title={spellInvisible(`Sort by ${label}`)}>
-        <span class="clip">{label}</span>
-        {direction && <Icon name={direction === "ascending" ? "up" : "down"} />}
-      </a>
+    <th scope="col" aria-label={label} aria-sort={direction} class={isNumeric ? "numeric" : undefined}>
+      <div class="heading">
+        <a href={hrefs.table(name, { ...query, sort })} title={spellInvisible(`Sort by ${label}`)}>
+          <LongName text={label} />
+          {direction && <Icon name={direction === "ascending" ? "up" : "down"} />}
+        </a>
+        <button
+          class={Object.hasOwn(filtersOf(query), path) ? "ghost active" : "ghost"}
+          aria-label={`Filter ${label}`}
+          aria-haspopup="dialog"
+          onClick={(event) => onFilter({ path, opener: event.currentTarget })}
+        >
+          <Icon name="filter" />
+        </button>
+      </div>
     </th>
   );
 }
@@ -155,11 +170,13 @@ interface RowProps {
   readonly query: TableQuery;
   readonly columns: readonly GridColumn[];
   readonly firstColumn: number;
+  readonly folder: string;
 }
 
-function Row({ row, index, query, columns, firstColumn }: RowProps) {
+function Row({ row, index, query, columns, firstColumn, folder }: RowProps) {
   const { id, source = "No source", cells } = row;
-  const cell = ({ path, isNumeric }: GridColumn, step: number) => {
+  const cell = (column: GridColumn, step: number) => {
+    const { path, kind } = column;
     const isHere = (pointer: string) => pointer === path || pointer.startsWith(`${path}/`);
     const doubt = row.doubts.find((each) => isHere(each.path));
     const tone = doubt ? "doubted" : row.corrected.some(isHere) ? "corrected" : "";
@@ -171,8 +188,9 @@ function Row({ row, index, query, columns, firstColumn }: RowProps) {
     return (
       <td
         key={path}
-        class={`${tone} ${isNumeric ? "numeric" : ""}`}
-        title={doubt && spellInvisible(doubt.message)}
+        class={`${tone} ${kind === "number" ? "numeric" : ""}`}
+        data-lacks={kind === "number" ? lackingDigits(text, column) : undefined}
+        title={spellInvisible(doubt?.message ?? (text.length > IN_SIGHT ? text : "")) || undefined}
         onClick={open}
       >
         {text}
@@ -184,7 +202,7 @@ function Row({ row, index, query, columns, firstColumn }: RowProps) {
       <th scope="row">
         <a href={hrefs.record(id, query)} title={spellInvisible(source)}>
           <RowState row={row} />
-          <span class="clip">{lastPart(source)}</span>
+          <LongName text={row.source?.slice(folder.length) ?? source} />
         </a>
       </th>
       <td class="gap" />
@@ -194,8 +212,18 @@ function Row({ row, index, query, columns, firstColumn }: RowProps) {
   );
 }
 
+/** What would give a number as many decimals as its column has. */
+function lackingDigits(text: string, { decimalMark, decimals }: GridColumn): string | undefined {
+  const [, mark, digits = ""] = /([.,]?)(\d+)\D*$/.exec(text) ?? [];
+  if (mark === undefined || decimals === 0) return undefined;
+  return mark === decimalMark
+    ? "0".repeat(Math.max(0, decimals - digits.length))
+    : decimalMark + "0".repeat(decimals);
+}
+
 function RowState({ row }: { row: GridRow }) {
   const states = [
+    [row.isExcluded, "quiet", "skipped", "Excluded"],
     [row.isMisfit, "bad", "failed", "Does not fit the active version"],
     [row.isHeld, "warn", "held", "Held"],
     [row.isConfirmed, "good", "check", "Confirmed"],

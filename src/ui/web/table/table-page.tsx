@@ -2,25 +2,31 @@ import { useState } from "preact/hooks";
 import type { RowFilter, TableQuery, TableSlice, TypeSummary } from "../../../dataset/views/index.js";
 import { callApi } from "../app/api.js";
 import { useChange } from "../app/dialog.js";
-import { useApp, useResource } from "../app/resource.js";
+import { type Resource, useApp, useResource } from "../app/resource.js";
 import { address, hrefs, navigate } from "../app/router.js";
 import { SearchBox } from "../app/search-box.js";
 import { KeyHint, useShortcuts } from "../app/shortcuts.js";
 import { Awaited, Blank, useTitle } from "../app/states.js";
 import { TypeHeader, useTypeSummary } from "../app/type-header.js";
+import { Message } from "../parts/message.js";
 import { Command, counted, number } from "../parts/phrases.js";
+import { FilterChips, FilterMenu, type FilterTarget } from "./column-filter.js";
 import { ExportMenu } from "./export-menu.js";
 import { RecordGrid, ROWS_FETCHED } from "./record-grid.js";
 
 const FILTERS: readonly [filter: RowFilter, label: string, whenNone: string][] = [
   ["all", "All", ""],
   ["doubts", "Doubts", "No record has a doubt"],
-  ["unreviewed", "Not reviewed", "Every record is reviewed"],
+  ["unreviewed", "Not reviewed", "Every record is confirmed"],
   ["confirmed", "Confirmed", "No record is confirmed yet"],
   ["corrected", "Corrected", "No record is corrected yet"],
   ["held", "Held", "No answer waits for a version"],
   ["misfits", "Do not fit", "Every record fits the active version"],
+  ["excluded", "Excluded", "No record is excluded"],
 ];
+
+/** Shown only while they select something. */
+const RARE_FILTERS = new Set<RowFilter>(["misfits", "excluded"]);
 
 export function TablePage({ name, query }: { name: string; query: TableQuery }) {
   const { announce } = useApp();
@@ -30,10 +36,11 @@ export function TablePage({ name, query }: { name: string; query: TableQuery }) 
     address(["api", "types", name, "records"], { ...query, offset, limit: ROWS_FETCHED }),
   );
   const { data: slice } = resource;
+  const [target, setTarget] = useState<FilterTarget>();
   const { attempt } = useChange();
   const reviewDoubts = () =>
     attempt(async () => {
-      const ranked = { search: query.search, filter: "doubts" };
+      const ranked = { search: query.search, where: query.where, filter: "doubts" };
       const [first] = (
         await callApi<TableSlice>(address(["api", "types", name, "records"], { ...ranked, limit: 1 }))
       ).rows;
@@ -41,13 +48,21 @@ export function TablePage({ name, query }: { name: string; query: TableQuery }) 
       else announce("No record here has a doubt.");
     });
   useTitle(name);
-  useShortcuts({ n: reviewDoubts });
+  useShortcuts({ n: type && reviewDoubts });
 
+  if (type === undefined)
+    return (
+      <Blank title={`There is no type named ${name}`}>
+        <a href="/">Go to the overview</a>
+      </Blank>
+    );
+  // The slice's own, so that every figure on the page is of one moment.
+  const { counts } = slice ?? type;
   return (
     <>
       <TypeHeader name={name} tab="records">
-        {type && slice && type.counts.all > 0 && <ExportMenu type={type} query={query} slice={slice} />}
-        {type && type.counts.doubts > 0 && (
+        {slice && counts.all > 0 && <ExportMenu name={name} query={query} slice={slice} />}
+        {counts.doubts > 0 && (
           <button class="primary" aria-keyshortcuts="n" onClick={reviewDoubts}>
             Review doubts <KeyHint>n</KeyHint>
           </button>
@@ -59,45 +74,80 @@ export function TablePage({ name, query }: { name: string; query: TableQuery }) 
           value={query.search}
           hrefOf={(search) => hrefs.table(name, { ...query, search })}
         />
-        {type && <Filters type={type} query={query} />}
+        <Filters name={name} counts={counts} query={query} />
+        {slice && <FilterChips name={name} query={query} onOpen={setTarget} />}
       </div>
       {slice === undefined ? (
         <Awaited of={resource} what="the records" />
       ) : slice.total === 0 ? (
-        type && <NoRows type={type} query={query} isSettled={!resource.isLoading} />
+        <NoRows type={type} query={query} isSettled={!resource.isLoading} />
       ) : (
-        <RecordGrid name={name} query={query} slice={slice} onOffset={setOffset} />
+        <RecordGrid name={name} query={query} slice={slice} onOffset={setOffset} onFilter={setTarget} />
       )}
-      {type && slice && (
-        <footer class="status" aria-busy={resource.isLoading}>
-          <span>
-            {slice.total !== type.counts.all && query.filter !== "held" && `${number(slice.total)} of `}
-            {query.filter === "held"
-              ? counted(slice.total, "held answer")
-              : counted(type.counts.all, "record")}
-            {` · ${counted(slice.columns.length, "field")}`}
-          </span>
-          {resource.error && <span class="bad">{resource.error.message}</span>}
-          {type.progress && (
-            <span>
-              <i class="spinner" />
-              {type.progress.step === "reading"
-                ? "Reading records…"
-                : `Looking for doubts: ${number(type.progress.done)} of ${number(type.counts.all)}`}
-            </span>
-          )}
-        </footer>
+      {slice && target && (
+        <FilterMenu
+          key={target.path}
+          name={name}
+          query={query}
+          target={target}
+          kind={slice.columns.find(({ path }) => path === target.path)?.kind}
+          folder={slice.folder}
+          onClose={() => setTarget((open) => (open === target ? undefined : open))}
+        />
       )}
+      {slice && <Status type={type} slice={slice} resource={resource} />}
     </>
   );
 }
 
-function Filters({ type: { name, counts }, query }: { type: TypeSummary; query: TableQuery }) {
+function Status({
+  type,
+  slice,
+  resource,
+}: {
+  type: TypeSummary;
+  slice: TableSlice;
+  resource: Resource<TableSlice>;
+}) {
+  const { total, counts, columns, filter } = slice;
+  const [whole, noun] =
+    filter === "held"
+      ? [counts.held, "held answer"]
+      : filter === "excluded"
+        ? [counts.excluded, "excluded record"]
+        : [counts.all, "record"];
+  return (
+    <footer class="status" aria-busy={resource.isLoading}>
+      <span>
+        {total !== whole && `${number(total)} of `}
+        {counted(whole, noun)} · {counted(columns.length, "field")}
+      </span>
+      {resource.error && (
+        <span class="bad">
+          <Message text={resource.error.message} />
+        </span>
+      )}
+      {type.problem !== undefined && total > 0 && (
+        <a class="bad" href={hrefs.type(type.name)}>
+          The type or its records cannot be read in full
+        </a>
+      )}
+      {type.progress && (
+        <span>
+          <i class="spinner" />
+          Reading the records as v{type.version}, and looking for doubts: {number(type.progress.done)}
+        </span>
+      )}
+    </footer>
+  );
+}
+
+function Filters({ name, counts, query }: { name: string; counts: TableSlice["counts"]; query: TableQuery }) {
   const { overview } = useApp();
   const chosen = query.filter ?? "all";
   return (
     <nav class="filters" aria-label="Filters">
-      {FILTERS.filter(([filter]) => filter !== "misfits" || counts.misfits > 0 || chosen === filter).map(
+      {FILTERS.filter(([filter]) => !RARE_FILTERS.has(filter) || counts[filter] > 0 || chosen === filter).map(
         ([filter, label]) => (
           <a
             href={hrefs.table(name, { ...query, filter: filter === "all" ? undefined : filter })}
@@ -115,7 +165,7 @@ function Filters({ type: { name, counts }, query }: { type: TypeSummary; query: 
         Failed <small class={overview.failed > 0 ? "bad" : undefined}>{number(overview.failed)}</small>
       </a>
       <a href={hrefs.documents("skipped")}>
-        Skipped <small>{number(overview.skipped)}</small>
+        Nothing to record <small>{number(overview.skipped)}</small>
       </a>
     </nav>
   );
@@ -124,17 +174,24 @@ function Filters({ type: { name, counts }, query }: { type: TypeSummary; query: 
 function NoRows({ type, query, isSettled }: { type: TypeSummary; query: TableQuery; isSettled: boolean }) {
   const { storeArgument } = useApp().overview;
   const { name, problem, counts, progress } = type;
-  const [filter = "all", , whenNone = ""] = FILTERS.find(([each]) => each === query.filter) ?? [];
+  const [, , whenNone = ""] = FILTERS.find(([each]) => each === query.filter) ?? [];
   if (!isSettled || progress !== undefined) return <Awaited of={{ reload() {} }} what="the records" />;
   if (problem !== undefined)
     return (
       <Blank title="The records cannot be read">
-        <p class="text">{problem}</p>
+        <p class="text">
+          <Message text={problem} />
+        </p>
       </Blank>
     );
-  if (query.search !== undefined || filter !== "all")
+  const nothing = query.where
+    ? "No record passes these filters"
+    : query.search
+      ? `Nothing matches “${query.search}”`
+      : whenNone;
+  if (nothing !== "")
     return (
-      <Blank title={query.search === undefined ? whenNone : `Nothing matches “${query.search}”`}>
+      <Blank title={nothing}>
         <a href={hrefs.table(name)}>Show all records</a>
       </Blank>
     );

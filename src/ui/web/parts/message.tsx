@@ -1,0 +1,17 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { Command } from "./phrases.js";
+
+/** What follows `--store` in a command that a page suggests. */
+export const StoreArgument = createContext<string | undefined>(undefined);
+
+/** One of the library's messages, which put code between backticks. A command in it gets the page's store. */
+export function Message({ text }: { text: string }) {
+  const store = useContext(StoreArgument);
+  const parts = text.split(/`([^`\n]+)`/).map((part, index) => {
+    if (index % 2 === 0) return part;
+    const [, words] = /^gedanken (?!.*--store)(.+)/.exec(part) ?? [];
+    return words && store ? <Command words={words} store={store} /> : <code>{part}</code>;
+  });
+  return <>{parts}</>;
+}
