@@ -1,7 +1,6 @@
 import type { TypeSummary } from "../../../dataset/views/index.js";
 import { type FindingKind, Findings } from "../parts/findings.js";
-import { LongName } from "../parts/long-name.js";
-import { Command, counted, number } from "../parts/phrases.js";
+import { Command, counted, number, Name } from "../parts/phrases.js";
 import { StateBadge } from "../parts/timeline.js";
 import { useApp } from "./resource.js";
 import { hrefs } from "./router.js";
@@ -52,8 +51,7 @@ function typeCard({ name, description, version, state, counts, progress }: TypeS
     <li key={name}>
       <a class="card" href={hrefs.table(name)}>
         <h3>
-          <LongName text={name} /> {state !== "active" && <StateBadge state={state} />}{" "}
-          <small>v{version}</small>
+          <Name text={name} /> {state !== "active" && <StateBadge state={state} />} <small>v{version}</small>
         </h3>
         <p class="quiet clip">{description}</p>
         <p class="total">

@@ -1,8 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { AppOverview } from "../../index.js";
 import { Icon } from "../parts/icon.js";
-import { LongName } from "../parts/long-name.js";
-import { Badge, counted, number, lastPart } from "../parts/phrases.js";
+import { Badge, counted, number, lastPart, Name } from "../parts/phrases.js";
 import { useApp } from "./resource.js";
 import { hrefs } from "./router.js";
 import { KeyHint } from "./shortcuts.js";
@@ -49,7 +48,7 @@ export function Sidebar({ url, runs, onHelp }: { url: URL; runs: AppOverview["ru
             href={hrefs.table(name)}
             aria-current={current(hrefs.table(name), hrefs.type(name))}
           >
-            <Icon name="table" /> <LongName text={name} />
+            <Icon name="table" /> <Name text={name} />
             {(counts.doubts > 0 || pending !== undefined) && (
               <i
                 class="dot"

@@ -1,7 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { TypeSummary } from "../../../dataset/views/index.js";
-import { LongName } from "../parts/long-name.js";
-import { Badge } from "../parts/phrases.js";
+import { Badge, Name } from "../parts/phrases.js";
 import { StateBadge } from "../parts/timeline.js";
 import { useApp } from "./resource.js";
 import { hrefs } from "./router.js";
@@ -17,7 +16,7 @@ export function TypeHeader(props: { name: string; tab: "records" | "type"; child
   return (
     <header class="top">
       <h1>
-        <LongName text={name} />
+        <Name text={name} />
         {type && <Badge>v{type.version}</Badge>}
         {type && type.state !== "active" && <StateBadge state={type.state} />}
       </h1>

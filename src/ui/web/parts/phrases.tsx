@@ -13,6 +13,9 @@ const TIME = new Intl.DateTimeFormat("en-GB", {
   ...(typeof document === "undefined" && { timeZone: "UTC" }),
 });
 
+/** Two boxes side by side would put such text out of order. */
+const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
+
 export type Tone = "plain" | "good" | "warn" | "bad" | "edit";
 
 export function number(value: number): string {
@@ -54,10 +57,10 @@ export function sourceName({ source }: { source?: string }): string {
 
 /** A name on one line. One that is too long loses its middle, since such names mostly differ at their end. */
 export function Name({ text }: { text: string }) {
-  const [, head, tail] = /^(.*?)(.{0,16})$/su.exec(text) ?? [];
+  const [, head, tail] = /^(.*?)(.{0,12})$/su.exec(text) ?? [];
   return (
-    <span class="name" title={spellInvisible(text)}>
-      {text.length > 24 ? (
+    <span class="name" title={spellInvisible(text)} aria-label={text}>
+      {text.length > 20 && !RIGHT_TO_LEFT.test(text) ? (
         [<span class="clip">{head}</span>, <span class="tail">{tail}</span>]
       ) : (
         <span class="clip">{text}</span>

@@ -9,8 +9,7 @@ import type {
 import { useResource } from "../app/resource.js";
 import { address, focusContent, hrefs, navigate } from "../app/router.js";
 import { Icon } from "../parts/icon.js";
-import { LongName } from "../parts/long-name.js";
-import { fieldName, number } from "../parts/phrases.js";
+import { fieldName, number, Name } from "../parts/phrases.js";
 
 const EMPTY = "(Empty)";
 const WIDTH_PX = 288;
@@ -158,7 +157,7 @@ export function FilterMenu(props: MenuProps) {
                 change({ values: checked ? [...chosen, value] : chosen.filter((each) => each !== value) })
               }
             />
-            <LongName text={(path === "source" ? value.replace(folder, "") : value) || EMPTY} />
+            <Name text={(path === "source" ? value.replace(folder, "") : value) || EMPTY} />
             <small>{number(counts.get(value) ?? 0)}</small>
           </label>
         ))}

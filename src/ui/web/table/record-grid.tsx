@@ -3,8 +3,7 @@ import type { GridColumn, TableQuery, GridRow, TableSlice } from "../../../datas
 import { hrefs, isModified, lastOpened, navigate } from "../app/router.js";
 import { useShortcuts } from "../app/shortcuts.js";
 import { Icon } from "../parts/icon.js";
-import { LongName } from "../parts/long-name.js";
-import { fieldName } from "../parts/phrases.js";
+import { fieldName, Name } from "../parts/phrases.js";
 import { spellInvisible } from "../parts/show-invisible.js";
 import { columnName, filtersOf, type FilterTarget } from "./column-filter.js";
 import { useViewport, windowOf } from "./viewport.js";
@@ -148,7 +147,7 @@ function Heading(
     <th scope="col" aria-label={label} aria-sort={direction} class={isNumeric ? "numeric" : undefined}>
       <div class="heading">
         <a href={hrefs.table(name, { ...query, sort })} title={spellInvisible(`Sort by ${label}`)}>
-          <LongName text={label} />
+          <Name text={label} />
           {direction && <Icon name={direction === "ascending" ? "up" : "down"} />}
         </a>
         <button
@@ -202,7 +201,7 @@ function Row({ row, index, query, columns, firstColumn, folder }: RowProps) {
       <th scope="row">
         <a href={hrefs.record(id, query)} title={spellInvisible(source)}>
           <RowState row={row} />
-          <LongName text={row.source?.slice(folder.length) ?? source} />
+          <Name text={row.source?.slice(folder.length) ?? source} />
         </a>
       </th>
       <td class="gap" />
