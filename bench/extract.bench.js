@@ -56,7 +56,13 @@ async function throughput(documents) {
     ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.address().port}`,
     ANTHROPIC_API_KEY: "loopback",
   };
-  const args = ["--row-by-row", "--model", "anthropic:claude-sonnet-4-6", "--concurrency", String(CONCURRENCY)];
+  const args = [
+    "--row-by-row",
+    "--model",
+    "anthropic:claude-sonnet-4-6",
+    "--concurrency",
+    String(CONCURRENCY),
+  ];
   try {
     const { seconds } = await withOrders(documents, (folder) =>
       extract(folder, { recorded: documents }, args, env),

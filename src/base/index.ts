@@ -27,7 +27,7 @@ export {
   showValue,
   spellOut,
 } from "./json.js";
-export { memoized } from "./memoized.js";
+export { memoized, once } from "./memoized.js";
 export { KeyedMutex, Mutex } from "./mutex.js";
 export { getField, setField } from "./own-field.js";
 export { overlap, type Pairing, pairUp } from "./pair-up.js";

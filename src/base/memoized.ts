@@ -8,3 +8,9 @@ export function memoized<Key, Value>(
   if (value === undefined) cache.set(key, (value = make()));
   return value;
 }
+
+/** Makes a value on first use, and keeps it. It suits a frequent `import()`, which would resolve its path anew each time. */
+export function once<Value>(make: () => Value): () => Value {
+  let made: Value | undefined;
+  return () => (made ??= make());
+}

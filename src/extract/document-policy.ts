@@ -177,10 +177,11 @@ function answerTaker(): OutputPolicy["takeAnswer"] {
       answers.length === calls.length && run.reply.calls.every(({ fault }) => fault === undefined);
     const refusals = await conclude(run, { answers, isWhole });
     const accepted = run.answer && describeAccepted(answers.length > 1 ? undefined : run.answer);
-    const notStored = new ToolRetry(
-      "This answer was not stored, because another call of the reply was refused. The answers of a reply are stored together or not at all, so send all of them again.",
-    );
-    return new Map(answers.map(({ callId }) => [callId, accepted ?? refusals.get(callId) ?? notStored]));
+    const notStored = () =>
+      new ToolRetry(
+        "This answer was not stored, because another call of the reply was refused. The answers of a reply are stored together or not at all, so send all of them again.",
+      );
+    return new Map(answers.map(({ callId }) => [callId, accepted ?? refusals.get(callId) ?? notStored()]));
   }
 
   return async (run, { callId }) => {

@@ -4,6 +4,7 @@ import type { Document } from "../documents/index.js";
 import { activeSchemas, coreOf, takeSnapshot, takeTurn } from "../store/index.js";
 import type { DocumentOutcome, DocumentWork, ScoutReport } from "./document-work.js";
 import { extractDocument } from "./extract-document.js";
+import { loadProfiling } from "./profile/run-profile.js";
 import { refreshDocument } from "./refresh/refresh-document.js";
 import { Pool } from "./scheduling/pool.js";
 
@@ -106,7 +107,7 @@ async function isServed(
 ): Promise<boolean> {
   // Its scout takes no time, and sees more than the guess below.
   if (models.code === "all") return false;
-  const { isSettled } = await import("../documents/profile/index.js");
+  const { isSettled } = await loadProfiling();
   const snapshot = await takeSnapshot(coreOf(store));
   if (snapshot.manifest.settings.all.frozen === true) return true;
   const types = [

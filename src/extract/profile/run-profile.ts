@@ -1,3 +1,4 @@
+import { once } from "../../base/index.js";
 import {
   type DateOrder,
   type Document,
@@ -12,6 +13,8 @@ import type { Background, InputProfile } from "../../documents/profile/index.js"
 
 /** Enough for excerpts. The offline model costs nothing, and can only type the labels that it has seen. */
 const SLOW_FILES = { forProse: 24, forLabels: 200 };
+
+export const loadProfiling = once(() => import("../../documents/profile/index.js"));
 
 interface RunProfileOptions {
   readonly read: ReadOptions & { readonly onNote: (source: string, message: string) => void };
@@ -56,7 +59,7 @@ export class RunProfile {
 
   async #make(): Promise<InputProfile> {
     const { read, readsLabels, dateOrder, isRecorded, isWanted } = this.#options;
-    const { InputProfile, profiledDocuments } = await import("../../documents/profile/index.js");
+    const { InputProfile, profiledDocuments } = await loadProfiling();
     const inputs: Input[] = [];
     for (const input of this.inputs) {
       const stream = this.#streams.find((one) => one === input);

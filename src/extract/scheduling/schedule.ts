@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Model, type ModelClient, openModels } from "../../models/index.js";
 import type { ExtractEvent } from "../extract-result.js";
 import { Budget, type BudgetOptions, Halted } from "./budget.js";
@@ -41,7 +42,8 @@ export function schedule(
     ...opened,
     capacity: (own) => opened.capacity({ ...settings, ...own }),
     admit: paced.admit,
-    request: (request) => budget.spend(request, paced.request),
+    // The request that takes this one's place goes out before the reply is checked and stored.
+    request: (request) => budget.spend(request, paced.request).finally(() => nextTurn()),
   };
   return { budget, pool, models };
 }

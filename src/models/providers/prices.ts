@@ -1,4 +1,5 @@
 import type { ModelInfo, PriceCalculation, Usage } from "@pydantic/genai-prices";
+import { once } from "../../base/index.js";
 import type { ModelSettings } from "../client/model-client.js";
 import type { TokenUsage } from "../client/token-usage.js";
 
@@ -15,6 +16,8 @@ export const UNLISTED = /^(offline$|(ollama|openai-compatible|scripted):)/;
 
 /** What Anthropic and OpenAI charge for a token that is written to the cache, as a multiple of the price of input. */
 const CACHE_WRITE_FACTOR = 1.25;
+
+const loadPriceList = once(() => import("@pydantic/genai-prices"));
 
 /** The price list's entry for a `provider:id`. The list ships in its package: nothing is fetched. */
 export async function listedModel(model: string): Promise<ModelInfo | undefined> {
@@ -64,7 +67,7 @@ export async function estimateCost(
 
 async function calculate(model: string, usage: Usage): Promise<PriceCalculation | undefined> {
   if (UNLISTED.test(model)) return undefined;
-  const { calcPrice } = await import("@pydantic/genai-prices");
+  const { calcPrice } = await loadPriceList();
   const prefix = model.slice(0, model.indexOf(":"));
   return (
     calcPrice(usage, model.slice(prefix.length + 1), { providerId: LISTED_AS[prefix] ?? prefix }) ?? undefined

@@ -1,5 +1,5 @@
 import type { LanguageModelV4 } from "@ai-sdk/provider";
-import { GedankenError, invalidOption, isObject } from "../../base/index.js";
+import { GedankenError, invalidOption, isObject, once } from "../../base/index.js";
 import { cannotSee, filesIn } from "../client/files.js";
 import { type ModelConnection, modelAsker } from "../client/model-asker.js";
 import type {
@@ -116,7 +116,7 @@ function fromString(name: string): ResolvedModel {
 
 function onDemand(name: string, open: () => Promise<ModelConnection>): ResolvedModel {
   let opened: Promise<readonly [ModelConnection, ResolvedModel["ask"]]> | undefined;
-  const once = () =>
+  const connected = () =>
     (opened ??= open().then(
       (connection) => {
         if (connection.isProvisional) opened = undefined;
@@ -127,10 +127,11 @@ function onDemand(name: string, open: () => Promise<ModelConnection>): ResolvedM
         throw error;
       },
     ));
+  const listed = once(() => listedCapacity(name));
   return {
     name,
     async check() {
-      const [{ isProvisional }] = await once();
+      const [{ isProvisional }] = await connected();
       if (isProvisional)
         throw new GedankenError(
           "models_failed",
@@ -139,10 +140,10 @@ function onDemand(name: string, open: () => Promise<ModelConnection>): ResolvedM
     },
     async capacity() {
       // Only Ollama tells its own. If it cannot be asked, the first request will say why.
-      const [connection] = name.startsWith("ollama:") ? await once().catch(() => []) : [];
-      return connection?.capacity ?? listedCapacity(name);
+      const [connection] = name.startsWith("ollama:") ? await connected().catch(() => []) : [];
+      return connection?.capacity ?? listed();
     },
-    ask: async (request) => (await once())[1](request),
+    ask: async (request) => (await connected())[1](request),
   };
 }
 
@@ -182,13 +183,12 @@ function keyVariable({ keys }: Provider): string {
   return keys.find(readVariable) ?? keys[0];
 }
 
-/** Kept, because `import()` resolves its path anew for each request. */
-let offlineModule: Promise<typeof import("../offline/offline-model.js")> | undefined;
+const loadOfflineModel = once(() => import("../offline/offline-model.js"));
 
 async function askOffline(request: ModelRequest): Promise<ModelReply> {
   const files = filesIn(request.messages);
   if (files.length > 0) throw cannotSee("The offline model", files, "it reads only text");
-  const { offlineReply } = await (offlineModule ??= import("../offline/offline-model.js"));
+  const { offlineReply } = await loadOfflineModel();
   const reply = offlineReply(request);
   for (const part of reply.message.parts) announce(part, request.onEvent);
   return reply;

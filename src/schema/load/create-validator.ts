@@ -1,6 +1,6 @@
 import { compileFunction } from "node:vm";
 import { z } from "zod";
-import { childPointer, isList, isObject, messageOf, type Verdict } from "../../base/index.js";
+import { childPointer, isList, isObject, messageOf, once, type Verdict } from "../../base/index.js";
 import { hasOnlyUneditedHelpers } from "../generate/helpers.js";
 import { LIMITS, withinTime } from "../model/index.js";
 import { type Acceptor, compileAcceptor } from "./compile-acceptor.js";
@@ -106,11 +106,6 @@ export function createValidator(root: ZodNode, survey: Survey, source: string): 
     shortcut,
     judgeSafely,
   ) as Validate;
-}
-
-function once<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => (made ??= make());
 }
 
 function failure(code: string, message: string, path = ""): Verdict<never> {
