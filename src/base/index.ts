@@ -38,6 +38,7 @@ export { Semaphore } from "./semaphore.js";
 export { comparableText, fieldsOf } from "./succession/fields.js";
 export { findSuccessors, isSameThing } from "./succession/find-successors.js";
 export { inferKey, isText, isUnique, rankAsId } from "./succession/infer-key.js";
+export { shellQuoted } from "./shell-quoted.js";
 export { type SpanAttributes, type SpanFacts, traced } from "./tracing.js";
 export { putValue, valueAt } from "./value-at.js";
 export { VERSION } from "./version.js";

@@ -1,3 +1,4 @@
+import { shellQuoted } from "../base/index.js";
 import { isPostgresUrl } from "../store/backends/index.js";
 import { defaultStore } from "./options.js";
 import { oneLine } from "./print.js";
@@ -6,7 +7,7 @@ import { oneLine } from "./print.js";
 export function commandLine(words: string, store: string): string {
   if (store === defaultStore()) return `gedanken ${words}`;
   // A URL may hold a password.
-  return `gedanken ${words} --store ${isPostgresUrl(store) ? "URL" : quoted(oneLine(store))}`;
+  return `gedanken ${words} --store ${isPostgresUrl(store) ? "URL" : shellQuoted(oneLine(store))}`;
 }
 
 /** What follows `--store` on a page, which is read in another folder or shell. `given` is what the user gave. */
@@ -15,9 +16,5 @@ export function storeArgument(
   { folder, location }: { folder?: string; location: string },
 ): string {
   // `location` has neither a URL's password nor its parameters, and those can choose another database.
-  return isPostgresUrl(given) && given.includes("?") ? "URL" : quoted(folder ?? location);
-}
-
-function quoted(path: string): string {
-  return /^[\w@%+=:,./-]+$/.test(path) ? path : `'${path.replaceAll("'", String.raw`'\''`)}'`;
+  return isPostgresUrl(given) && given.includes("?") ? "URL" : shellQuoted(folder ?? location);
 }

@@ -190,9 +190,14 @@ function fileInput(path: string, source: string, { size, mtimeMs }: Stats): Inpu
   return { source, extension: extname(path), isStream: false, size, modifiedMs: mtimeMs, open };
 }
 
+/** The absolute path of a document's `file`. */
+export function pathOf(file: string, storeFolder: string | undefined): string {
+  return resolve(baseOf(storeFolder), file);
+}
+
 /** The input that a document's `file` stands for, if a regular file or an archive's entry is still there. */
 export function inputOf(file: string, storeFolder: string | undefined): Input | undefined {
-  const path = resolve(baseOf(storeFolder), file);
+  const path = pathOf(file, storeFolder);
   try {
     if (archiveAt(path) === undefined)
       return statSync(path).isFile() ? fileInput(path, file, statSync(path)) : undefined;

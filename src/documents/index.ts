@@ -21,7 +21,7 @@ export {
   type Row,
 } from "./document.js";
 export { isHidden } from "./file-names.js";
-export { findInputs, type Input, inputOf, missingFrom, STANDARD_INPUT } from "./find-inputs.js";
+export { findInputs, type Input, inputOf, pathOf, missingFrom, STANDARD_INPUT } from "./find-inputs.js";
 export { loadYamlParser } from "./formats.js";
 export { lineAround, type SourceLine } from "./locate/line-around.js";
 export { type LocatedValue, locateValues, Locator } from "./locate/locate-values.js";

@@ -3,6 +3,7 @@ export type { StoredDoubt, Values, VersionStamp } from "./backends/entries.js";
 export { coreOf, lockFile, requireWritable, type StoreCore } from "./core.js";
 export { eraseRecords } from "./erasure/erase-records.js";
 export { listTombstones } from "./erasure/tombstones.js";
+export { foreseeActivation } from "./gate/activate.js";
 export { authorDraft, type Authored } from "./gate/author.js";
 export {
   changeForCandidate,
@@ -15,9 +16,10 @@ export { changesBetween } from "./gate/changes-between.js";
 export { commitRun, type Committed, refuseAgentDeactivation, type RunType } from "./gate/commit-run.js";
 export { discardDrafts, type DraftId } from "./gate/discard-drafts.js";
 export { GATE_REFUSALS, VersionConflict } from "./gate/gate.js";
-export { countHeldAnswers, rejectDraft } from "./gate/held-answers.js";
+export { countHeldAnswers } from "./gate/held-answers.js";
 export { headVersion, headVersions, pendingDraft } from "./gate/pending-draft.js";
 export type { Proposal } from "./gate/proposal.js";
+export { type OpenDraft, openDrafts, rejectDraft, reopenDraft } from "./gate/reject-draft.js";
 export { takeTurn } from "./gate/take-turn.js";
 export { verdictsBetween } from "./gate/verdicts-between.js";
 export { describeRetirement, describeVeto, isVetoed, vetoedVersions } from "./gate/vetoes.js";

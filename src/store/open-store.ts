@@ -8,7 +8,7 @@ import { eraseRecords } from "./erasure/erase-records.js";
 import { liftTombstones } from "./erasure/tombstones.js";
 import { activate, deactivate, rollback } from "./gate/activate.js";
 import { authorDraft } from "./gate/author.js";
-import { rejectDraft } from "./gate/held-answers.js";
+import { rejectDraft } from "./gate/reject-draft.js";
 import { checkKey } from "./gate/proposal.js";
 import { schemaOf } from "./modules/migration-between.js";
 import { activeOutputType, lend, outputTypeOf } from "./modules/output-types.js";

@@ -11,7 +11,9 @@ export type { ColumnValues, GridRow, Neighbours, TableSlice } from "./table/row-
 export type { ColumnFilter, ColumnFilters, RowFilter, TableQuery } from "./table/row-query.js";
 export { textMatcher } from "./table/search-terms.js";
 export type { FieldCount } from "./types/field-tally.js";
+export type { MappingView } from "./types/mapping-views.js";
 export type { RecordSample, RecordSurvey } from "./types/record-surveyor.js";
 export { reviewedRevision, type TypeHeading } from "./types/type-heading.js";
+export { type VersionEffects, versionEffects } from "./types/version-effects.js";
 export type { VersionState, VersionView } from "./types/version-views.js";
 export type { UnrecordedDocument } from "./unrecorded-documents.js";

@@ -20,6 +20,7 @@ import { LiveType, PATIENCE_MS, type ScanProgress } from "./live-type.js";
 import type { RowCounts } from "./table/row-index.js";
 import type { RecordSurvey } from "./types/record-surveyor.js";
 import { candidatesOf, reviewedRevision, type TypeHeading, typeHeading } from "./types/type-heading.js";
+import { type TypeFacts, typeFacts } from "./types/type-facts.js";
 import { type VersionView, versionViews } from "./types/version-views.js";
 import { type UnrecordedDocuments, unrecordedDocuments } from "./unrecorded-documents.js";
 
@@ -39,7 +40,7 @@ export interface DatasetOverview {
   readonly runs: readonly RunProgress[];
 }
 
-export interface TypeView {
+export interface TypeView extends TypeFacts {
   readonly summary: TypeSummary;
   /** Of its versions, to refuse a change from a page that shows them otherwise. */
   readonly revision: string;
@@ -102,6 +103,7 @@ export class LiveDataset {
       summary,
       candidates: await candidatesOf(this.#core, summary),
       revision: await reviewedRevision(snapshot, name),
+      ...(await typeFacts(snapshot, name, this.#core.folder)),
       versions: await versionViews(snapshot, name, await this.#store.log(name)),
       survey: live.survey,
     };

@@ -4,7 +4,7 @@ import { inheritEdits } from "../modules/hand-edits.js";
 import { schemaOf } from "../modules/migration-between.js";
 import { moduleHash } from "../modules/module-hash.js";
 import { outputTypeOf, saveLastError } from "../modules/output-types.js";
-import { takeSnapshot, transact, type Transaction } from "../snapshot.js";
+import { type Snapshot, takeSnapshot, transact, type Transaction } from "../snapshot.js";
 import type { ActivateOptions, Activation } from "../store.js";
 import { currentPerson } from "../versions/actor.js";
 import type { Manifest, Version } from "../versions/manifest.js";
@@ -22,7 +22,7 @@ import {
 } from "../versions/versions.js";
 import { authorDraft } from "./author.js";
 import { GATE_REFUSALS, passGate } from "./gate.js";
-import { releaseHeldAnswers } from "./held-answers.js";
+import { countReleased, releaseHeldAnswers } from "./held-answers.js";
 import { checkSchema } from "./proposal.js";
 import { replay } from "./replay.js";
 
@@ -44,6 +44,16 @@ export async function activate(
       await saveLastError(core, { name, version }, messageOf(error));
     throw error;
   }
+}
+
+/** What activating a version would do to the records, short of the gate's verdict. It writes nothing. */
+export async function foreseeActivation(
+  snapshot: Snapshot,
+  target: Version,
+): Promise<{ misfits: number; released: number }> {
+  return target.status === "draft"
+    ? { misfits: 0, released: await countReleased(snapshot, target) }
+    : { misfits: (await replay(snapshot, target)).misfits, released: 0 };
 }
 
 /** The number of the draft or, if it was overtaken while it awaited review, of a new one with its changes. */

@@ -1,32 +1,12 @@
-import {
-  codeOf,
-  copyJson,
-  GedankenError,
-  groupBy,
-  isSameJson,
-  parsePointer,
-  toPointer,
-} from "../../base/index.js";
+import { codeOf, copyJson, groupBy, isSameJson, parsePointer, toPointer } from "../../base/index.js";
 import { compileMigration } from "../../evolution/index.js";
 import type { OutcomeEntry, WrittenRecord } from "../backends/entries.js";
-import type { StoreCore } from "../core.js";
 import { followPath, Migrators } from "../modules/migrators.js";
 import { appendEntries, journalRecords, storedAgain } from "../records/journal-records.js";
-import { type Snapshot, transact, type Transaction } from "../snapshot.js";
-import type { Rejection } from "../store.js";
-import { currentPerson, logEntry } from "../versions/actor.js";
+import type { Snapshot, Transaction } from "../snapshot.js";
 import type { Version } from "../versions/manifest.js";
-import { awaitsReview, sharesDrafts } from "../versions/settings.js";
 import { stampedVersion, stampOf } from "../versions/stamps.js";
-import { withState } from "../versions/version-state.js";
-import {
-  isOvertaken,
-  label,
-  requireName,
-  requireVersion,
-  versionsOf,
-  withVersions,
-} from "../versions/versions.js";
+import { versionsOf } from "../versions/versions.js";
 
 /**
  * Stores again, under `target`, each answer that another draft holds and that fits it whole. Call it just before
@@ -37,11 +17,27 @@ export async function releaseHeldAnswers(
   target: Version,
   { except }: { except?: string } = {},
 ): Promise<void> {
-  const { manifest } = transaction;
+  const released = await refitHeldAnswers(transaction, target, except);
+  if (released.length > 0) await appendEntries(transaction, released);
+}
+
+/** How many held answers join the dataset if the draft goes live: its own, and those of others that fit it. */
+export async function countReleased(snapshot: Snapshot, draft: Version): Promise<number> {
+  const own = (await countHeldAnswers(snapshot, draft.name)).get(draft.version) ?? 0;
+  const refitted = (await refitHeldAnswers(snapshot, draft)).flatMap(({ records }) => records);
+  return own + refitted.filter((record) => stampedVersion(snapshot.manifest, record) === draft).length;
+}
+
+async function refitHeldAnswers(
+  snapshot: Snapshot,
+  target: Version,
+  except?: string,
+): Promise<OutcomeEntry[]> {
+  const { manifest } = snapshot;
   if (!versionsOf(manifest, target.name).some((other) => other !== target && other.status === "draft"))
-    return;
-  const migrators = new Migrators(transaction, target.name);
-  const { validate } = (await transaction.load(target)).outputType;
+    return [];
+  const migrators = new Migrators(snapshot, target.name);
+  const { validate } = (await snapshot.load(target)).outputType;
   const refit = async (record: WrittenRecord): Promise<WrittenRecord | undefined> => {
     const draft = stampedVersion(manifest, record);
     if (draft?.name !== target.name || draft.status !== "draft" || draft === target) return record;
@@ -67,7 +63,7 @@ export async function releaseHeldAnswers(
   };
 
   const released: OutcomeEntry[] = [];
-  for await (const batch of journalRecords(transaction, target.name, "held")) {
+  for await (const batch of journalRecords(snapshot, target.name, "held")) {
     for (const [outcome, [first]] of groupBy(batch, (record) => record.outcome)) {
       const records = outcome.id === except ? [undefined] : await Promise.all(outcome.records.map(refit));
       if (
@@ -77,7 +73,7 @@ export async function releaseHeldAnswers(
         released.push(storedAgain(first!.fold, outcome, records));
     }
   }
-  await appendEntries(transaction, released);
+  return released;
 }
 
 function attempt(migrate: () => unknown): unknown[] {
@@ -100,58 +96,4 @@ export async function countHeldAnswers(snapshot: Snapshot, name: string): Promis
     }
   }
   return counts;
-}
-
-/** Rejects a draft, by default the pending one. Only the manifest changes, and activating the draft undoes it. */
-export function rejectDraft(
-  core: StoreCore,
-  name: string,
-  { version, reason = "" }: { version?: number; reason?: string } = {},
-): Promise<Rejection> {
-  return transact(core, async (transaction) => {
-    const { manifest, backend } = transaction;
-    const open = requireName(manifest, name).filter(
-      ({ status, stage }) => status === "draft" && stage !== "rejected",
-    );
-    const held = await countHeldAnswers(transaction, name);
-    const pending = open.filter((draft) => awaitsReview(manifest, draft));
-    const byDefault = pending.length > 0 ? pending : open.filter((draft) => held.has(draft.version));
-    const named = version === undefined ? byDefault : [requireVersion(manifest, name, version)];
-    const [first] = named;
-    if (first === undefined || !open.includes(first)) {
-      const fault = first
-        ? `${label(first)} is no draft, or is rejected already`
-        : `${name} has no pending draft`;
-      throw new GedankenError("nothing_to_reject", `${fault}. \`gedanken list ${name}\` shows its versions.`);
-    }
-    // The pending draft has the changes of those that it extends. An overtaken one's are no part of it.
-    const absorbed =
-      pending.includes(first) && sharesDrafts(manifest, name)
-        ? open.filter(
-            (draft) =>
-              draft.version < first.version && held.has(draft.version) && !isOvertaken(manifest, draft),
-          )
-        : [];
-    const drafts = [...new Set([...absorbed, ...named])];
-    const log = drafts.map((draft) =>
-      logEntry(currentPerson(), {
-        event: "rejected",
-        name,
-        version: draft.version,
-        reason,
-      }),
-    );
-    const updatedAt = new Date().toISOString();
-    await backend.saveManifest(
-      withVersions(
-        manifest,
-        drafts.map((draft) =>
-          withState({ ...draft, updatedAt }, { status: "draft", stage: "rejected", why: reason }),
-        ),
-      ),
-      log,
-    );
-    const versions = drafts.map((draft) => draft.version);
-    return { name, versions, answers: versions.reduce((sum, number) => sum + (held.get(number) ?? 0), 0) };
-  });
 }

@@ -11,7 +11,7 @@ export {
   type VersionFacts,
   type VersionId,
 } from "./manifest.js";
-export { awaitsReview, settingsFor } from "./settings.js";
+export { awaitsReview, settingsFor, sharesDrafts } from "./settings.js";
 export { isHeld, stampedName, stampedVersion, stampOf, stands } from "./stamps.js";
 export { toListed } from "./version-state.js";
 export {

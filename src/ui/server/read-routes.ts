@@ -11,6 +11,7 @@ import {
   type TableQuery,
   textMatcher,
   type UnrecordedDocument,
+  versionEffects,
 } from "../../dataset/views/index.js";
 import { inspectModule, type StoreCore, takeSnapshot } from "../../store/index.js";
 import { requireVersion } from "../../store/versions/index.js";
@@ -52,6 +53,14 @@ export function readRoutes(
         requireVersion(snapshot.manifest, name, Number(version)),
       );
       return json(context, { source: source ?? `// ${error}` });
+    })
+    .get("/types/:name/versions/:version/effects", async (context) => {
+      const { name, version } = context.req.param();
+      const snapshot = await takeSnapshot(core);
+      return json(
+        context,
+        await versionEffects(snapshot, requireVersion(snapshot.manifest, name, Number(version))),
+      );
     })
     .get("/types/:name/records", async (context) => {
       const { rows } = await dataset.type(context.req.param("name"));

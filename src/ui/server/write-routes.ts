@@ -18,6 +18,7 @@ import {
   promoteCandidate,
   type RecordView,
   rejectDraft,
+  reopenDraft,
   type Store,
   takeSnapshot,
   withdrawCorrections,
@@ -112,7 +113,13 @@ export function writeRoutes(store: Store, dataset: LiveDataset, { isReadOnly }: 
     .post("/types/:name/activate", async (context) => {
       const name = context.req.param("name");
       const { version, reason } = await changeOfType(context, name, OfVersion);
-      return json(context, await store.activate(name, version, { reason: reason || undefined }));
+      try {
+        return json(context, await store.activate(name, version, { reason: reason || undefined }));
+      } catch (error) {
+        if (!(error instanceof GedankenError && error.recordIds)) throw error;
+        const { code, message, recordIds } = error;
+        return context.json({ code, message, records: await named(recordIds) }, 422);
+      }
     })
     .post("/types/:name/promote", async (context) => {
       const name = context.req.param("name");
@@ -123,6 +130,11 @@ export function writeRoutes(store: Store, dataset: LiveDataset, { isReadOnly }: 
       const name = context.req.param("name");
       const { version, reason } = await changeOfType(context, name, OfVersion);
       return json(context, await rejectDraft(core, name, { version, reason }));
+    })
+    .post("/types/:name/reopen", async (context) => {
+      const name = context.req.param("name");
+      await reopenDraft(core, name, (await changeOfType(context, name, OfVersion)).version);
+      return json(context, {});
     });
 }
 

@@ -8,11 +8,19 @@ const KEEP_BLOB_MS = 60_000;
 export class ApiError extends Error {
   readonly code: string;
   readonly issues: readonly Issue[];
+  /** A few of the records that are its cause. */
+  readonly records: readonly { readonly id: string; readonly source?: string }[];
 
-  constructor({ code, message, issues = [] }: { code: string; message: string; issues?: readonly Issue[] }) {
+  constructor({
+    code,
+    message,
+    issues = [],
+    records = [],
+  }: Pick<ApiError, "code" | "message"> & Partial<ApiError>) {
     super(message);
     this.code = code;
     this.issues = issues;
+    this.records = records;
   }
 }
 

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Message } from "../parts/message.js";
+import { RecordLinks } from "../record/record-links.js";
 import { type ApiError, asApiError } from "./api.js";
 import { useApp } from "./resource.js";
-import { Refusal } from "./states.js";
 
 /** A modal that is open for as long as it is rendered. */
 export function Dialog(props: { title: string; onClose: () => void; children: ComponentChildren }) {
@@ -32,7 +33,8 @@ export function Dialog(props: { title: string; onClose: () => void; children: Co
 /** A change that the user must agree to first. `run` holds the revision that they saw when they asked for it. */
 export interface DialogRequest {
   readonly title: string;
-  readonly explanation: string;
+  /** While a part of it is `aria-busy`, the user cannot agree. */
+  readonly explanation: ComponentChildren;
   readonly verb: string;
   readonly isDestructive?: boolean;
   readonly asksReason?: boolean;
@@ -46,6 +48,7 @@ export function ProposalDialog({ proposal, onClose }: { proposal: DialogRequest;
   const [reason, setReason] = useState("");
   const submit = (event: Event) => {
     event.preventDefault();
+    if (document.querySelector(".explanation [aria-busy]")) return;
     attempt(async () => {
       await run(reason);
       onClose();
@@ -54,14 +57,25 @@ export function ProposalDialog({ proposal, onClose }: { proposal: DialogRequest;
   return (
     <Dialog title={title} onClose={onClose}>
       <form onSubmit={submit}>
-        <p class="quiet">{explanation}</p>
+        <div class="explanation">{explanation}</div>
         {asksReason && (
           <label>
             Reason, for the log
             <input value={reason} onInput={(event) => setReason(event.currentTarget.value)} />
           </label>
         )}
-        {error && <Refusal error={error} />}
+        {error && (
+          <div class="notice bad" role="alert">
+            <p class="text">
+              <Message text={error.message} />
+            </p>
+            {error.records.length > 0 && (
+              <p>
+                For example: <RecordLinks records={error.records} />
+              </p>
+            )}
+          </div>
+        )}
         <div class="buttons">
           <button type="button" onClick={onClose}>
             Cancel

@@ -5,6 +5,7 @@ import { Message, StoreArgument } from "../parts/message.js";
 import { showInvisibleCharacters } from "../parts/show-invisible.js";
 import { RecordPage } from "../record/record-page.js";
 import { TablePage } from "../table/table-page.js";
+import { TypePage } from "../type/type-page.js";
 import { asApiError } from "./api.js";
 import { DocumentsPage } from "./documents-page.js";
 import { KeyForm, takeKeyFromAddress } from "./key-form.js";
@@ -15,7 +16,6 @@ import { focusContent, queryOf, useAddress } from "./router.js";
 import { ShortcutHelp, useShortcuts } from "./shortcuts.js";
 import { Sidebar } from "./sidebar.js";
 import { Awaited, Blank, useTitle } from "./states.js";
-import { TypePage } from "./type-page.js";
 
 const POLL_MS = 1000;
 /** A change in one tab shows in the others at once. */

@@ -5,6 +5,8 @@ import { Command, FieldName, Folded, number, percent } from "./phrases.js";
 const ORDERS = {
   most: (a: FieldCount, b: FieldCount) => b.filled - a.filled,
   least: (a: FieldCount, b: FieldCount) => a.filled - b.filled,
+  name: (a: FieldCount, b: FieldCount) =>
+    a.path.join(".").localeCompare(b.path.join("."), "en", { numeric: true }),
   declared: () => 0,
 };
 
@@ -16,8 +18,10 @@ export function FieldsTable(props: {
   order: FieldOrder;
   shown: number;
   store: string;
+  /** The arguments of `extract` that cover the type's documents. */
+  inputs?: string;
 }) {
-  const { survey, order, shown, store } = props;
+  const { survey, order, shown, store, inputs = "FOLDER" } = props;
   return (
     <>
       <Folded items={survey.fields.toSorted(ORDERS[order])} shown={shown} noun="more field">
@@ -39,7 +43,7 @@ export function FieldsTable(props: {
       {survey.fields.some(({ neverAsked }) => neverAsked > 0) && (
         <p class="note">
           Never asked: the record's version had no such field, so its document may still hold one. To ask:{" "}
-          <Command words="extract FOLDER --refresh" store={store} />
+          <Command words={`extract ${inputs} --refresh`} store={store} />
         </p>
       )}
       {survey.hasMoreFields && (

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { VersionState, VersionView } from "../../../dataset/views/index.js";
 import type { LogEntry } from "../../../store/index.js";
 import { Changes } from "./changes.js";
+import { Message } from "./message.js";
 import { Badge, counted, Folded, Time, type Tone } from "./phrases.js";
 
 const STATES: Readonly<Record<VersionState, readonly [label: string, tone: Tone]>> = {
@@ -19,15 +20,21 @@ interface TimelineProps {
   readonly versions: readonly VersionView[];
   /** The number of records written under each version. */
   readonly records: Readonly<Record<number, number>>;
-  /** How many versions stand outside the fold. */
+  /** How many versions stand outside the fold. The active one always does. */
   readonly shown: number;
   /** What the page adds to a version: buttons in the app, and commands in the report. */
   readonly footer: (view: VersionView) => ComponentChildren;
 }
 
 export function Timeline({ versions, records, shown, footer }: TimelineProps) {
+  const isInSight = (view: VersionView, index: number) => index < shown || view.state === "active";
+  const inSight = versions.filter(isInSight);
+  const items =
+    versions.length <= inSight.length + 2
+      ? versions
+      : [...inSight, ...versions.filter((view) => !inSight.includes(view))];
   return (
-    <Folded items={versions} shown={shown} noun="earlier version">
+    <Folded items={items} shown={inSight.length} noun="other version">
       {(run) => (
         <ol class="timeline">
           {run.map((view) => (
@@ -59,7 +66,11 @@ function Entry({
     <div class="story">
       {view.reason !== "" && <p class="text">{view.reason}</p>}
       {view.goal !== undefined && <p class="note text">Made for the goal: {view.goal}</p>}
-      {view.problem !== undefined && <p class="notice bad text">{view.problem}</p>}
+      {view.problem !== undefined && (
+        <p class="notice bad text">
+          <Message text={view.problem} />
+        </p>
+      )}
       <Changes view={view} />
       <Folded items={view.events} shown={3} noun="more event">
         {(run) => (
