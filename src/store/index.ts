@@ -3,7 +3,7 @@ export type { StoredDoubt, Values, VersionStamp } from "./backends/entries.js";
 export { coreOf, lockFile, requireWritable, type StoreCore } from "./core.js";
 export { eraseRecords } from "./erasure/erase-records.js";
 export { listTombstones } from "./erasure/tombstones.js";
-export { foreseeActivation } from "./gate/activate.js";
+export { foreseeActivation, type Foresight } from "./gate/activate.js";
 export { authorDraft, type Authored } from "./gate/author.js";
 export {
   changeForCandidate,

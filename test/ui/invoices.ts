@@ -43,7 +43,7 @@ export function invoice(index) {
   return {
     number: `INV-${1040 + index}`,
     vendor: VENDORS[index % 3],
-    issued: `2026-03-${10 + index}`,
+    issued: `2026-03-${10 + (index % 20)}`,
     status: index % 3 === 0 ? "unpaid" : "paid",
     lines,
     total: Number(lines.reduce((sum, line) => sum + line.amount, 0).toFixed(2)),

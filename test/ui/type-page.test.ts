@@ -96,7 +96,7 @@ describeChromium("a type in a browser", () => {
       expectRejectionToBeTakenBack(await cluster.createDatabase()));
   });
 
-  test("lossy drafts wait side by side, each with its own answers, and one is accepted on top of the other", async () => {
+  test("lossy drafts wait side by side, and one goes on top of a later version unless that has moved values", async () => {
     const { store } = await deliveries();
     await store.addRecord("delivery", { haulier: "Quay", note: "Late" });
     await propose(store, { op: "remove", path: "/note" }, { haulier: "One" });
@@ -107,17 +107,20 @@ describeChromium("a type in a browser", () => {
     await click("Reject", page.locator(".review").first());
     await shows(".explanation").toEqual([expect.stringMatching(/^It drops 1 held answer/)]);
     await click("Cancel");
+    await propose(store, addField("seal"), { haulier: "Three", seal: "S-3" });
+    await shows(".timeline > li").toHaveLength(4);
     await click("Accept", page.locator(".review").first());
     await shows(".explanation").toEqual([
-      expect.stringMatching(/weight, filled in 3 records.*overtakes v2.*still accept it/),
+      expect.stringMatching(/weight, filled in 3 records.*on top of v4.*overtakes v2.*no longer be accepted/),
     ]);
     await agree("Activate");
-    await shows(".review").toHaveLength(1);
+    await shows(".toast").toEqual(["delivery v5 is active."]);
+    expect(await dataOf(store, "delivery")).not.toContainEqual(expect.objectContaining({ weight: 3 }));
+
+    await shows(".review h2").toEqual(["v2 awaits your review"]);
     await click("Accept");
-    await shows(".explanation").toEqual([expect.stringMatching(/note, filled in 1 record.*on top of v3/)]);
-    await click("Activate"); await page.waitForTimeout(1500); console.log(await page.locator("body").innerText());
-    await shows(".toast").toEqual(["delivery v4 is active."]);
-    expect((await dataOf(store, "delivery")).flatMap(Object.keys)).toEqual(Array(6).fill("haulier"));
+    await shows(".explanation").toEqual([expect.stringContaining("v2 can no longer be accepted")]);
+    await expect(store.activate("delivery", 2)).rejects.toMatchObject({ code: "version_conflict" });
   });
 
   test("a hand edit that the page has not shown is not accepted", async () => {

@@ -23,7 +23,7 @@ import {
 import { authorDraft } from "./author.js";
 import { GATE_REFUSALS, passGate } from "./gate.js";
 import { countReleased, releaseHeldAnswers } from "./held-answers.js";
-import { checkSchema } from "./proposal.js";
+import { type CheckedSchema, checkSchema, type Proposal, rebaseWhole } from "./proposal.js";
 import { replay } from "./replay.js";
 
 export async function activate(
@@ -46,33 +46,48 @@ export async function activate(
   }
 }
 
-/** What activating a version would do to the records, short of the gate's verdict. It writes nothing. */
-export async function foreseeActivation(
-  snapshot: Snapshot,
-  target: Version,
-): Promise<{ misfits: number; released: number }> {
-  return target.status === "draft"
-    ? { misfits: 0, released: await countReleased(snapshot, target) }
-    : { misfits: (await replay(snapshot, target)).misfits, released: 0 };
+/** What activating a version would do to the records, short of the gate's verdict. */
+export interface Foresight {
+  /** The records that it does not accept. For a draft that is left to the gate. */
+  readonly misfits: number;
+  /** The held answers that would join the dataset. */
+  readonly released: number;
+  /** Of an overtaken draft: whether its changes can go on top of the active version. The counts are then unknown. */
+  readonly canRebase?: boolean;
+}
+
+export async function foreseeActivation(snapshot: Snapshot, target: Version): Promise<Foresight> {
+  const none = { misfits: 0, released: 0 };
+  if (target.status !== "draft") return { ...none, misfits: (await replay(snapshot, target)).misfits };
+  if (!isOvertaken(snapshot.manifest, target))
+    return { ...none, released: await countReleased(snapshot, target) };
+  const [proposal, head] = [await rebaseOf(snapshot, target), activeVersion(snapshot.manifest, target.name)];
+  const rebased = proposal && head && (await rebaseWhole(snapshot, head, proposal));
+  return { ...none, canRebase: rebased !== undefined };
+}
+
+/** A draft that was overtaken while it awaited review, as a proposal to make again. */
+async function rebaseOf(snapshot: Snapshot, draft: Version): Promise<(Proposal & CheckedSchema) | undefined> {
+  const { manifest } = snapshot;
+  if (!awaitsReview(manifest, draft) || !isOvertaken(manifest, draft)) return undefined;
+  const { authored, module } = await snapshot.load(draft);
+  const { name, version, base, migration, reason } = draft;
+  const proposal = { name, migration, reason, actor: currentPerson(), ...checkSchema(name, authored) };
+  const { source } = await inheritEdits(
+    await snapshot.load(requireVersion(manifest, name, base ?? version)),
+    proposal,
+  );
+  // A reviewer's own edits would be left behind, so the gate refuses such a draft.
+  if (moduleHash(source) !== moduleHash(module.source)) return undefined;
+  return { ...proposal, schema: await schemaOf(snapshot, draft), seenHead: base };
 }
 
 /** The number of the draft or, if it was overtaken while it awaited review, of a new one with its changes. */
 async function rebasedForReview(core: StoreCore, name: string, number: number): Promise<number> {
   const snapshot = await takeSnapshot(core);
-  const { manifest } = snapshot;
-  const draft = requireVersion(manifest, name, number);
-  if (!awaitsReview(manifest, draft) || !isOvertaken(manifest, draft)) return number;
-  const { authored, module } = await snapshot.load(draft);
-  const { base, migration, reason } = draft;
-  const proposal = { name, migration, reason, actor: currentPerson(), ...checkSchema(name, authored) };
-  const { source } = await inheritEdits(
-    await snapshot.load(requireVersion(manifest, name, base ?? number)),
-    proposal,
-  );
-  // A reviewer's own edits would be left behind, so the gate refuses such a draft.
-  if (moduleHash(source) !== moduleHash(module.source)) return number;
-  const schema = await schemaOf(snapshot, draft);
-  const { version } = await authorDraft(core, { ...proposal, schema, seenHead: base });
+  const proposal = await rebaseOf(snapshot, requireVersion(snapshot.manifest, name, number));
+  if (proposal === undefined) return number;
+  const { version } = await authorDraft(core, proposal);
   await transact(core, ({ manifest: now, backend }) =>
     backend.saveManifest(
       withVersions(now, [withState(requireVersion(now, name, number), { status: "draft", stage: "open" })]),

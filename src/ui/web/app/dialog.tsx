@@ -4,6 +4,7 @@ import { Message } from "../parts/message.js";
 import { RecordLinks } from "../record/record-links.js";
 import { type ApiError, asApiError } from "./api.js";
 import { useApp } from "./resource.js";
+import { focusContent } from "./router.js";
 
 /** A modal that is open for as long as it is rendered. */
 export function Dialog(props: { title: string; onClose: () => void; children: ComponentChildren }) {
@@ -15,10 +16,8 @@ export function Dialog(props: { title: string; onClose: () => void; children: Co
     return () => {
       requestAnimationFrame(() => {
         if (document.activeElement !== document.body) return;
-        (opener instanceof HTMLElement && opener.isConnected
-          ? opener
-          : document.querySelector("main")
-        )?.focus();
+        if (opener instanceof HTMLElement && opener.isConnected) opener.focus();
+        else focusContent();
       });
     };
   }, []);
@@ -33,7 +32,7 @@ export function Dialog(props: { title: string; onClose: () => void; children: Co
 /** A change that the user must agree to first. `run` holds the revision that they saw when they asked for it. */
 export interface DialogRequest {
   readonly title: string;
-  /** While a part of it is `aria-busy`, the user cannot agree. */
+  /** While a part of it has `data-blocks`, the user cannot agree. */
   readonly explanation: ComponentChildren;
   readonly verb: string;
   readonly isDestructive?: boolean;
@@ -48,7 +47,7 @@ export function ProposalDialog({ proposal, onClose }: { proposal: DialogRequest;
   const [reason, setReason] = useState("");
   const submit = (event: Event) => {
     event.preventDefault();
-    if (document.querySelector(".explanation [aria-busy]")) return;
+    if (document.querySelector(".explanation [data-blocks]")) return;
     attempt(async () => {
       await run(reason);
       onClose();

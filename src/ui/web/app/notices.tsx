@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../base/index.js";
+import { focusContent } from "./router.js";
 import { KeyHint, useShortcuts } from "./shortcuts.js";
 
 const SHOWN_MS = 4000;
@@ -48,7 +49,7 @@ function Toast({ notice, announce, onClose }: { notice: Notice; announce: Announ
     return () => clearTimeout(timer);
   }, []);
   const close = () => {
-    if (document.activeElement?.closest(".toast")) document.querySelector("main")?.focus();
+    if (document.activeElement?.closest(".toast")) focusContent();
     onClose();
   };
   const takeBack = () => {

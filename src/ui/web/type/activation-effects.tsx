@@ -11,10 +11,17 @@ export function ActivationEffects({ view, target }: { view: TypeView; target: Ve
   const path = ["api", "types", summary.name, "versions", String(target.version), "effects"];
   const { data, error } = useFetch<VersionEffects>(address(path));
   if (error) return <Refusal error={error} />;
-  if (data === undefined) return <p aria-busy="true">Working out what this changes…</p>;
-  const { lostFields, misfits, released } = data;
+  if (data === undefined) return <p data-blocks>Working out what this changes…</p>;
+  const { lostFields, misfits, released, canRebase, isAdditive } = data;
+  if (canRebase === false)
+    return (
+      <p class="warn" data-blocks>
+        v{target.version} can no longer be accepted: v{summary.version} went live after it was written, and
+        their changes cannot be combined. Reject it, and extract its documents again.
+      </p>
+    );
   const isDraft = drafts.some(({ version }) => version === target.version);
-  const staying = summary.counts.held - (released ?? 0);
+  const staying = summary.counts.held - released;
   const filled = new Map(survey.fields.map((field) => [toPointer(field.path), field.filled]));
   return (
     <>
@@ -49,7 +56,7 @@ export function ActivationEffects({ view, target }: { view: TypeView; target: Ve
             : `It does not accept ${counted(misfits, "record")}, which exports then leave out.`}
         </p>
       )}
-      {released === undefined ? (
+      {canRebase ? (
         <p>
           Another version went live after it was written, so its changes go on top of v{summary.version}, as a
           new version. The held answers that fit that one join the dataset.
@@ -63,7 +70,7 @@ export function ActivationEffects({ view, target }: { view: TypeView; target: Ve
           </p>
         )
       )}
-      <OvertakenDrafts view={view} target={target} />
+      <OvertakenDrafts view={view} target={target} isAdditive={isAdditive} />
     </>
   );
 }
@@ -72,9 +79,11 @@ export function ActivationEffects({ view, target }: { view: TypeView; target: Ve
 export function OvertakenDrafts({
   view: { versions, sharesDrafts },
   target,
+  isAdditive = true,
 }: {
   view: TypeView;
   target?: VersionView;
+  isAdditive?: boolean;
 }) {
   const overtaken = versions.filter(
     (each) => each.state === "pending" && each !== target && each.base !== target?.version,
@@ -84,7 +93,7 @@ export function OvertakenDrafts({
       {overtaken.map(({ version }) => (
         <p class="warn">
           This overtakes v{version}, which awaits review.{" "}
-          {sharesDrafts
+          {sharesDrafts || !isAdditive
             ? "It can then no longer be accepted, so decide on it first if you want it."
             : "It goes on waiting, and you can still accept it on top."}
         </p>
