@@ -148,5 +148,5 @@ export function hashOfFile(data: Buffer): string {
 }
 
 export function hashOf(content: string | Uint8Array): string {
-  return hash("sha256", content, "buffer").toString("hex", 0, 16);
+  return hash("sha256", content).slice(0, 32);
 }

@@ -19,6 +19,7 @@ export {
   type ReadFailure,
   type Reading,
   type Row,
+  numberedSource,
 } from "./document.js";
 export { isHidden } from "./file-names.js";
 export { findInputs, type Input, inputOf, pathOf, missingFrom, STANDARD_INPUT } from "./find-inputs.js";

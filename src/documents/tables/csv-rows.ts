@@ -1,4 +1,4 @@
-import { CsvError, type Options, parse } from "csv-parse";
+import { CsvError, type Options, Parser } from "csv-parse";
 import { parse as parseWhole } from "csv-parse/sync";
 import { limitOf, MAX_VALUE_CHARACTERS, unreadable } from "../entry.js";
 import { commonest, headerBelowPreamble } from "./find-header.js";
@@ -6,6 +6,10 @@ import { reach, type TableRow } from "./table-row.js";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const SAMPLE_ROWS = 100;
+/** Text below U+0300 is in its composed form already. */
+const MAY_COMPOSE = /[\u0300-\uffff]/;
+const RUNS_ON =
+  "has a quote that is never closed, and so runs on into the rows below it. Close or remove the quote.";
 const LENIENT: Options = {
   record_delimiter: "\n",
   relax_column_count: true,
@@ -43,52 +47,61 @@ export function findDelimiter(sample: string, usual: string): { delimiter: strin
   return { delimiter, rows: rows.slice(start) };
 }
 
+/** Keeps its records itself: a stream that fails drops those in its buffer, and `on_record` slows it by half. */
+class RecordParser extends Parser {
+  readonly records: string[][] = [];
+
+  override push(record: string[] | null): boolean {
+    if (record === null) return super.push(null);
+    this.records.push(record);
+    return true;
+  }
+}
+
 /** Every row, empty ones too, in batches. */
 export async function* csvRows(chunks: AsyncIterable<string>, delimiter: string): AsyncGenerator<TableRow[]> {
-  const rows: TableRow[] = [];
+  const parser = new RecordParser({ ...LENIENT, delimiter }).on("error", () => {});
   let line = 1;
-  let unfinished = 0;
-  // Rows are taken as they are parsed, because a stream that fails drops those in its buffer.
-  const parser = parse({
-    ...LENIENT,
-    delimiter,
-    raw: true,
-    on_record: (found, { lines }) => {
-      rows.push(toRow(found as unknown as { record: string[]; raw: string }, line));
-      line = lines + 1;
-      unfinished = 0;
-      return null;
-    },
-  });
-  parser.on("error", () => {});
-  async function* feed(write: (done: (error?: Error | null) => void) => void): AsyncGenerator<TableRow[]> {
+  /** The text from the chunk in which the last row ended, which holds all of the rows to come. */
+  let recent = "";
+  async function* feed(
+    chunk: string,
+    write: (done: (error?: Error | null) => void) => void,
+  ): AsyncGenerator<TableRow[]> {
     const error = await new Promise<Error | null | undefined>(write);
-    yield rows.splice(0);
+    const text = recent + chunk;
+    recent = parser.records.length > 0 ? chunk : text;
+    const mayCompose = parser.records.length > 0 && MAY_COMPOSE.test(text);
+    yield parser.records.splice(0).map((record) => {
+      const row = toRow(record, line++, text, mayCompose);
+      for (const cell of record) if (cell.includes("\n")) line += cell.split("\n").length - 1;
+      return row;
+    });
     if (error) throw unreadable(describe(error, line));
   }
   for await (const chunk of chunks) {
-    unfinished += chunk.length;
-    yield* feed((done) => parser.write(chunk, done));
-    if (unfinished > 2 * MAX_VALUE_CHARACTERS)
+    yield* feed(chunk, (done) => parser.write(chunk, done));
+    if (recent.length - chunk.length > 2 * MAX_VALUE_CHARACTERS)
       throw unreadable(
         `The row on line ${line} is far past ${limitOf(MAX_VALUE_CHARACTERS, "characters")}. Look for a quote that is never closed.`,
       );
   }
-  yield* feed((done) => parser.end(done));
+  yield* feed("", (done) => parser.end(done));
 }
 
-function toRow({ record, raw }: { record: string[]; raw: string }, line: number): TableRow {
-  // The lenient parser keeps the opening quote of a cell whose closing one is misplaced.
-  const isRunOn = record.some((cell) => cell.startsWith('"') && cell.includes("\n")) && !raw.includes('"""');
-  const cells = record.map((cell) =>
-    cell
-      .replace(/^"([^"]*)" +$/, "$1")
-      .trim()
-      .normalize(),
-  );
-  const fault =
-    "has a quote that is never closed, and so runs on into the rows below it. Close or remove the quote.";
-  return { cells, line, ...(isRunOn && { fault }) };
+/** `text` holds the row as it was written. */
+function toRow(record: readonly string[], line: number, text: string, mayCompose: boolean): TableRow {
+  let isRunOn = false;
+  const cells = record.map((given) => {
+    let cell = given;
+    if (cell.startsWith('"')) {
+      // The lenient parser keeps the opening quote of a cell whose closing one is misplaced.
+      isRunOn ||= cell.includes("\n") && !text.includes(`"${cell.replaceAll('"', '""')}"`);
+      cell = cell.replace(/^"([^"]*)" +$/, "$1");
+    }
+    return mayCompose ? cell.trim().normalize() : cell.trim();
+  });
+  return isRunOn ? { cells, line, fault: RUNS_ON } : { cells, line };
 }
 
 function describe(error: Error, line: number): string {

@@ -96,8 +96,8 @@ function entryMaker(header: Header, { isSheet, sheet }: TableOptions): (row: Tab
     let content = "";
     if (count !== keys.length) content = canonicalJson(value);
     else
-      for (const [index, key] of keys.entries())
-        content += `${openings[index]}${JSON.stringify(value[key])}${index === count - 1 ? "}" : ""}`;
+      for (let index = 0; index < count; index++)
+        content += openings[index] + JSON.stringify(value[keys[index]!]) + (index === count - 1 ? "}" : "");
     const reading: Reading = sheet === undefined ? { format: "csv", text } : { format: "csv", text, sheet };
     return { hash: hashOf(content.normalize()), reader, reading, value, columns, listed: true };
   };

@@ -13,7 +13,6 @@ import {
   TableRows,
 } from "../../documents/index.js";
 import type { OutcomeSummary } from "../../store/index.js";
-import { readOptionsOf } from "../extract-options.js";
 import type { Pool } from "../scheduling/pool.js";
 import { type Table, TableGatherer } from "../tables/table.js";
 import type { FailureLog } from "./failure-log.js";
@@ -108,7 +107,7 @@ async function* planFile(
   let claim: FileClaim | undefined;
   const tryClaim = async (only: FoundDocument | undefined): Promise<boolean> =>
     (claim = await sync.claim(input, only, keepWaiting)) !== undefined;
-  const gathered = (): PlannedTable[] => gatherer?.take(bytes).map((table) => ({ table, claim })) ?? [];
+  const gathered = (): PlannedTable[] => gatherer?.take().map((table) => ({ table, claim })) ?? [];
   try {
     let last: FoundDocument | ReadFailure | undefined;
     let count = 0;
@@ -125,7 +124,7 @@ async function* planFile(
       for (const [index, found] of batch.entries()) {
         last = found;
         const row = rows[index];
-        if (row) gatherer ??= await TableGatherer.for(input, readOptionsOf(reading));
+        if (row) gatherer ??= await TableGatherer.open();
         if (count++ < done || isFailure(found) || passOver?.has(found.hash)) {
           if (row) gatherer?.add(row, { isWanted: false });
           if (count > done && isFailure(found)) yield found;

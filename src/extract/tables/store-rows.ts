@@ -20,7 +20,9 @@ import { type Lead, RowMapper, type RowRecord, verified } from "./row-mapper.js"
 import { FailedRows, type RowFailure, type TableWork } from "./table-work.js";
 import type { Table } from "./table.js";
 
-/** How often a chunk is mapped again because its type changed just before it was stored. */
+/** More would outlive the young generation of the heap, and fewer would cost more flushes. */
+const ROWS_A_TRANSACTION = 1000;
+/** How often a batch is mapped again because its type changed just before it was stored. */
 const MAX_LOST_RACES = 5;
 
 export interface StoredRows {
@@ -65,7 +67,7 @@ export async function askersOf(
   return Promise.all((mapping.ask ?? []).map((asked) => FieldAsker.open(asked, schema, names, work)));
 }
 
-/** Maps, validates, verifies and stores a table's rows, a chunk to a transaction. Those that fail are added to `failed`. */
+/** Maps, validates, verifies and stores a table's rows, a batch to a transaction. Those that fail are added to `failed`. */
 export async function* storeRows(
   table: Table,
   application: Application,
@@ -87,10 +89,10 @@ export async function* storeRows(
       askers.length === 0 ? [] : rows.filter((row) => !isFailure(mapper.map(row, undefined, unasked)));
     const halted = await askAll(askers, sound);
 
-    for (let losses = 0; ; losses++) {
+    for (let start = 0, losses = 0; start < rows.length;) {
       const failures: RowFailure[] = [];
       const mapped: RowRecord[] = [];
-      for (const row of rows) {
+      for (const row of rows.slice(start, start + ROWS_A_TRANSACTION)) {
         const answers = answersFor(askers, row);
         const record =
           typeof answers === "string"
@@ -115,11 +117,11 @@ export async function* storeRows(
         const isHeld = findVersion((await takeSnapshot(core)).manifest, name, version)?.status === "draft";
         yield { kind: "stored", ...stored, version: { name, version }, isHeld };
         if (records[0] !== undefined) last = { run, record: records[0] };
-        break;
+        [start, losses] = [start + ROWS_A_TRANSACTION, 0];
       } catch (error) {
         if (
           !["version_conflict", "invalid_record"].includes(codeOf(error) ?? "") ||
-          losses === MAX_LOST_RACES
+          losses++ === MAX_LOST_RACES
         )
           throw error;
         mapper = await RowMapper.open(core, application, view);

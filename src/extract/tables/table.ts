@@ -1,19 +1,17 @@
-import { GedankenError } from "../../base/index.js";
-import {
-  digestOf,
-  findBatches,
-  type Input,
-  isFailure,
-  type ReadOptions,
-  type Row,
-} from "../../documents/index.js";
+import { promisify } from "node:util";
+import { deflateRawSync, inflateRaw } from "node:zlib";
+import type { JsonObject } from "../../base/index.js";
+import { numberedSource, type Row } from "../../documents/index.js";
 import type { TableProfile } from "../../documents/profile/index.js";
 
-/** Rows are mapped and stored this many at a time. */
+/** Rows are handed on this many at a time, and their fields that need judgement are asked for together. */
 const CHUNK_ROWS = 10_000;
-/** The rows of a file are held up to about this size, so that it is parsed once. A larger one is read again. */
+/** The rows of a file are held as they are up to about this size. Beyond, they are compressed, off the heap. */
 const MAX_HELD_CHARACTERS = 50_000_000;
+const CHARACTERS_A_BLOCK = 1_000_000;
 const ROW_OVERHEAD = 150;
+
+const inflate = promisify(inflateRaw);
 
 /** Those rows of one table that need work. */
 export interface Table {
@@ -51,31 +49,28 @@ interface Gathered {
   readonly first: Row;
   readonly profile: TableProfile;
   count: number;
-  rows: Row[] | undefined;
+  /** The earlier rows, compressed. */
+  blocks: Buffer[];
+  rows: Row[];
 }
 
 /** Sorts the rows of one input into its tables, as they are read. */
 export class TableGatherer {
-  readonly #input: Input;
-  readonly #reading: ReadOptions;
   readonly #Profile: typeof TableProfile;
   /** By the header's names. All items of a list are one table. */
   readonly #tables = new Map<readonly string[] | undefined, Gathered>();
-  /** By row, the table that wants it. */
-  readonly #wanted: (Gathered | undefined)[] = [];
   #characters = 0;
+  #compressAt = MAX_HELD_CHARACTERS;
 
-  private constructor(input: Input, reading: ReadOptions, Profile: typeof TableProfile) {
-    this.#input = input;
-    this.#reading = reading;
+  private constructor(Profile: typeof TableProfile) {
     this.#Profile = Profile;
   }
 
-  static async for(input: Input, reading: ReadOptions): Promise<TableGatherer> {
-    return new TableGatherer(input, reading, (await import("../../documents/profile/index.js")).TableProfile);
+  static async open(): Promise<TableGatherer> {
+    return new TableGatherer((await import("../../documents/profile/index.js")).TableProfile);
   }
 
-  /** A stream cannot be read again, so its rows must then be taken. */
+  /** A stream may have no end, so its rows must then be taken. */
   get isFull(): boolean {
     return this.#characters > MAX_HELD_CHARACTERS;
   }
@@ -89,51 +84,56 @@ export class TableGatherer {
     if (table === undefined)
       this.#tables.set(
         row.columns,
-        (table = { first: row, profile: new this.#Profile(), count: 0, rows: [] }),
+        (table = { first: row, profile: new this.#Profile(), count: 0, blocks: [], rows: [] }),
       );
     table.profile.add(row);
     if (!isWanted) return;
     table.count++;
-    table.rows?.push(row);
+    table.rows.push(row);
     this.#characters += row.text.length + ROW_OVERHEAD;
-    if (row.row === undefined) return;
-    while (this.#wanted.length < row.row) this.#wanted.push(undefined);
-    this.#wanted.push(table);
-    if (this.isFull) table.rows = undefined;
+    if (row.row === undefined || this.#characters < this.#compressAt) return;
+    this.#compressAt = this.#characters + CHARACTERS_A_BLOCK;
+    for (const { blocks, rows } of this.#tables.values())
+      while (rows.length > 0) blocks.push(compress(rows.splice(0, CHUNK_ROWS)));
   }
 
-  /** The tables that have rows in need of work. `digest` is of the file as it was read. */
-  take(digest?: string): Table[] {
+  /** The tables that have rows in need of work. */
+  take(): Table[] {
     const tables = [...this.#tables.values()].filter(({ count }) => count > 0);
-    const taken = tables.map((table): Table => {
-      const { first, profile, count, rows } = table;
-      Object.assign(table, { count: 0, rows: [] });
+    this.#characters = 0;
+    return tables.map((table): Table => {
+      const { first, profile, count, blocks, rows } = table;
+      Object.assign(table, { count: 0, blocks: [], rows: [] });
       return {
         ...headOf(first),
         profile,
         count,
-        rows: () => (rows ? chunksOf(rows) : this.#readAgain(table, digest)),
+        async *rows() {
+          for (const block of blocks) yield await expand(block, first);
+          yield* chunksOf(rows);
+        },
       };
     });
-    this.#characters = 0;
-    return taken;
   }
+}
 
-  async *#readAgain(table: Gathered, digest: string | undefined): AsyncGenerator<Row[]> {
-    if (digest !== undefined && digest !== (await digestOf(this.#input)))
-      throw new GedankenError("invalid_document", "It was changed while it was being extracted. Run again.");
-    let rows: Row[] = [];
-    for await (const batch of findBatches(this.#input, this.#reading)) {
-      for (const found of batch) {
-        const row = !isFailure(found) && this.#wanted[found.row ?? 0] === table && found.asRow;
-        if (row) rows.push(row);
-      }
-      if (rows.length < CHUNK_ROWS) continue;
-      yield rows;
-      rows = [];
-    }
-    yield rows;
-  }
+/** What differs among the rows of one table. The text of a CSV row is its value as JSON. */
+type OwnPart = [row: number, hash: string, value: JsonObject, text?: string];
+
+function compress(rows: readonly Row[]): Buffer {
+  const parts = rows.map(({ row = 0, hash, value, format, text }): OwnPart =>
+    format === "csv" ? [row, hash, value] : [row, hash, value, text],
+  );
+  return deflateRawSync(JSON.stringify(parts), { level: 1 });
+}
+
+async function expand(block: Buffer, { file, reader, format, sheet, columns }: Row): Promise<Row[]> {
+  return (JSON.parse(String(await inflate(block, { chunkSize: CHARACTERS_A_BLOCK }))) as OwnPart[]).map(
+    ([row, hash, value, text = JSON.stringify(value)]) => {
+      const source = numberedSource(file, row);
+      return { source, file, row, hash, reader, format, text, sheet, value, columns };
+    },
+  );
 }
 
 function headOf({ file, sheet, columns }: Row): Pick<Table, "name" | "file" | "areKeys"> {

@@ -17,7 +17,7 @@ import {
   reply,
   statusesOf,
 } from "../../support/store.js";
-import { documentIn } from "../support.js";
+import { documentIn, project } from "../support.js";
 import { exportOf, mapCall, move, objectOf, ORDER, shop, STEPS, text } from "./support.js";
 
 const mapping = (...calls) => scriptedModel([reply(...(calls.length > 0 ? calls : [mapCall()]))]);
@@ -548,3 +548,27 @@ test("a change that comes with a mapping goes live with it", async () => {
 
   expect((await data())[0]).toEqual({ ...FIRST, agent: "Kim" });
 });
+
+test.each([
+  ["a.csv", "order_id,note\n", (id, note) => `${id},${note}\n`],
+  ["a.jsonl", "", (order_id, note) => `${JSON.stringify({ order_id, note })}\n`],
+])(
+  "%s, too large to hold as it is, gives every row in its order, and a rerun finds them all",
+  async (name, head, line) => {
+    const rows = Array.from({ length: 130 }, (_, n) => ({
+      order_id: `A${n}`,
+      note: `é${n}`.padEnd(400_000, "x"),
+    }));
+    const { run, records } = project({
+      [name]: head + rows.map(({ order_id, note }) => line(order_id, note)).join(""),
+    });
+    const brief = ({ order_id, note }, source) => [source, order_id, note.slice(0, 5), note.length];
+
+    expect(await run()).toMatchObject({ recorded: 130, failed: [] });
+
+    expect((await records()).map(({ data, source }) => brief(data, source))).toEqual(
+      rows.map((row, n) => brief(row, `${name}#${n + 1}`)),
+    );
+    expect(await run({ dateOrder: "dmy" })).toMatchObject({ recorded: 0, skipped: 130 });
+  },
+);
