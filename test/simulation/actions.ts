@@ -432,6 +432,7 @@ export const ACTIONS = {
       if (isFolder) editFile(location, `${name}.v${reference.active.number}.ts`, /$/, "// Looked over.\n");
     }),
   ],
+  lookAtApp: [6, (world) => world.checkApp()],
   compact: [
     1,
     async (world) => {

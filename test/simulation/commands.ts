@@ -12,6 +12,14 @@ import {
 
 export function commandsOf(world) {
   const core = coreOf(world.store);
+  const app = new LiveDataset(world.store);
+  async function rowsOf(dataset) {
+    const { rows } = await (await dataset.type(world.name)).whenWhole((all) => all.slice({}, 0, 1000));
+    return rows
+      .filter(({ isHeld, isExcluded }) => !isHeld && !isExcluded)
+      .map(({ id, source, cells, corrected, isConfirmed }) => ({ id, source, cells, corrected, isConfirmed }))
+      .sort((a, b) => a.id.localeCompare(b.id));
+  }
   return {
     addField: (key) => promoteCandidate(core, world.name, key),
     merge: (name, into) => mergeTypes(core, { name, into }),
@@ -32,13 +40,13 @@ export function commandsOf(world) {
       await exportRecords(world.store, world.name, { out });
       return text.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
     },
+        /** By a server that has followed the journal since the store was opened, and by one that starts now. */
     async shownInApp() {
-      const dataset = new LiveDataset(world.store);
-      const live = await dataset.type(world.name);
-      await dataset.close();
-      const ids = [...live.rows.ids];
-      const records = await Promise.all(ids.map((id) => world.store.record(id)));
-      return ids.filter((_, index) => records[index] && !records[index].excluded);
+      const started = new LiveDataset(world.store);
+      const [followed, fresh] = [await rowsOf(app), await rowsOf(started)];
+      await started.close();
+      return { followed, fresh };
     },
-  };
+    closeApp: () => app.close(),
+};
 }

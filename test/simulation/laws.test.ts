@@ -40,7 +40,7 @@ async function simulate(share, locationIn) {
       shrinksLeft ??= MAX_SHRINKS;
       throw error;
     } finally {
-      await world.store.close();
+      await world.close();
       rmSync(folder, { recursive: true });
     }
   });

@@ -39,9 +39,14 @@ export class World {
 
   /** As a new process would: with no cache. */
   async reopen() {
-    await this.store?.close();
+    await this.close();
     this.store = this.memory ? storeOver(this.memory) : openStore(this.location);
     this.commands = commandsOf(this);
+  }
+
+  async close() {
+    await this.commands?.closeApp();
+    await this.store?.close();
   }
 
   async publish(shape, migration) {
@@ -227,12 +232,21 @@ export class World {
     else if (confirmed.isUntouched(order)) expect(record.confirmed, about).toBeDefined();
   }
 
+  async checkApp() {
+    const { followed, fresh } = await this.commands.shownInApp();
+    const records = (await recordsOf(this.store, this.name)).sort((a, b) => a.id.localeCompare(b.id));
+    expect(followed).toEqual(fresh);
+    expect(followed.map(({ id, source, isConfirmed }) => [id, source, isConfirmed])).toEqual(
+      records.map(({ id, source, confirmed }) => [id, source, confirmed !== undefined]),
+    );
+  }
+
   /** The laws that take a look at everything. */
   async checkThoroughly() {
     const { store, location, reference, name, commands } = this;
     const records = await this.checkLaws();
     for (const record of records.slice(0, 3)) expect(await store.record(record.id)).toEqual(record);
-    expect(new Set(await commands.shownInApp())).toEqual(new Set(records.map(({ id }) => id)));
+    await this.checkApp();
     const confirmed = records.filter((record) => record.confirmed).length;
     if (confirmed > 0) expect(await commands.confirmedInEval()).toBe(confirmed);
 
