@@ -2,7 +2,7 @@ import { formatIssues, GedankenError, traced } from "../../base/index.js";
 import { checkCompatibility } from "../../evolution/index.js";
 import type { Snapshot } from "../snapshot.js";
 import { type Actor, refuseIfFrozen } from "../versions/actor.js";
-import { routeBetween } from "../versions/lineage.js";
+import { ancestry } from "../versions/lineage.js";
 import type { Version } from "../versions/manifest.js";
 import { settingsFor } from "../versions/settings.js";
 import { SUPERSEDED, withState } from "../versions/version-state.js";
@@ -130,10 +130,8 @@ async function provesInclusion(snapshot: Snapshot, draft: Version, base: Version
   if (draft.migration.length > 0 || older.editedHash !== undefined || newer.editedHash !== undefined)
     return false;
   // A record from a rolled-back version is read differently under each target.
-  const branched = versionsOf(manifest, draft.name).some(
-    ({ status, version }) =>
-      status !== "draft" && routeBetween(manifest, draft.name, version, base.version).back.length > 0,
-  );
+  const line = new Set(ancestry(manifest, draft.name, base.version));
+  const branched = versionsOf(manifest, draft.name).some((each) => each.status !== "draft" && !line.has(each));
   return (
     !branched &&
     checkCompatibility(older.outputType.jsonSchema, newer.outputType.jsonSchema).backward.verdict ===
