@@ -1,8 +1,8 @@
 // Throughput: 3,200 documents, 16 at a time, through the real Anthropic client against a loopback server that answers
 // after 100 ms. It is the whole `gedanken extract` process that is timed, from an empty store, so start-up and the
 // first type count. The ideal is 160 documents a second. `shareOnceRunning` is that of the second half of the requests.
-// BENCH_CLI points it at another build.
-// Scale: the same command on the `offline` model, with 10,000 lines of JSON and then 100,000, each into an empty store.
+// Each row gets a request. The baseline is bare-client.js, which only makes those requests.
+// Scale: `gedanken extract` on the `offline` model, and so by a mapping, with 10,000 lines of JSON and then 100,000, each into an empty store.
 // Peak memory is the process's largest resident set. The run after that finds everything recorded.
 import { deepStrictEqual } from "node:assert";
 import { execFile } from "node:child_process";
@@ -13,11 +13,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { round } from "./measure.js";
+import { CLI, round } from "./measure.js";
 
-const CLI = process.env.BENCH_CLI ?? fileURLToPath(new URL("cli/main.js", import.meta.resolve("gedanken")));
+const MODEL = "claude-sonnet-4-6";
 const LATENCY_MS = 100;
 const CONCURRENCY = 16;
 const REPORT_MEMORY = `process.on("exit", () => require("node:fs").writeFileSync("peak", String(process.resourceUsage().maxRSS)));`;
@@ -56,25 +55,28 @@ async function throughput(documents) {
     ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.address().port}`,
     ANTHROPIC_API_KEY: "loopback",
   };
-  const args = [
-    "--row-by-row",
-    "--model",
-    "anthropic:claude-sonnet-4-6",
-    "--concurrency",
-    String(CONCURRENCY),
-  ];
+  const args = ["--row-by-row", "--model", `anthropic:${MODEL}`, "--concurrency", String(CONCURRENCY)];
   try {
     const { seconds } = await withOrders(documents, (folder) =>
       extract(folder, { recorded: documents }, args, env),
     );
+    const requests = arrivals.length;
+    const later = arrivals.slice(documents / 2);
+    const bare = await withOrders(documents, (folder) =>
+      runNode(
+        folder,
+        [join(import.meta.dirname, "bare-client.js"), "orders.jsonl", MODEL, String(CONCURRENCY)],
+        env,
+      ),
+    );
     const perSecond = documents / seconds;
     const ideal = (CONCURRENCY * 1000) / LATENCY_MS;
-    const later = arrivals.slice(documents / 2);
     return {
       documents,
-      requests: arrivals.length,
+      requests,
       perSecond: round(perSecond),
       shareOfIdeal: round(perSecond / ideal),
+      bareClientShare: round(documents / bare.seconds / ideal),
       shareOnceRunning: round(
         ((later.length - CONCURRENCY) * 1000) / (later.at(-CONCURRENCY) - later[0]) / ideal,
       ),
@@ -88,7 +90,7 @@ async function scale(...sizes) {
   const runs = [];
   for (const documents of sizes) {
     await withOrders(documents, async (folder) => {
-      const { seconds, peakMb } = await extract(folder, { recorded: documents });
+      const { seconds, peakMb } = await extract(folder, { recorded: documents, mapped: documents });
       const again = await extract(folder, { skipped: documents });
       runs.push({
         documents,
@@ -166,13 +168,17 @@ async function withOrders(count, work) {
 }
 
 async function extract(folder, expected, args = [], env = {}) {
-  const start = performance.now();
-  const { stdout } = await promisify(execFile)(
-    process.execPath,
-    ["--require", "./report-memory.cjs", CLI, "extract", "orders.jsonl", "--json", ...args],
-    { cwd: folder, env: { ...process.env, ...env } },
-  );
-  const seconds = (performance.now() - start) / 1000;
+  const command = ["--require", "./report-memory.cjs", CLI, "extract", "orders.jsonl", "--json", ...args];
+  const { stdout, seconds } = await runNode(folder, command, env);
   deepStrictEqual(JSON.parse(stdout), { recorded: 0, skipped: 0, failed: [], ...expected });
   return { seconds, peakMb: Number(readFileSync(join(folder, "peak"), "utf8")) / 1024 };
+}
+
+async function runNode(cwd, args, env) {
+  const start = performance.now();
+  const { stdout } = await promisify(execFile)(process.execPath, args, {
+    cwd,
+    env: { ...process.env, ...env },
+  });
+  return { stdout, seconds: (performance.now() - start) / 1000 };
 }

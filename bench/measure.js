@@ -1,4 +1,9 @@
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+/** BENCH_CLI points the benchmarks of commands at another build. */
+export const CLI =
+  process.env.BENCH_CLI ?? fileURLToPath(new URL("cli/main.js", import.meta.resolve("gedanken")));
 
 /** Milliseconds that `work` takes. */
 export function time(work) {
@@ -27,4 +32,10 @@ export function readJsonLines(file) {
     .split("\n")
     .filter(Boolean)
     .map((line) => JSON.parse(line));
+}
+
+/** The median of each side of the pairs, under the two names, and their ratio. */
+export function ratioOf(pairs, [name, baseline]) {
+  const [ours, theirs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
+  return { [name]: round(ours), [baseline]: round(theirs), ratio: round(ours / theirs) };
 }

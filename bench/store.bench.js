@@ -1,18 +1,16 @@
 // The store's costs, each as a ratio of two things that are measured in turn.
-// - list: `gedanken list` on 100 versions, against `node -e ""`; medians of 21 starts.
+// - versions: authoring and activating 100 versions of a type, against 10; medians of 7. Each version raises a limit, or
+//   adds a field, in which case the type also grows from 6 fields to 105.
 // - replay: the gate's replay of 100,000 records through a migration and the new module, against reading the same file
 //   and parsing each line; medians of 7. Memory is the largest live heap during a replay, sampled after a collection every 20 ms.
 // - addRecord: one acknowledged record at a time, at 1,000 stored records and at 100,000; medians of 300.
 // - oneRecord: reading or correcting the last of 100,000 records in a store just opened, against reading all; medians of 5.
-import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { openStore } from "gedanken";
-import { median, round, time, timeAsync } from "./measure.js";
+import { ratioOf, round, time, timeAsync } from "./measure.js";
 
-const CLI = fileURLToPath(new URL("cli/main.js", import.meta.resolve("gedanken")));
 const text = { type: "string" };
 const closed = (properties) => ({
   type: "object",
@@ -28,6 +26,10 @@ const invoiceWith = (customerField) =>
     total: { type: "number", minimum: 0 },
     lines: { type: "array", items: closed({ item: text, quantity: { type: "integer" } }) },
   });
+function invoiceAnd(optional) {
+  const schema = invoiceWith("customer");
+  return { ...schema, properties: { ...schema.properties, ...optional } };
+}
 const invoice = (index) => ({
   number: `INV-${index}`,
   customer: `Customer ${index % 997}`,
@@ -44,7 +46,16 @@ export default async function measure() {
       await filled(join(root, "large"), 100_000),
     ];
     return {
-      list: await measureList(join(root, "list")),
+      versions: {
+        raisingALimit: await measureVersions(root, (version) =>
+          invoiceAnd({ pages: { type: "integer", maximum: version } }),
+        ),
+        addingAField: await measureVersions(root, (version) =>
+          invoiceAnd(
+            Object.fromEntries(Array.from({ length: version }, (_, index) => [`note_${index}`, text])),
+          ),
+        ),
+      },
       replay: {
         ...(await measureReplay(large)),
         heapMb: { at1000: await liveHeapMb(small), at100000: await liveHeapMb(large) },
@@ -83,17 +94,18 @@ async function onCopy(folder, work) {
   return result;
 }
 
-async function measureList(folder) {
-  const store = openStore(folder);
-  for (let index = 0; index < 100; index++) {
-    const { name, version } = await store.author(`type_${index % 20}`, invoiceWith(`field_${index}`), {
-      reason: "A field was added.",
-    });
-    await store.activate(name, version);
-  }
-  const start = (...args) => time(() => execFileSync(process.execPath, args));
-  const pairs = Array.from({ length: 21 }, () => [start(CLI, "list", "--store", folder), start("-e", "")]);
-  return ratioOf(pairs, ["listMs", "nodeMs"]);
+async function measureVersions(root, schemaAt) {
+  const make = async (count) => {
+    const store = openStore(mkdtempSync(join(root, "versions-")));
+    for (let version = 1; version <= count; version++) {
+      await store.author("invoice", schemaAt(version));
+      await store.activate("invoice", version);
+    }
+  };
+  const pairs = [];
+  for (let turn = 0; turn < 7; turn++)
+    pairs.push([await timeAsync(() => make(100)), await timeAsync(() => make(10))]);
+  return ratioOf(pairs, ["hundredMs", "tenMs"]);
 }
 
 async function measureReplay(folder) {
@@ -154,9 +166,4 @@ async function measureOneRecord(folder) {
   }
   const against = (pairs) => ratioOf(pairs, ["oneMs", "allMs"]);
   return { read: against(reads), readAgain: against(again), correct: against(corrections) };
-}
-
-function ratioOf(pairs, [name, baseline]) {
-  const [ours, theirs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-  return { [name]: round(ours), [baseline]: round(theirs), ratio: round(ours / theirs) };
 }

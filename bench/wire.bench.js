@@ -15,11 +15,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { round } from "./measure.js";
+import { CLI, round } from "./measure.js";
 
-const CLI = process.env.BENCH_CLI ?? fileURLToPath(new URL("cli/main.js", import.meta.resolve("gedanken")));
 const LATENCY_MS = 100;
 const DOCUMENTS = 100;
 const DOCUMENT_CHARACTERS = 2000;

@@ -131,7 +131,9 @@ async function provesInclusion(snapshot: Snapshot, draft: Version, base: Version
     return false;
   // A record from a rolled-back version is read differently under each target.
   const line = new Set(ancestry(manifest, draft.name, base.version));
-  const branched = versionsOf(manifest, draft.name).some((each) => each.status !== "draft" && !line.has(each));
+  const branched = versionsOf(manifest, draft.name).some(
+    (each) => each.status !== "draft" && !line.has(each),
+  );
   return (
     !branched &&
     checkCompatibility(older.outputType.jsonSchema, newer.outputType.jsonSchema).backward.verdict ===

@@ -73,7 +73,9 @@ export function descendsFrom(manifest: Manifest, newer: Version, older: Version)
 
 /** The version, its base, that one's base, and so on. */
 export function ancestry(manifest: Manifest, name: string, number: number): Version[] {
-  const byNumber = new Map<number | null, Version>(versionsOf(manifest, name).map((each) => [each.version, each]));
+  const byNumber = new Map<number | null, Version>(
+    versionsOf(manifest, name).map((each) => [each.version, each]),
+  );
   const line: Version[] = [];
   for (let version = byNumber.get(number); version; version = byNumber.get(version.base)) line.push(version);
   return line;
