@@ -298,7 +298,11 @@ export const ACTIONS = {
       const undo = words.confirmed !== undefined && random.chance(0.3);
       const story = () =>
         JSON.stringify([
-          document.answers.map(({ refreshes, version }) => [refreshes?.length, version?.isDraft]),
+          document.answers.map(({ orders, refreshes, version }) => [
+            orders,
+            refreshes?.length,
+            version?.isDraft,
+          ]),
           words.corrections,
         ]);
       const [then, version] = [story(), world.reference.active];

@@ -40,7 +40,7 @@ export function commandsOf(world) {
       await exportRecords(world.store, world.name, { out });
       return text.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
     },
-        /** By a server that has followed the journal since the store was opened, and by one that starts now. */
+    /** By a server that has followed the journal since the store was opened, and by one that starts now. */
     async shownInApp() {
       const started = new LiveDataset(world.store);
       const [followed, fresh] = [await rowsOf(app), await rowsOf(started)];
@@ -48,5 +48,5 @@ export function commandsOf(world) {
       return { followed, fresh };
     },
     closeApp: () => app.close(),
-};
+  };
 }

@@ -12,7 +12,7 @@ import {
 } from "./content.js";
 import { readLabelled } from "./read-labelled.js";
 import { readYaml } from "./read-yaml.js";
-import { readScalar, readWrittenDate, type Spelling, Written } from "./written.js";
+import { readScalar, readWrittenDate, type Spelling } from "./written.js";
 
 /** A line such as "Extract this:" ahead of JSON. */
 const LEAD_IN = /^[^\n{[:]{1,200}[:\n]\s*(?=\{|```)/;
@@ -77,13 +77,10 @@ function keyed(whole: Value, spellings: Spellings = {}): Content {
 export function rowFields({ value, columns }: Pick<Row, "value" | "columns">, spellings: Spellings): Fields {
   const fields: Record<string, Value> = {};
   const marked = columns ? value : fieldsOf(keyed(copyJson(value) as Value, spellings));
-  for (const [key, cell] of Object.entries(marked)) {
+  for (const [key, cell] of Object.entries(value)) {
     if (cell === "" && columns) continue;
-    const spelling = getField(spellings, key) ?? {};
-    const read = typeof cell === "string" ? readScalar(cell, key, spelling) : cell;
-    // A list's author has chosen to write it as text.
-    const isQuoted = !columns && typeof cell === "string" && read instanceof Written && !read.unit;
-    setField(fields, key, isQuoted ? new Written(cell, read.value, { prefersText: true }) : read);
+    const read = typeof cell === "string" ? readScalar(cell, key, getField(spellings, key) ?? {}) : undefined;
+    setField(fields, key, read ?? (getField(marked, key) as Value));
   }
   return withCurrencies(fields);
 }
