@@ -3,11 +3,13 @@ import {
   existsSync,
   lstatSync,
   readdirSync,
+  readFileSync,
   realpathSync,
   type Stats,
   statSync,
 } from "node:fs";
 import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { codeOf, GedankenError, messageOf } from "../base/index.js";
 import type { ReadFailure } from "./document.js";
 import { isHidden } from "./file-names.js";
@@ -115,7 +117,7 @@ function* visit(path: string, walk: Walk): Generator<Input | ReadFailure> {
         source: STREAM,
         extension: extname(path),
         isStream: true,
-        open: () => readBytes(path, CHUNK_BYTES),
+        open: () => readBytes(path),
       };
     } else {
       yield { source, file: source, reason: "It is not a regular file. Move it out of the folder." };
@@ -184,9 +186,8 @@ function isWithin(source: string, folder: string): boolean {
 }
 
 function fileInput(path: string, source: string, { size, mtimeMs }: Stats): Input {
-  // A full buffer for each of many small files would be most of a run's memory.
-  const highWaterMark = Math.min(size + 1024, CHUNK_BYTES);
-  const open = (): AsyncIterable<Uint8Array> => readBytes(path, highWaterMark);
+  const open = (): AsyncIterable<Uint8Array> =>
+    (size > 0 && size < CHUNK_BYTES ? readWhole : readBytes)(path);
   return { source, extension: extname(path), isStream: false, size, modifiedMs: mtimeMs, open };
 }
 
@@ -210,8 +211,14 @@ export function inputOf(file: string, storeFolder: string | undefined): Input | 
 }
 
 /** Opened at the first read, since a stream that fails before anyone reads it takes the process down. */
-async function* readBytes(path: string, highWaterMark: number): AsyncGenerator<Uint8Array> {
-  yield* createReadStream(path, { highWaterMark });
+async function* readBytes(path: string): AsyncGenerator<Uint8Array> {
+  yield* createReadStream(path, { highWaterMark: CHUNK_BYTES });
+}
+
+/** A stream costs many times the reading of a small file. The pause lets replies and signals in between files. */
+async function* readWhole(path: string): AsyncGenerator<Uint8Array> {
+  await nextTurn();
+  yield readFileSync(path);
 }
 
 /** Gives a test of whether a source's file belongs in a folder among `paths`, and is not there. None without folders. */
