@@ -14,7 +14,7 @@ export async function* writeCsv(
 ): AsyncGenerator<string> {
   const forExcel = format === "excel-csv";
   const spell = forExcel ? asExcelText : asPlainText;
-  const toLine = (cells: readonly string[]): string =>
+  const toLine = (cells: readonly (string | undefined)[]): string =>
     stringify([cells], {
       delimiter: format === "tsv" ? "\t" : ",",
       // Some spreadsheets split at commas, semicolons and tabs alike. TSV is quoted only where that would free a formula.
@@ -24,8 +24,9 @@ export async function* writeCsv(
       record_delimiter: forExcel ? "windows" : "unix",
     });
   const columns = table.columns(spell);
-  const asCell = (value: unknown, index: number): string => {
-    if (value === undefined) return "";
+  const asCell = (value: unknown, index: number): string | undefined => {
+    // Unlike "", this is not tested for quoting, which counts in a table of many empty cells.
+    if (value === undefined) return undefined;
     if (typeof value === "string")
       return columns[index]?.format === "date" && /^\d{4}-\d\d-\d\d$/.test(value) ? value : spell(value);
     // Excel keeps only 15 digits of a number.
