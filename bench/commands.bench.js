@@ -52,7 +52,20 @@ export default async function measure() {
       }
     }
   }
+  console.error(asTable(milliseconds));
   return { milliseconds };
+}
+
+/** The rows of the table in docs/benchmarks.md: seconds for the command and, in brackets, for the call. */
+function asTable(milliseconds) {
+  const seconds = (ms) => (ms / 1000).toFixed(ms < 1000 ? 2 : 1);
+  const cell = ({ command, call } = {}) =>
+    [command && seconds(command), call && `(${seconds(call)})`].filter(Boolean).join(" ");
+  const rows = Object.entries(milliseconds).map(([step, { folder, postgres }]) => [
+    step.replace(/^[^,]+/, "`$&`"),
+    ...[folder?.small, folder?.large, postgres?.small, postgres?.large].map(cell),
+  ]);
+  return rows.map((row) => `| ${row.join(" | ")} |`).join("\n");
 }
 
 async function work({ newLocation, newSchema }, { backend, way, size }, report) {
@@ -190,6 +203,7 @@ async function growHistory(store, { versions, parcels }) {
 async function inWorkspace(size, use) {
   const [home, folder] = [process.cwd(), mkdtempSync(join(tmpdir(), "gedanken-bench-"))];
   const schemas = [];
+  const earlierQueues = await queueSchemas();
   const newSchema = () => (schemas[schemas.length] = `commands_${schemas.length}`);
   const newLocation = (backend) => {
     if (backend === "folder") return mkdtempSync(join(folder, "store-"));
@@ -204,7 +218,8 @@ async function inWorkspace(size, use) {
   } finally {
     process.chdir(home);
     rmSync(folder, { recursive: true });
-    if (schemas.length > 0) await dropSchemas(schemas);
+    schemas.push(...(await queueSchemas()).filter((name) => !earlierQueues.includes(name)));
+    if (schemas.length > 0) await sql(`drop schema if exists ${schemas.join(", ")} cascade`);
   }
 }
 
@@ -253,8 +268,13 @@ async function collect(values) {
   return all;
 }
 
-async function dropSchemas(schemas) {
+async function queueSchemas() {
+  const rows = url ? await sql("select nspname from pg_namespace where nspname ~ '^gedanken_queue_'") : [];
+  return rows.map(({ nspname }) => nspname);
+}
+
+async function sql(statement) {
   const client = new pg.Client(url);
   await client.connect();
-  await client.query(`drop schema if exists ${schemas.join(", ")} cascade`).finally(() => client.end());
+  return (await client.query(statement).finally(() => client.end())).rows;
 }
