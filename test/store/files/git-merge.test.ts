@@ -9,6 +9,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { extract } from "gedanken";
+import { scriptedModel } from "gedanken/testing";
 import { describe, expect, test } from "vitest";
 import { checkStore, coreOf, mergeTypes, repairStore } from "../../../src/store/index.js";
 import { gedanken, node, ROOT } from "../../support/cli.js";
@@ -563,4 +565,31 @@ describe("a store in format 1", () => {
 
     expect([await totalsOf(trunk), await totalsOf(topic)]).toEqual([[5], [7, 1]]);
   });
+});
+
+test("mappings that both branches wrote, under one number and each for a version of its own, both work after the merge", async () => {
+  const extractIn = async ({ root, git, store }, file, content) => {
+    writeFileSync(join(root, file), content);
+        await extract(join(root, file), { store });
+    rmSync(join(root, file));
+    git.commitAll();
+};
+  const { trunk, topic } = await twoClones((first) => extractIn(first, "invoices.csv", "name,total,city\nA,1,Hull\n"));
+  await extractIn(trunk, "invoices-2.csv", "name,total,city,vat\nB,2,York,19\n");
+  await extractIn(topic, "invoices-3.csv", "name,total,city,note\nC,3,Cork,paid\n");
+  conflict(topic, "merge origin/main");
+
+  expect((await topic.repair()).conflicts).toEqual([]);
+
+  expect(await topic.findings()).toEqual([]);
+  expect(readdirSync(join(topic.folder, "mappings"))).toEqual([1, 2, 3].map((n) => `invoice.${n}.json`));
+  const [model, store] = [scriptedModel([]), topic.store];
+  writeFileSync(join(topic.root, "d.csv"), "name,total,city,vat\nD,4,Bath,7\n");
+  writeFileSync(join(topic.root, "e.csv"), "name,total,city,note\nE,5,Oban,open\n");
+  await extract(["d.csv", "e.csv"].map((file) => join(topic.root, file)), { store, model });
+  expect(await dataOf(store, "invoice")).toEqual([
+    { name: "C", total: 3, city: "Cork", note: "paid" },
+    { name: "D", total: 4, city: "Bath", vat: 7 },
+    { name: "E", total: 5, city: "Oban", note: "open" },
+  ]);
 });
