@@ -215,3 +215,24 @@ test("wrong use is refused", () => {
   expect(() => locateValues("text", {} as any)).toThrow("then the text");
   expect(() => locateValues(circle, "")).toThrow("/self holds itself");
 });
+
+test("a boolean is found as a cell or a label's value, and not in a sentence", () => {
+  for (const text of [
+    "Paid: true",
+    '{"paid":true}',
+    '"paid": "TRUE",',
+    "<paid>true</paid>",
+    "A1\ttrue\t4",
+    "| A1 | true |",
+    "A1,true,4",
+    "Paid    true",
+  ])
+    expect(marked(true, text), text).toHaveLength(1);
+  for (const text of [
+    "It is true that we wrote.",
+    "That is true.",
+    "True north is there",
+    "Sad, true and old",
+  ])
+    expect(marked(true, text), text).toEqual([]);
+});

@@ -6,7 +6,7 @@ import { object, recordFile, text } from "./support.js";
 
 const amount = { type: "number" };
 const LINE = object({ item: text, quantity: { type: "integer" }, price: amount, amount }, ["item", "amount"]);
-export const INVOICE = object(
+const INVOICE = object(
   {
     number: text,
     vendor: text,

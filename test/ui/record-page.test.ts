@@ -225,6 +225,11 @@ describeChromium("a record in a browser", () => {
     await page.locator(".toast a").click();
     expect(await page.locator("textarea").inputValue()).toBe("Half a thought");
     await shows(".toast p").toEqual([]);
+
+    await press("Escape", "Escape");
+    await shows(".row th").toHaveLength(2);
+    await press("z");
+    expect(await page.locator("textarea").inputValue()).toBe("Half a thought");
   });
 
   test("a selection has no invisible character, Persian keeps its spelling, and prose is not a boolean", async () => {

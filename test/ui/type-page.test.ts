@@ -1,8 +1,12 @@
+import { execFile } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { coreOf, saveMapping } from "../../src/store/index.js";
 import { currentPerson } from "../../src/store/versions/index.js";
 import { describeChromium } from "../support/chromium.js";
+import { CLI } from "../support/cli.js";
 import { describePostgres, useCluster } from "../support/postgres.js";
 import {
   addField,
@@ -14,8 +18,10 @@ import {
   reply,
   runScript,
   statusesOf,
+  storeAt,
 } from "../support/store.js";
-import { deliveries, holdAnswer, object, text } from "./support.js";
+import { temporaryFolder } from "../support/temporary-folder.js";
+import { deliveries, holdAnswer, object, recordFile, text } from "./support.js";
 import { usePages } from "./use-pages.js";
 
 const FIELDS = { haulier: text, weight: { type: "number", minimum: 0 }, note: text };
@@ -161,6 +167,28 @@ describeChromium("a type in a browser", () => {
     await agree("Reject");
     await shows(".timeline h4 .badge >> nth=0").toEqual(["rejected"]);
     expect(await page.locator("main").innerText()).not.toContain("`");
+  });
+
+  test("the command that fills a new field runs as it is pasted, from any folder", async () => {
+    const folder = temporaryFolder();
+    const [inbox, location] = [join(folder, "Ann's notes"), join(folder, "store")];
+    const store = storeAt(location);
+    await publish(store, "delivery", object({ haulier: text }));
+    mkdirSync(inbox);
+    for (const name of ["a", "b", "c", "d"]) {
+      writeFileSync(join(inbox, `${name}.txt`), `Haulier: Quay ${name}\nSeal: S-${name}`);
+      await recordFile(store, join(inbox, `${name}.txt`), { haulier: `Quay ${name}` });
+    }
+    await publish(store, "delivery", object({ haulier: text, seal: text }));
+    const { page } = await open(store, { app: { storeArgument: location } });
+
+    const command = await page.locator(".command").innerText();
+    const script = `gedanken() { "${process.execPath}" "${CLI}" "$@" --model offline; }; ${command}`;
+    await promisify(execFile)("sh", ["-c", script], { cwd: temporaryFolder() });
+
+    expect(
+      (await dataOf(store, "delivery")).map(({ seal }) => seal).sort((a, b) => a.localeCompare(b)),
+    ).toEqual(["S-a", "S-b", "S-c", "S-d"]);
   });
 
   test("fields are searched and sorted, beside the key and a table's columns", async () => {

@@ -45,7 +45,7 @@ describeChromium("a whole review, by the words on the page and with no JSON", ()
 
     await openRow("reminder.txt");
     await click("Exclude this one");
-    await shows(".toast p").toEqual(["Excluded reminder.txt."]);
+    await shows(".toast p").toEqual([expect.stringMatching(/^Excluded \S*reminder\.txt/)]);
 
     await page.locator(".sidebar").getByRole("link", { name: "invoice" }).click();
     await click("Filter status");

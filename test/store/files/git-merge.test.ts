@@ -570,11 +570,13 @@ describe("a store in format 1", () => {
 test("mappings that both branches wrote, under one number and each for a version of its own, both work after the merge", async () => {
   const extractIn = async ({ root, git, store }, file, content) => {
     writeFileSync(join(root, file), content);
-        await extract(join(root, file), { store });
+    await extract(join(root, file), { store });
     rmSync(join(root, file));
     git.commitAll();
-};
-  const { trunk, topic } = await twoClones((first) => extractIn(first, "invoices.csv", "name,total,city\nA,1,Hull\n"));
+  };
+  const { trunk, topic } = await twoClones((first) =>
+    extractIn(first, "invoices.csv", "name,total,city\nA,1,Hull\n"),
+  );
   await extractIn(trunk, "invoices-2.csv", "name,total,city,vat\nB,2,York,19\n");
   await extractIn(topic, "invoices-3.csv", "name,total,city,note\nC,3,Cork,paid\n");
   conflict(topic, "merge origin/main");
@@ -586,7 +588,10 @@ test("mappings that both branches wrote, under one number and each for a version
   const [model, store] = [scriptedModel([]), topic.store];
   writeFileSync(join(topic.root, "d.csv"), "name,total,city,vat\nD,4,Bath,7\n");
   writeFileSync(join(topic.root, "e.csv"), "name,total,city,note\nE,5,Oban,open\n");
-  await extract(["d.csv", "e.csv"].map((file) => join(topic.root, file)), { store, model });
+  await extract(
+    ["d.csv", "e.csv"].map((file) => join(topic.root, file)),
+    { store, model },
+  );
   expect(await dataOf(store, "invoice")).toEqual([
     { name: "C", total: 3, city: "Cork", note: "paid" },
     { name: "D", total: 4, city: "Bath", vat: 7 },

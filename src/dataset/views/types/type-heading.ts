@@ -49,7 +49,7 @@ export async function candidatesOf(
 }
 
 /** Changes when a version of the type is added, or changes its state. A note of a refusal does not change it. */
-export function typeRevision(manifest: Manifest, name: string): string {
+function typeRevision(manifest: Manifest, name: string): string {
   const states = versionsOf(manifest, name).map((each) => [
     each.version,
     each.hash,

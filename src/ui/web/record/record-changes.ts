@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Ambiguity, RecordDetail } from "../../../dataset/views/index.js";
-import { callApi } from "../app/api.js";
+import { ApiError, asApiError, callApi } from "../app/api.js";
 import { address } from "../app/router.js";
 
 /** Nobody has read a record this soon after it took another's place. */
@@ -18,12 +18,20 @@ interface Changed {
 export type Send = (action: Action, body: object) => Promise<Changed>;
 
 /** It is refused unless the record is still at `revision`. */
-export function changeRecord<Result = Changed>(
+export async function changeRecord<Result = Changed>(
   { id, revision }: { id: string; revision: string },
   action: Action,
   body: object = {},
 ): Promise<Result> {
-  return callApi(address(["api", "records", id, action]), { revision, ...body });
+  try {
+    return await callApi(address(["api", "records", id, action]), { revision, ...body });
+  } catch (error) {
+    const { code } = asApiError(error);
+    // The store's own message names the record by its id.
+    throw code === "unknown_record"
+      ? new ApiError({ code, message: "The record is no longer in the store." })
+      : error;
+  }
 }
 
 /**

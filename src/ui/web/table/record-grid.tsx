@@ -3,7 +3,7 @@ import type { GridColumn, TableQuery, GridRow, TableSlice } from "../../../datas
 import { hrefs, isModified, lastOpened, navigate } from "../app/router.js";
 import { useShortcuts } from "../app/shortcuts.js";
 import { Icon } from "../parts/icon.js";
-import { fieldName, Name } from "../parts/phrases.js";
+import { fieldName, Name, sourceName } from "../parts/phrases.js";
 import { spellInvisible } from "../parts/show-invisible.js";
 import { columnName, filtersOf, type FilterTarget } from "./column-filter.js";
 import { useViewport, windowOf } from "./viewport.js";
@@ -178,6 +178,8 @@ function Row({ row, index, query, columns, firstColumn, folder }: RowProps) {
     const { path, kind } = column;
     const isHere = (pointer: string) => pointer === path || pointer.startsWith(`${path}/`);
     const doubt = row.doubts.find((each) => isHere(each.path));
+    // A duplicate's own message names its twin by id.
+    const why = doubt?.twin ? `It looks like a duplicate of ${sourceName(doubt.twin)}.` : doubt?.message;
     const tone = doubt ? "doubted" : row.corrected.some(isHere) ? "corrected" : "";
     const text = cells[firstColumn + step] ?? "";
     const open = (event: MouseEvent) =>
@@ -189,7 +191,7 @@ function Row({ row, index, query, columns, firstColumn, folder }: RowProps) {
         key={path}
         class={`${tone} ${kind === "number" ? "numeric" : ""}`}
         data-lacks={kind === "number" ? lackingDigits(text, column) : undefined}
-        title={spellInvisible(doubt?.message ?? (text.length > IN_SIGHT ? text : "")) || undefined}
+        title={spellInvisible(why ?? (text.length > IN_SIGHT ? text : "")) || undefined}
         onClick={open}
       >
         {text}

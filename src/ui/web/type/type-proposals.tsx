@@ -7,8 +7,6 @@ import { address } from "../app/router.js";
 import { counted } from "../parts/phrases.js";
 import { ActivationEffects, OvertakenDrafts } from "./activation-effects.js";
 
-export type TypeProposals = ReturnType<typeof typeProposals>;
-
 /** The changes that a person can make to a type. Each is refused if its versions are no longer as in `view`. */
 export function typeProposals(view: TypeView, announce: Announce) {
   const { name } = view.summary;
