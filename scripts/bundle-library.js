@@ -1,11 +1,14 @@
 // Bundles what runs in Node. Node takes longer to find, read and link a small module than to run it, so what loads at
-// start-up ships as three chunks. The entry points share every chunk, and so each class exists once.
+// start-up ships as a few chunks. The entry points share every chunk, and so each class exists once.
 import { cpSync } from "node:fs";
 import { basename, isAbsolute, resolve } from "node:path";
 import { rolldown } from "rolldown";
 
 const ENTRY_POINTS = ["index", "testing", "ai-sdk", "anthropic", "mcp", "cli/main"];
-/** What conformance runs, benchmarks and the tests' child processes import from dist/. Users cannot. */
+/**
+ * What conformance runs, benchmarks and the tests' child processes import from dist/. Users cannot. List no index.ts:
+ * it would draw its whole folder into what every program loads.
+ */
 const INTERNALS = [
   "documents/read-input",
   "schema/dialects/convert-document",
@@ -13,10 +16,14 @@ const INTERNALS = [
   "schema/model/pattern",
   "search/retriever",
   "search/tuning",
-  "store/index",
+  "store/core",
+  "store/upkeep/compact-store",
+  "store/upkeep/repair-store",
 ];
 /** The development dependencies that are shipped. Every other package is imported from the user's node_modules. */
 const BUNDLED = /^(commander|hono|@hono\/node-server)(\/|$)/;
+/** Slow to load, and not needed to read a manifest. */
+const ON_FIRST_CALL = new Set(["node:crypto", "node:child_process"]);
 
 /** Two files stand beside the chunks: one must stay CommonJS, and bundle-apart.js builds the other. */
 const leaveBeside = {
@@ -31,11 +38,22 @@ const leaveBeside = {
  */
 const skipBuiltinFacades = {
   name: "skip-builtin-facades",
-  renderChunk: (code) => ({
-    code: code.replaceAll(
-      /^import (\w+|\{.*\}) from ("node:[\w/]+");$/gm,
-      (_, names, module) => `const ${names.replaceAll(" as ", ": ")} = process.getBuiltinModule(${module});`,
-    ),
+  renderChunk: (code, chunk) => ({
+    code: code.replaceAll(/^import (\w+|\{.*\}) from "(node:[\w/]+)";$/gm, (_, names, id) => {
+      const module = `process.getBuiltinModule("${id}")`;
+      if (chunk.name !== "base" || !ON_FIRST_CALL.has(id))
+        return `const ${names.replaceAll(" as ", ": ")} = ${module};`;
+      return names
+        .slice(1, -1)
+        .split(",")
+        .map((binding) => {
+          const [name, local = name] = binding.trim().split(" as ");
+          if (!/^[a-z]/.test(name) || typeof process.getBuiltinModule(id)[name] !== "function")
+            throw new Error(`${name} of ${id} is no plain function, and so cannot load on its first call.`);
+          return `const ${local} = (...args) => ${module}.${name}(...args);`;
+        })
+        .join(" ");
+    }),
     map: null,
   }),
 };
@@ -57,6 +75,7 @@ export async function bundleLibrary() {
   // Left to itself, the bundler makes a chunk for each set of importers. A trial shows which modules load together.
   const { output: trial } = await bundle.generate();
   const library = modulesLoadedBy(trial, ["index"]);
+  const extraction = modulesLoadedBy(trial, ["extract/extraction"]);
   const cli = modulesLoadedBy(trial, ["cli/main", "cli/commands/list"]);
   const { output } = await bundle.write({
     dir: "dist",
@@ -73,6 +92,7 @@ export async function bundleLibrary() {
       groups: [
         { name: "base", test: (id) => library.has(id) && cli.has(id) },
         { name: "library", test: (id) => library.has(id) },
+        { name: "extraction", test: (id) => extraction.has(id) },
         { name: "cli", test: (id) => cli.has(id) && id !== source("cli/main") },
       ],
     },

@@ -49,7 +49,7 @@ export async function applyConfig(command: Command): Promise<void> {
 async function loadConfig(file: string): Promise<GedankenConfig> {
   const [{ importUserFile }, { defineConfig }] = await Promise.all([
     import("./user-file.js"),
-    import("../extract/index.js"),
+    import("../index.js"),
   ]);
   try {
     const exported = await importUserFile(file).catch((error: unknown) => {

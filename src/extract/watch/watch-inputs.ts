@@ -5,8 +5,7 @@ import { DEFAULT_LOCATION } from "../../store/backends/index.js";
 import { coreOf, noteFailures, openFailures, openStore, type Store } from "../../store/index.js";
 import { checkExtractOptions, type ExtractOptions } from "../extract-options.js";
 import type { ExtractResult } from "../extract-result.js";
-import { traceExtraction } from "../extract.js";
-import { runExtraction } from "../extraction.js";
+import { tracedExtraction } from "../extract.js";
 import { changedFiles } from "./changed-files.js";
 
 export interface WatchOptions extends ExtractOptions {
@@ -66,7 +65,7 @@ async function extractPresent(
 ): Promise<ExtractResult | undefined> {
   const present = paths.filter(existsSync);
   if (present.length === 0) return undefined;
-  return traceExtraction(() => runExtraction(present, options, { passOver })).catch((error: unknown) => {
+  return tracedExtraction(present, options, { passOver }).catch((error: unknown) => {
     // A run does not begin, and so has no usage, if one of its files has gone meanwhile.
     if (present.every(existsSync) || (error as GedankenError).usage) throw error;
     return extractPresent(present, options, passOver);
@@ -81,6 +80,7 @@ async function* followRenames(
   const core = coreOf(options.store);
   const failures = await openFailures(core);
   const unasked = new Set<string>();
+  const { runExtraction } = await import("../extraction.js");
   const result = await runExtraction(
     roots,
     { ...options, onEvent: undefined, redo: false, refresh: false },

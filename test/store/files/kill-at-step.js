@@ -16,7 +16,10 @@ for (const name of ["rename", "link"]) count(fs.promises, name);
 for (const name of ["rmSync", "appendFileSync"]) count(fs, name);
 syncBuiltinESMExports();
 
-const { compactStore, coreOf, openStore, repairStore } = await import("../../../dist/store/index.js");
+const { openStore } = await import("../../../dist/index.js");
+const { coreOf } = await import("../../../dist/store/core.js");
+const { compactStore } = await import("../../../dist/store/upkeep/compact-store.js");
+const { repairStore } = await import("../../../dist/store/upkeep/repair-store.js");
 const store = openStore(folder);
 if (operation === "upgrade") await store.configure({ frozen: true });
 if (operation === "erase") await store.eraseRecord(id);
