@@ -1,34 +1,15 @@
 import { cpSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { openSessions } from "gedanken";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { checkStore, coreOf, findRecord, openFailures, readSkips, readText } from "../../src/store/index.js";
 import { ROOT } from "../support/cli.js";
-import { describePostgres, sql, useCluster } from "../support/postgres.js";
+import { describeFixture } from "../support/fixture-stores.js";
 import { dataOf, recordsOf, statusesOf, storeAt } from "../support/store.js";
 import { temporaryFolder } from "../support/temporary-folder.js";
 
 const FIXTURE = `${ROOT}test/fixtures/format-2`;
 
-describe("format 2 in folders", () => {
-  opensWhole(() => {
-    const folder = temporaryFolder();
-    cpSync(FIXTURE, folder, { recursive: true });
-    return { store: join(folder, "store"), sessions: join(folder, "sessions") };
-  });
-});
-
-describePostgres("format 2 in Postgres", () => {
-  const cluster = useCluster();
-
-  opensWhole(async () => {
-    const url = await cluster.createDatabase();
-    await sql(url, readFileSync(`${FIXTURE}/postgres.sql`, "utf8"));
-    return { store: url, sessions: url };
-  });
-});
-
-function opensWhole(restore) {
+describeFixture(2, (restore) => {
   test("its records are all there: renamed, migrated, moved, corrected and traceable", async () => {
     const store = storeAt((await restore()).store);
     const core = coreOf(store);
@@ -76,7 +57,7 @@ function opensWhole(restore) {
       { name: "dot.png", base64: "ZG90" },
     ]);
   });
-}
+});
 
 test("the corrections of list items in format 2 are on the values that version 0.2 gave", async () => {
   const folder = temporaryFolder();
