@@ -44,7 +44,7 @@ export interface RowRecord extends NewRecord {
 }
 
 /** A mapping, and the version that it leads to. */
-export interface Lead {
+export interface VersionedMapping {
   readonly mapping: Mapping;
   readonly version: Version;
 }
@@ -54,48 +54,63 @@ export class RowMapper {
   /** What records are written under. */
   readonly type: OutputType;
   readonly #map: (row: Row) => MappedRow;
-  readonly #asked: VersionId | undefined;
+  /** The mapping's version, if the type has moved on since. */
+  readonly #from: VersionId | undefined;
   readonly #migrator: Migrator;
+  /** The mapping's `ask` fields, as JSON Pointers into `type`. */
+  readonly #askedFields: readonly string[];
 
-  private constructor(type: OutputType, map: (row: Row) => MappedRow, from: Version, migrator: Migrator) {
+  private constructor(
+    type: OutputType,
+    map: (row: Row) => MappedRow,
+    { mapping, version: from }: VersionedMapping,
+    migrator: Migrator,
+  ) {
     this.type = type;
     this.#map = map;
-    this.#asked = from.version === type.version ? undefined : from;
+    this.#from = from.version === type.version ? undefined : from;
     this.#migrator = migrator;
+    this.#askedFields = (mapping.ask ?? []).flatMap(({ fields }) => fields);
   }
 
-  /** With `isTrial`, the version is the run's own, and is not followed. Throws `version_conflict` if it is withdrawn. */
+  /** With `isTrial`, records stay under the mapping's own version. Throws `version_conflict` if that is withdrawn. */
   static async open(
     core: StoreCore,
-    { mapping, version: stamp }: Lead,
+    { mapping, version: stamp }: VersionedMapping,
     table: Parameters<typeof compileMapping>[2],
     { isTrial = false } = {},
   ): Promise<RowMapper> {
     const snapshot = await takeSnapshot(core);
     const { manifest } = snapshot;
     const from = stampedVersion(manifest, stampOf(stamp));
-    const waiting =
+    const pending =
       from?.status === "draft"
         ? from.stage === "pending"
           ? from
           : pendingDraft(manifest, from.name)
         : undefined;
-    const target = isTrial ? from : (waiting ?? activeVersion(manifest, from?.name ?? ""));
+    const target = isTrial ? from : (pending ?? activeVersion(manifest, from?.name ?? ""));
     if (from === undefined || target === undefined || isVetoed(from))
       throw new VersionConflict(`${label(stamp)} was withdrawn while the table was read`);
     const map = compileMapping(mapping, await schemaOf(snapshot, from), table);
     const migrator = await new Migrators(snapshot, from.name).between(from.version, target.version);
-    return new RowMapper(await loadOutputType(core, snapshot, target), map, from, migrator);
+    return new RowMapper(
+      await loadOutputType(core, snapshot, target),
+      map,
+      { mapping, version: from },
+      migrator,
+    );
   }
 
-  /** `answers` are a model's, for the mapping's asked fields. Without them, as in a trial, `unasked` may be missing. */
-  map(row: Row, answers: RowAnswers | undefined, unasked: readonly string[] = []): RowRecord | RowFailure {
+  /** `answers` are a model's, for the mapping's `ask` fields. Without them, as in a trial, those fields may be missing. */
+  map(row: Row, answers?: RowAnswers): RowRecord | RowFailure {
     const { type } = this;
+    const unasked = answers ? [] : this.#askedFields;
     try {
       const { data: own, extras } = this.#map(row);
       for (const [pointer, value] of answers?.values ?? [])
         putValue(own, parsePointer(pointer), copyJson(value));
-      const data = this.#asked ? this.#migrator.migrate(own) : own;
+      const data = this.#from ? this.#migrator.migrate(own) : own;
       const verdict = type.validate(data);
       const issues = verdict.ok
         ? undefined
@@ -116,7 +131,7 @@ export class RowMapper {
       return {
         row,
         type,
-        asked: this.#asked,
+        asked: this.#from,
         data,
         extras,
         doubts,
@@ -131,25 +146,21 @@ export class RowMapper {
   }
 }
 
-/** The records that pass the verifiers. `onFailure` is told of the others. */
-export async function verified(
+/** Runs the verifiers on each record, and gives the rows that fail. */
+export async function verifyRows(
   run: OutputRun,
   records: readonly RowRecord[],
-  { concurrency, onFailure }: { concurrency: number; onFailure: (failure: RowFailure) => void },
-): Promise<readonly RowRecord[]> {
-  if (run.settings.verifiers.length === 0) return records;
+  concurrency: number,
+): Promise<RowFailure[]> {
+  if (run.settings.verifiers.length === 0) return [];
   const results = await mapSideBySide(records, concurrency, ({ row, type, output }) =>
     runVerifiers(run, { type, output, prompt: () => presentDocument(row) }),
   );
-  return records.filter(({ row }, index) => {
+  return records.flatMap(({ row }, index) => {
     const failures = results[index] ?? [];
-    if (failures.length === 0) return true;
-    onFailure({
-      row,
-      kind: failures.map(({ verifier }) => verifier).join(),
-      reason: `These checks failed:\n${formatFailures(failures)}`,
-    });
-    return false;
+    if (failures.length === 0) return [];
+    const kind = failures.map(({ verifier }) => verifier).join();
+    return { row, kind, reason: `These checks failed:\n${formatFailures(failures)}` };
   });
 }
 

@@ -1,10 +1,9 @@
-import { codeOf, getField } from "../../base/index.js";
+import { codeOf } from "../../base/index.js";
 import { OutputRun, promoteDueFields } from "../../capabilities/index.js";
 import { isFailure, type Row } from "../../documents/index.js";
 import {
   coreOf,
   fillRecords,
-  type Mapping,
   readFillable,
   saveOutcomes,
   schemaOf,
@@ -16,49 +15,36 @@ import { fillValues } from "../refresh/fill-values.js";
 import { Halted } from "../scheduling/budget.js";
 import { namesIn } from "./compile-mapping.js";
 import { FieldAsker, type RowAnswers } from "./field-asker.js";
-import { type Lead, RowMapper, type RowRecord, verified } from "./row-mapper.js";
+import type { Trial } from "./mapping-trials.js";
+import { RowMapper, type RowRecord, type VersionedMapping, verifyRows } from "./row-mapper.js";
 import { FailedRows, type RowFailure, type TableWork } from "./table-work.js";
-import type { Table } from "./table.js";
+import { type Table, viewOf } from "./table.js";
 
-/** More would outlive the young generation of the heap, and fewer would cost more flushes. */
+/** A larger batch survives V8's minor garbage collections, and a smaller one costs more flushes to disk. */
 const ROWS_A_TRANSACTION = 1000;
 /** How often a batch is mapped again because its type changed just before it was stored. */
 const MAX_LOST_RACES = 5;
+const NO_ANSWERS: RowAnswers = { values: [], doubts: [] };
 
 export interface StoredRows {
   readonly kind: "stored";
   readonly rows: number;
-  /** How many more a tombstone has stopped. */
+  /** How many further rows were not stored, because they had been erased. */
   readonly erased: number;
   readonly version: VersionId;
   readonly isHeld: boolean;
 }
 
-interface Application extends Lead {
-  /** What the records name as their model. */
+interface MappingInUse extends VersionedMapping {
+  /** What the records name as their model: the mapping's file, if it has one. */
   readonly by: string;
   readonly failed: FailedRows;
-  /** The rows that failed the mapping's trial, if it has had one with the verifiers. All others have passed them. */
-  readonly tried?: { readonly source: string; readonly failed: ReadonlySet<string> };
-}
-
-/** The table as a mapping reads it. */
-export function viewOf(
-  table: Table,
-  mapping: Pick<Mapping, "columns" | "spellings"> | undefined,
-  { dateOrder }: Pick<TableWork, "dateOrder">,
-) {
-  const { profile, areKeys } = table;
-  const { columns } = profile;
-  const names = namesIn(mapping ?? { columns }, columns);
-  const remembered = [...names].map(
-    ([name, mapped]) => [name, getField(mapping?.spellings ?? {}, mapped) ?? {}] as const,
-  );
-  return { columns, areKeys, names, ...profile.spellings(dateOrder, Object.fromEntries(remembered)) };
+  /** Its trial, if the verifiers took part. They are not run again on the rows that passed. */
+  readonly trial?: Trial;
 }
 
 export async function askersOf(
-  { mapping, version }: Lead,
+  { mapping, version }: VersionedMapping,
   table: Table,
   work: TableWork,
 ): Promise<FieldAsker[]> {
@@ -70,24 +56,22 @@ export async function askersOf(
 /** Maps, validates, verifies and stores a table's rows, a batch to a transaction. Those that fail are added to `failed`. */
 export async function* storeRows(
   table: Table,
-  application: Application,
+  inUse: MappingInUse,
   work: TableWork,
 ): AsyncGenerator<StoredRows> {
-  const { mapping, failed, tried, by } = application;
+  const { mapping, failed, trial, by } = inUse;
   const core = coreOf(work.store);
   const view = viewOf(table, mapping, work);
-  const askers = await askersOf(application, table, work);
-  const unasked = mapping.ask?.flatMap(({ fields }) => fields);
+  const askers = await askersOf(inUse, table, work);
   let last: { run: OutputRun; record: RowRecord } | undefined;
   for await (const rows of table.rows()) {
     if (!work.isOpen()) return;
     if (rows[0] === undefined) continue;
     const run = runWithoutModel({ document: rows[0] }, work, by);
-    let mapper = await RowMapper.open(core, application, view);
-    // No judgement is paid for a row that fails without it. What was answered before a limit is still stored.
-    const sound =
-      askers.length === 0 ? [] : rows.filter((row) => !isFailure(mapper.map(row, undefined, unasked)));
-    const halted = await askAll(askers, sound);
+    let mapper = await RowMapper.open(core, inUse, view);
+    // The model is not asked about a row that fails anyway. If the budget runs out, the answered rows are still stored.
+    const worthAsking = askers.length === 0 ? [] : rows.filter((row) => !isFailure(mapper.map(row)));
+    const halted = await askAll(askers, worthAsking);
 
     for (let start = 0, losses = 0; start < rows.length;) {
       const failures: RowFailure[] = [];
@@ -95,19 +79,14 @@ export async function* storeRows(
       for (const row of rows.slice(start, start + ROWS_A_TRANSACTION)) {
         const answers = answersFor(askers, row);
         const record =
-          typeof answers === "string"
-            ? { row, kind: "ask", reason: answers }
-            : mapper.map(row, answers ?? undefined, answers === null ? unasked : undefined);
+          typeof answers === "string" ? { row, kind: "ask", reason: answers } : mapper.map(row, answers);
         if (isFailure(record)) failures.push(record);
-        else if (answers !== null) mapped.push(record);
+        else if (answers !== undefined) mapped.push(record);
       }
       const isVerified = ({ row }: RowRecord) =>
-        tried?.source === mapper.type.source && !tried.failed.has(row.source);
-      const unverified = tried ? mapped.filter((record) => !isVerified(record)) : mapped;
-      await verified(run, unverified, {
-        concurrency: work.concurrency,
-        onFailure: (failure) => failures.push(failure),
-      });
+        trial?.moduleSource === mapper.type.source && !trial.failed.sources.has(row.source);
+      const unverified = trial ? mapped.filter((record) => !isVerified(record)) : mapped;
+      failures.push(...(await verifyRows(run, unverified, work.concurrency)));
       const refused = new Set(failures.map(({ row }) => row));
       const records = refused.size === 0 ? mapped : mapped.filter(({ row }) => !refused.has(row));
       try {
@@ -124,7 +103,7 @@ export async function* storeRows(
           losses++ === MAX_LOST_RACES
         )
           throw error;
-        mapper = await RowMapper.open(core, application, view);
+        mapper = await RowMapper.open(core, inUse, view);
       }
     }
     if (halted !== undefined) throw halted;
@@ -142,20 +121,18 @@ async function askAll(askers: readonly FieldAsker[], rows: readonly Row[]): Prom
   }
 }
 
-/** Null for a row that has not been asked about, and text for why one got no answer. */
-function answersFor(askers: readonly FieldAsker[], row: Row): RowAnswers | string | null | undefined {
-  let all: RowAnswers | undefined;
+/** The answers of all the askers. Undefined if one has not asked about the row, and a reason if one got no answer. */
+function answersFor(askers: readonly FieldAsker[], row: Row): RowAnswers | string | undefined {
+  let all = NO_ANSWERS;
   for (const asker of askers) {
     const answers = asker.answersFor(row);
-    if (typeof answers !== "object") return answers ?? null;
-    all = all
-      ? { values: [...all.values, ...answers.values], doubts: [...all.doubts, ...answers.doubts] }
-      : answers;
+    if (typeof answers !== "object") return answers;
+    all = { values: [...all.values, ...answers.values], doubts: [...all.doubts, ...answers.doubts] };
   }
   return all;
 }
 
-/** A refresh only fills in what a recorded row was never asked for. */
+/** Stores the records. In a refresh, a row that has a record only gains the fields that it was never asked for. */
 async function save(
   records: readonly RowRecord[],
   { store, redo, refresh, by }: TableWork & { by: string },

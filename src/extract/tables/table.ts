@@ -1,8 +1,11 @@
 import { promisify } from "node:util";
 import { deflateRawSync, inflateRaw } from "node:zlib";
-import type { JsonObject } from "../../base/index.js";
+import { getField, type JsonObject } from "../../base/index.js";
 import { numberedSource, type Row } from "../../documents/index.js";
 import type { TableProfile } from "../../documents/profile/index.js";
+import type { Mapping } from "../../store/index.js";
+import { namesIn } from "./compile-mapping.js";
+import type { TableWork } from "./table-work.js";
 
 /** Rows are handed on this many at a time, and their fields that need judgement are asked for together. */
 const CHUNK_ROWS = 10_000;
@@ -18,12 +21,12 @@ export interface Table {
   /** Its file, and its sheet if the workbook has several. */
   readonly name: string;
   readonly file: string;
-  /** Of all its rows. */
+  /** The profile of all its rows, also of those that need no work. */
   readonly profile: TableProfile;
-  /** The columns are the keys of a list's items. */
+  /** True for a list of objects, as in JSON, whose keys stand for columns. */
   readonly areKeys: boolean;
   readonly count: number;
-  /** From the first, as often as it is called. */
+  /** The rows in chunks. Each call starts at the first. */
   rows(): AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
 }
 
@@ -31,7 +34,7 @@ export interface Table {
 export async function tableOfRows(rows: readonly Row[], others: readonly Row[] = []): Promise<Table> {
   const profile = new (await import("../../documents/profile/index.js")).TableProfile();
   for (const row of [...rows, ...others]) profile.add(row);
-  return { ...headOf(rows[0]!), profile, count: rows.length, rows: () => chunksOf(rows) };
+  return { ...identityOf(rows[0]!), profile, count: rows.length, rows: () => chunksOf(rows) };
 }
 
 /** The same table with only the rows at these sources. */
@@ -43,6 +46,23 @@ export function someRows(table: Table, sources: ReadonlySet<string>): Table {
       for await (const rows of table.rows()) yield rows.filter(({ source }) => sources.has(source));
     },
   };
+}
+
+export type TableView = ReturnType<typeof viewOf>;
+
+/** The table's columns and how their cells are written. Where the cells are ambiguous, the mapping's `spellings` decide. */
+export function viewOf(
+  table: Table,
+  mapping: Pick<Mapping, "columns" | "spellings"> | undefined,
+  { dateOrder }: Pick<TableWork, "dateOrder">,
+) {
+  const { profile, areKeys } = table;
+  const { columns } = profile;
+  const names = namesIn(mapping ?? { columns }, columns);
+  const remembered = [...names].map(
+    ([name, mapped]) => [name, getField(mapping?.spellings ?? {}, mapped) ?? {}] as const,
+  );
+  return { columns, areKeys, names, ...profile.spellings(dateOrder, Object.fromEntries(remembered)) };
 }
 
 interface Gathered {
@@ -70,7 +90,7 @@ export class TableGatherer {
     return new TableGatherer((await import("../../documents/profile/index.js")).TableProfile);
   }
 
-  /** A stream may have no end, so its rows must then be taken. */
+  /** A stream may have no end, so the caller must `take` its rows when this is true. */
   get isFull(): boolean {
     return this.#characters > MAX_HELD_CHARACTERS;
   }
@@ -105,7 +125,7 @@ export class TableGatherer {
       const { first, profile, count, blocks, rows } = table;
       Object.assign(table, { count: 0, blocks: [], rows: [] });
       return {
-        ...headOf(first),
+        ...identityOf(first),
         profile,
         count,
         async *rows() {
@@ -136,7 +156,7 @@ async function expand(block: Buffer, { file, reader, format, sheet, columns }: R
   );
 }
 
-function headOf({ file, sheet, columns }: Row): Pick<Table, "name" | "file" | "areKeys"> {
+function identityOf({ file, sheet, columns }: Row): Pick<Table, "name" | "file" | "areKeys"> {
   const own = file.startsWith("stdin@") ? "stdin" : file;
   return {
     name: sheet === undefined ? own : `${own}, sheet ${sheet}`,

@@ -13,16 +13,16 @@ import {
 import { stampOf, type VersionId } from "../../store/versions/index.js";
 import type { DocumentOutcome } from "../document-work.js";
 import { FileClaim } from "../sync/file-claim.js";
-import { type StoredRows, storeRows, viewOf } from "./store-rows.js";
+import { type StoredRows, storeRows } from "./store-rows.js";
 import { FailedRows, type TableWork } from "./table-work.js";
-import { someRows, type Table } from "./table.js";
+import { someRows, type Table, viewOf } from "./table.js";
 import { type TableVerdict, writeMapping } from "./write-mapping.js";
 
-/** Of the rows that its mapping fails, a table may have this many asked one by one. The rest fail. */
-const SHARE = { ofRows: 0.01, least: 3, most: 100 };
+/** How many of the rows that a mapping fails may go to the model one by one: 1% of the table, within these bounds. */
+const SINGLE_ROWS = { fraction: 0.01, least: 3, most: 100 };
 /** A longer table that the model does not map is asked row by row only if the user says so. */
 const MAX_UNMAPPED_ROWS = 1000;
-/** A refresh of so few rows that have no mapping asks for their new fields as it would of any document. */
+/** A refresh of up to this many rows that have no mapping writes none, and treats each row as a document. */
 const FEW_ROWS = 100;
 
 export type TableEvent =
@@ -70,9 +70,12 @@ export async function mappingFor(
 async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEvent, void, void> {
   const core = coreOf(work.store);
   const isCode = work.models.code === "all";
-  const share = Math.min(SHARE.most, Math.max(SHARE.least, Math.ceil(table.profile.rows * SHARE.ofRows)));
+  const maxSingles = Math.min(
+    SINGLE_ROWS.most,
+    Math.max(SINGLE_ROWS.least, Math.ceil(table.profile.rows * SINGLE_ROWS.fraction)),
+  );
   let found = await mappingFor(table, work);
-  // Of the runs that meet new columns together, one asks, and the others then find its mapping.
+  // A lock on the column names: of concurrent runs that meet them, one writes the mapping and the others then find it.
   const claim = found
     ? undefined
     : await FileClaim.take(core, `columns ${columnsKey(table.profile.columns)}`, work.isOpen);
@@ -90,8 +93,8 @@ async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEve
       yield* storeRows(table, { ...found, failed }, work);
       left = someRows(table, failed.sources);
       if (!work.isOpen()) return;
-      if (left.count <= (isCode ? 0 : share))
-        return yield* leftOver(table, failed, { share, background, isCode });
+      if (left.count <= (isCode ? 0 : maxSingles))
+        return yield* leftOver(table, failed, { maxSingles, background, isCode });
     } else if (!found && work.refresh && !work.redo && !isCode && table.count <= FEW_ROWS) {
       for await (const rows of table.rows()) yield { kind: "left", rows, background };
       return;
@@ -106,13 +109,14 @@ async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEve
     if (verdict.kind === "mapped") {
       const { file, version, trial, mapping } = verdict;
       if (file !== undefined) yield { kind: "mapping", file, version };
-      const tried = mapping.ask?.length ? undefined : { source: trial.source, failed: trial.failed.sources };
+      const by = file ?? found?.by ?? verdict.model ?? "";
+      failed = new FailedRows();
       yield* storeRows(
         left,
-        { ...verdict, by: file ?? found?.by ?? verdict.by, failed: (failed = new FailedRows()), tried },
+        { mapping, version, by, failed, trial: mapping.ask?.length ? undefined : trial },
         work,
       );
-      if (work.isOpen()) yield* leftOver(table, failed, { share, background, isCode });
+      if (work.isOpen()) yield* leftOver(table, failed, { maxSingles, background, isCode });
     } else if (verdict.kind === "skipped") {
       const { reason: skipped, model } = verdict;
       for await (const rows of left.rows())
@@ -123,7 +127,7 @@ async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEve
       yield { kind: "skipped", rows: left.count, reason: skipped };
     } else if (verdict.kind === "unmapped") {
       const rows = verdict.trial?.failed ?? failed;
-      if (rows.sources.size === left.count) yield* leftOver(table, rows, { share, background, isCode });
+      if (rows.sources.size === left.count) yield* leftOver(table, rows, { maxSingles, background, isCode });
       else yield failure(table, `No mapping was found for its ${left.count} rows. ${verdict.reason}`);
     } else {
       // A refresh stores nothing of a whole answer, so that row is asked for its new fields like the others.
@@ -148,13 +152,15 @@ export function rowBackground({ name, profile }: Table, spellings: Spellings): B
   return { kindId: name, isProse: false, keys: profile.columns, spellings, isFamiliar: true };
 }
 
-/** Code has no other way to read a row than a mapping, so it is not asked. */
+/** Reports the failed rows, but for a few that go to the model as documents. The offline model can only map, so it gets none. */
 function* leftOver(
   table: Table,
   { first, sources }: FailedRows,
-  { share, background, isCode }: { share: number; background: Background; isCode: boolean },
+  { maxSingles, background, isCode }: { maxSingles: number; background: Background; isCode: boolean },
 ): Generator<TableEvent, void, void> {
-  const asked = first.filter(({ kind }) => kind !== "ask" && kind !== "refresh").slice(0, isCode ? 0 : share);
+  const asked = first
+    .filter(({ kind }) => kind !== "ask" && kind !== "refresh")
+    .slice(0, isCode ? 0 : maxSingles);
   const failures = first.flatMap((each) =>
     asked.includes(each) ? [] : { ...each.row, reason: each.reason },
   );

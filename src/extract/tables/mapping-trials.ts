@@ -1,0 +1,152 @@
+import { formatIssues, isSameJson } from "../../base/index.js";
+import {
+  checksFailed,
+  countFailure,
+  currentType,
+  type OutputRun,
+  type OutputToolInput,
+  runVerifiers,
+  unfit,
+  unknownType,
+  type VerifiedRun,
+} from "../../capabilities/index.js";
+import { isFailure, type Spellings } from "../../documents/index.js";
+import type { OutputType } from "../../schema/index.js";
+import {
+  describeVeto,
+  listMappings,
+  type Mapping,
+  mappingIssues,
+  parseMapping,
+  type Snapshot,
+  takeSnapshot,
+} from "../../store/index.js";
+import { requireVersion } from "../../store/versions/index.js";
+import { verifyingTypeOnly } from "../parts/part-verifiers.js";
+import { Halted } from "../scheduling/budget.js";
+import { RowMapper, type VersionedMapping, verifyRows } from "./row-mapper.js";
+import { FailedRows, type TableWork } from "./table-work.js";
+import type { Table, TableView } from "./table.js";
+
+/** A mapping, and the rows of a table that it fails. */
+export interface TriedMapping {
+  readonly mapping: Mapping;
+  readonly failed: FailedRows;
+}
+
+export interface Trial extends TriedMapping {
+  /** The source code of the type's module at the time. The trial's result holds only while that is unchanged. */
+  readonly moduleSource: string;
+}
+
+/** Tries the mappings that a model proposes for one table on all its rows, and stores nothing. */
+export class MappingTrials {
+  readonly #table: Table;
+  readonly #view: TableView;
+  readonly #work: TableWork;
+  latest: Trial | undefined;
+
+  constructor(table: Table, view: TableView, work: TableWork) {
+    this.#table = table;
+    this.#view = view;
+    this.#work = work;
+  }
+
+  /**
+   * Takes the arguments of `map_rows`. `isRepeat` says that the model has sent the latest trial's mapping again, which is
+   * not tried twice. Throws the refusal of a mapping that cannot be tried.
+   */
+  async try(run: OutputRun, input: OutputToolInput): Promise<{ trial: Trial; isRepeat: boolean }> {
+    const snapshot = await takeSnapshot(run.core);
+    const type = await namedType(run, snapshot, input.name);
+    const mapping = mappingFrom(input, type, this.#view);
+    await refuseIfRejected(snapshot, mapping);
+    await verifyOwnDraft(run, type);
+    if (this.latest?.moduleSource === type.source && isSameJson(this.latest.mapping, mapping))
+      return { trial: this.latest, isRepeat: true };
+    const version = requireVersion(snapshot.manifest, type.name, type.version);
+    const failed = await this.#failingRows(run, { mapping, version });
+    this.latest = { mapping, moduleSource: type.source, failed };
+    return { trial: this.latest, isRepeat: false };
+  }
+
+  /** No model is asked for the `ask` fields in a trial. If there are any, the verifiers run only when rows are stored. */
+  async #failingRows(run: OutputRun, proposed: VersionedMapping): Promise<FailedRows> {
+    const { concurrency, isOpen } = this.#work;
+    const mapper = await RowMapper.open(run.core, proposed, this.#view, { isTrial: true });
+    const failed = new FailedRows();
+    for await (const rows of this.#table.rows()) {
+      if (!isOpen()) throw new Halted("aborted");
+      const records = [];
+      for (const row of rows) {
+        const record = mapper.map(row);
+        if (isFailure(record)) failed.add(record);
+        else records.push(record);
+      }
+      if (!proposed.mapping.ask?.length)
+        for (const failure of await verifyRows(run, records, concurrency)) failed.add(failure);
+    }
+    return failed;
+  }
+}
+
+/** The run with each verifier shown the type alone, and no answer. */
+export function withTypeChecksOnly({ info, settings }: OutputRun): VerifiedRun {
+  return { info, settings: { verifiers: settings.verifiers.map(verifyingTypeOnly) } };
+}
+
+async function namedType(run: OutputRun, snapshot: Snapshot, name: string | undefined): Promise<OutputType> {
+  if (!name) throw unknownType(run, snapshot.manifest, undefined);
+  if (run.reply.refusedNames.has(name))
+    throw unfit(`The mapping was not tried, because your change to ${name} was not made.`);
+  const type = await currentType(run, snapshot, name, run.offer.types.get(name));
+  if (type === undefined) throw unknownType(run, snapshot.manifest, name);
+  return type;
+}
+
+function mappingFrom({ steps, ask }: OutputToolInput, type: OutputType, view: TableView): Mapping {
+  const parsed = parseMapping({
+    type: type.name,
+    version: type.version,
+    columns: view.columns,
+    steps: steps ?? [],
+    ask: ask ?? undefined,
+    spellings: knownSpellings(view.spellings),
+  });
+  const issues = parsed.ok ? mappingIssues(parsed.value, type.jsonSchema) : parsed.issues;
+  if (!parsed.ok || issues.length > 0) throw unfit(`Mend the mapping:\n${formatIssues(issues)}`);
+  return parsed.value;
+}
+
+/** What this table's cells prove about its columns. The mapping remembers that for later tables that are ambiguous. */
+function knownSpellings(spellings: Spellings): Spellings {
+  return Object.fromEntries(
+    Object.entries(spellings).flatMap(([column, { dateOrder, ...rest }]) => {
+      const known = Object.entries({
+        ...rest,
+        dateOrder: dateOrder === "unclear" ? undefined : dateOrder,
+      }).filter(([, choice]) => choice !== undefined);
+      return known.length > 0 ? [[column, Object.fromEntries(known)]] : [];
+    }),
+  );
+}
+
+async function refuseIfRejected(snapshot: Snapshot, { columns, steps, ask }: Mapping): Promise<void> {
+  for (const { mapping, version } of (await listMappings(snapshot)).mappings)
+    if (
+      version?.stage === "rejected" &&
+      isSameJson([mapping.columns, mapping.steps, mapping.ask], [columns, steps, ask])
+    )
+      throw unfit(
+        `${describeVeto(version)} It came with this very mapping, which only a person can bring back.`,
+      );
+}
+
+/** A verifier that objects to the type itself would otherwise fail every row, and the mapping would be blamed. */
+async function verifyOwnDraft(run: OutputRun, type: OutputType): Promise<void> {
+  if (!run.offer.authored.has(type.name)) return;
+  const failures = await runVerifiers(withTypeChecksOnly(run), { type, output: undefined });
+  if (failures.length === 0) return;
+  await countFailure(run, { outputType: type, lastAnswer: undefined, failures });
+  throw checksFailed(failures, { mayChange: true });
+}
