@@ -95,27 +95,45 @@ async function measureApp(folder) {
 
     return {
       firstRows: await until(({ counts }) => counts.all > 0),
-      allRows: await until(({ progress }) => progress?.step !== "reading"),
       allDoubts: await until(({ progress }) => progress === undefined),
+      serverCpuSeconds: cpuSeconds(server.pid),
       search: await medianOf((turn) => rows(`search=item+${4711 + turn}`)),
       sort: await medianOf((turn) => rows(`sort=/field_${9 - turn}`)),
+      filter: await medianOf((turn) => rows(`where={"/field_9":{"from":"${5000 + turn}"}}`)),
       page: await medianOf((turn) => rows(`sort=/field_5&offset=${turn * 150}`)),
       ...(CHROMIUM && (await measureBrowser(url))),
-      ...(await measureCorrections(call, (await rows("filter=doubts")).rows)),
+      ...(await measureCorrections(call, (await rows("filter=doubts")).rows, () => rows("filter=doubts"))),
       serverMegabytes: round(Number(execFileSync("ps", ["-o", "rss=", "-p", String(server.pid)])) / 1024),
+      exportCsv: round(
+        await timeAsync(async () => {
+          const response = await fetch(`${origin}/api/types/row/export?format=csv&sort=/field_1`, {
+            headers,
+          });
+          await response.body.pipeTo(new WritableStream());
+        }),
+      ),
     };
   } finally {
     server.kill();
   }
 }
 
-async function measureCorrections(call, rows) {
+/** `ps` gives the time as hours, minutes and seconds. */
+function cpuSeconds(pid) {
+  const parts = String(execFileSync("ps", ["-o", "time=", "-p", String(pid)])).split(":");
+  return parts.reduce((seconds, part) => 60 * seconds + Number(part), 0);
+}
+
+/** A correction counts until the overview, the record and the table have all been read again. */
+async function measureCorrections(call, rows, readTable) {
   const revisions = [];
   return {
     record: await medianOf(async (turn) => revisions.push((await call(`records/${rows[turn].id}`)).revision)),
-    correct: await medianOf((turn) =>
-      call(`records/${rows[turn].id}/correct`, { path: "/field_1", text: "1", revision: revisions[turn] }),
-    ),
+    correct: await medianOf(async (turn) => {
+      const { id } = rows[turn];
+      await call(`records/${id}/correct`, { path: "/field_1", text: "1", revision: revisions[turn] });
+      await Promise.all([call("types"), call(`records/${id}`), readTable()]);
+    }),
   };
 }
 

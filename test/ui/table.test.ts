@@ -3,9 +3,9 @@ import { readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { extract } from "gedanken";
 import { scriptedModel } from "gedanken/testing";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { coreOf, excludeRecord, noteFailures, readRuns } from "../../src/store/index.js";
-import { describeChromium, launchChromium } from "../support/chromium.js";
+import { describeChromium } from "../support/chromium.js";
 import { ROOT } from "../support/cli.js";
 import { describePostgres, sql, useCluster } from "../support/postgres.js";
 import {
@@ -19,7 +19,8 @@ import {
   storeAt,
 } from "../support/store.js";
 import { temporaryFolder } from "../support/temporary-folder.js";
-import { appOver, object, text } from "./support.js";
+import { object, text } from "./support.js";
+import { usePages } from "./use-pages.js";
 
 const FIELDS = { status: text, amount: text, weight: { type: "number" }, "Due Date": text };
 const ORDERS = [
@@ -42,22 +43,12 @@ const many = (count) =>
   Array.from({ length: count }, (_, weight) => ({ status: weight % 2 ? "paid" : "open", weight }));
 
 describeChromium("the table in a browser", () => {
-  let browser;
-  beforeAll(async () => void (browser = await launchChromium()));
-  afterAll(() => browser.close());
+  const openPage = usePages();
 
   async function open(store, path) {
-    const app = await appOver(store);
-    const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
-    onTestFinished(() => context.close());
-    const page = await context.newPage();
-    const errors = [];
-    page.on("pageerror", (error) => errors.push(error.message));
-    onTestFinished(() => expect(errors).toEqual([]));
-    await page.goto(app.url.replace("/?", `${path}?`));
-    const read = async (selector) =>
-      (await page.locator(selector).allInnerTexts()).map((each) => each.replace(/\s+/g, " ").trim());
-    const shows = (selector) => expect.poll(() => read(selector), { timeout: 30_000, message: selector });
+    const { page, noise, shows, url } = await openPage(store, path);
+    onTestFinished(() => expect(noise).toEqual([]));
+    const app = { url, origin: new URL(url).origin };
     const exported = async (label) => {
       await page.getByRole("button", { name: "Export" }).click();
       const [download] = await Promise.all([
@@ -85,7 +76,7 @@ describeChromium("the table in a browser", () => {
       await column(2).toEqual(["$45.10", "$300.00", "$1,250.50", "n/a"]);
 
       await page.getByRole("button", { name: "Filter status" }).click();
-      await shows(".choices label").toEqual(["(Empty) 1", "paid 2", "unpaid 1"]);
+      await shows(".options label").toEqual(["(Empty) 1", "paid 2", "unpaid 1"]);
       await page.getByRole("checkbox", { name: /^paid/ }).check();
       await shows(".status").toEqual(["2 of 4 records · 4 fields"]);
       await page.keyboard.press("Escape");

@@ -27,6 +27,6 @@ export function usePages() {
     };
     const click = (name, within = page) =>
       within.getByRole("button", { name, exact: typeof name === "string" }).click();
-    return { page, noise, shows, press, click };
+    return { url, page, noise, shows, press, click };
   };
 }

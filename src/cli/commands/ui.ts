@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError } from "commander";
 import { coreOf } from "../../store/index.js";
 import { serveApp } from "../../ui/index.js";
@@ -29,6 +30,8 @@ export function define(command: Command): void {
 }
 
 function serve({ store: location, port, open, readOnly }: UiOptions): Promise<void> {
+  // By default V8 lets the heap grow to four times what it holds, and a server never gives that back.
+  setFlagsFromString("--heap-growing-percent=30");
   return withStore(
     location,
     async (store) => {

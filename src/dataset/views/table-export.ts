@@ -1,7 +1,3 @@
-import { randomUUID } from "node:crypto";
-import { closeSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { GedankenError } from "../../base/index.js";
 import type { StoreCore } from "../../store/index.js";
@@ -11,13 +7,14 @@ import type { ExportFormat } from "../export/export-formats.js";
 import { encodeRecords } from "../export/encode-records.js";
 import type { ExportedRecord } from "../export/record-table.js";
 import type { LiveDataset } from "./live-dataset.js";
+import { Spool, type Spooled } from "./spool.js";
 import type { TableQuery } from "./table/row-query.js";
 
 const ATTEMPTS = 3;
 
 /**
  * The rows that a query selects, in its order, as the pieces of a file. The records are of one moment, in which each is
- * as the table had it. They wait in a temporary file, since the journal has them in another order.
+ * as the table had it. They wait in a spool, since the journal has them in another order.
  */
 export async function* exportTable(
   { core, dataset }: { core: StoreCore; dataset: LiveDataset },
@@ -40,12 +37,21 @@ export async function* exportTable(
     if (wanted === undefined) continue;
     const reader = await DatasetReader.open(core, name);
     const revisions = new Map(wanted.map(({ id, revision }) => [id, revision]));
-    const spool = new Spool();
+    const [spool, places] = [new Spool(), new Map<string, Spooled>()];
     try {
       for await (const record of reader.records(({ id, revision }) => revisions.get(id) === revision))
-        spool.add(record);
+        places.set(record.id, spool.add(JSON.stringify(record.data)));
       if (reader.counts.records !== wanted.length) continue;
-      yield* joinLines(encodeRecords(() => spool.read(wanted), { name, schema: reader.schema, format }));
+      yield* joinLines(
+        encodeRecords(
+          () =>
+            readBack(
+              spool,
+              wanted.map(({ id }) => [id, places.get(id)!]),
+            ),
+          { name, schema: reader.schema, format },
+        ),
+      );
       return;
     } finally {
       spool.close();
@@ -57,37 +63,13 @@ export async function* exportTable(
   );
 }
 
-/** Records in a file that has no name, so that no other user can open it, and no kill leaves it behind. */
-class Spool {
-  readonly #descriptor: number;
-  readonly #places = new Map<string, readonly [position: number, length: number]>();
-  #size = 0;
-
-  constructor() {
-    const file = join(tmpdir(), `gedanken-${randomUUID()}`);
-    this.#descriptor = openSync(file, "wx+", 0o600);
-    rmSync(file);
-  }
-
-  add({ id, data }: ExportedRecord): void {
-    const bytes = Buffer.from(JSON.stringify(data));
-    writeFileSync(this.#descriptor, bytes);
-    this.#places.set(id, [this.#size, bytes.length]);
-    this.#size += bytes.length;
-  }
-
-  async *read(order: readonly { readonly id: string }[]): AsyncGenerator<ExportedRecord> {
-    for (const [index, { id }] of order.entries()) {
-      // Reads are synchronous, and the server must get its turn.
-      if (index % 100 === 0) await setImmediate();
-      const [position, length] = this.#places.get(id)!;
-      const bytes = Buffer.allocUnsafe(length);
-      readSync(this.#descriptor, bytes, 0, length, position);
-      yield { id, data: JSON.parse(bytes.toString()) as unknown };
-    }
-  }
-
-  close(): void {
-    closeSync(this.#descriptor);
+async function* readBack(
+  spool: Spool,
+  places: readonly [id: string, Spooled][],
+): AsyncGenerator<ExportedRecord> {
+  for (const [index, [id, place]] of places.entries()) {
+    // Reads are synchronous, and the server must get its turn.
+    if (index % 100 === 0) await setImmediate();
+    yield { id, data: JSON.parse(spool.read(place).toString()) as unknown };
   }
 }

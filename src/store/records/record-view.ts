@@ -44,7 +44,15 @@ export async function viewOf(record: JournalRecord, reader: RecordReader): Promi
     askedUnder: (asked && reader.migrators.versionOf(asked)) ?? version,
     data: fit.verdict.ok ? fit.verdict.value : written.data,
     createdAt: outcome.answeredAt ?? outcome.createdAt,
-    revision: `${reader.target.version} ${outcome.createdAt} ${corrections.length} ${confirmation?.createdAt} ${exclusion?.createdAt} ${source}`,
+    // Joined, since a template gives a rope, which takes four times the memory in a table of all records.
+    revision: [
+      reader.target.version,
+      outcome.createdAt,
+      corrections.length,
+      confirmation?.createdAt,
+      exclusion?.createdAt,
+      source,
+    ].join(" "),
   };
   if (source !== undefined) view.source = source;
   if (outcome.document !== undefined && position !== undefined) {

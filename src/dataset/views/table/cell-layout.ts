@@ -1,11 +1,11 @@
 import { type DataPath, getField, isList, isObject, toPointer } from "../../../base/index.js";
 import { EVERY_ITEM, listFields, Outline } from "../../../evolution/index.js";
 import type { SchemaObject } from "../../../schema/model/index.js";
+import { Spool, type Spooled } from "../spool.js";
 import { type ColumnKind, ColumnReader } from "./column-reader.js";
 
 const MAX_FIELDS = 2000;
 const MAX_DECIMALS = 6;
-const SLAB_BYTES = 1024 * 1024;
 
 /** The unit separator ends a cell, and the record separator an item of a list. In a value, each is replaced by its picture. */
 const END_OF_CELL = "\u001f";
@@ -32,14 +32,13 @@ export interface CellField {
 }
 
 /**
- * Packs a record's cells into bytes, which take a fraction of the memory of its objects and lie outside the heap. A list,
+ * Packs a record's cells into one text, which takes a fraction of the memory of its objects and waits in a spool. A list,
  * or an object with free keys, is one cell. After the columns' cells comes one for each field of a list's items, to search.
  */
 export class CellLayout {
   readonly fields: readonly CellField[];
   readonly #columnCount: number;
-  #slab = Buffer.alloc(0);
-  #used = 0;
+  readonly #spool = new Spool();
 
   constructor(schema: SchemaObject) {
     const { fields } = listFields(new Outline(schema), MAX_FIELDS);
@@ -69,7 +68,7 @@ export class CellLayout {
     }));
   }
 
-  pack(data: unknown): Buffer {
+  pack(data: unknown): Spooled {
     let packed = "";
     for (const field of this.fields) {
       const value = valueUnder(data, field.keys);
@@ -81,26 +80,28 @@ export class CellLayout {
       const fraction = (field.reader.decimalMark === "," ? /,(\d+)\D*$/ : /\.(\d+)\D*$/).exec(text)?.[1];
       field.decimals = Math.max(field.decimals, fraction?.length ?? 0);
     }
-    // A slab is freed once all of its rows have been replaced.
-    if (this.#used + 3 * packed.length > this.#slab.length)
-      [this.#slab, this.#used] = [Buffer.allocUnsafeSlow(Math.max(SLAB_BYTES, 3 * packed.length)), 0];
-    const start = this.#used;
-    this.#used += this.#slab.write(packed, start);
-    return this.#slab.subarray(start, this.#used);
+    return this.#spool.add(packed);
   }
 
-  unpack(packed: Buffer): string[] {
-    return packed.toString().split(END_OF_CELL, this.#columnCount);
+  discard(cells: Spooled): void {
+    this.#spool.wipe(cells);
   }
-}
 
-export function cellAt(packed: Buffer, index: number): string {
-  const mark = END_OF_CELL.charCodeAt(0);
-  let start = 0;
-  for (let passed = 0; passed < index; start++) if (packed[start] === mark) passed++;
-  let end = start;
-  while (packed[end] !== mark) end++;
-  return packed.toString("utf8", start, end);
+  /** All the cells as one text. */
+  textOf(cells: Spooled): string {
+    return this.#spool.read(cells).toString();
+  }
+
+  unpack(cells: Spooled): string[] {
+    return this.textOf(cells).split(END_OF_CELL, this.#columnCount);
+  }
+
+  cellAt(cells: Spooled, index: number): string {
+    const [bytes, mark] = [this.#spool.read(cells), END_OF_CELL.charCodeAt(0)];
+    let start = 0;
+    for (let passed = 0; passed < index && start < bytes.length; start++) if (bytes[start] === mark) passed++;
+    return bytes.toString("utf8", start, bytes.indexOf(mark, start));
+  }
 }
 
 /** Under a list, the values of all its items. */

@@ -3,7 +3,7 @@ import type { SchemaObject } from "../../../schema/model/index.js";
 import type { RecordView } from "../../../store/index.js";
 import { type Doubt, scoreOf } from "../../doubts/doubt.js";
 import { slotOf } from "../../doubts/survey-doubts.js";
-import { cellAt, CellLayout, END_OF_ITEM, type GridColumn } from "./cell-layout.js";
+import { CellLayout, END_OF_ITEM, type GridColumn } from "./cell-layout.js";
 import {
   compareKeys,
   comparerOf,
@@ -21,6 +21,7 @@ import { fold, parseSearch, type SearchTerm, SOURCE, textMatcher } from "./searc
 const MAX_VALUES = 200;
 /** A cell's first characters are in sight. One that a search matches further on is shown from just before the match. */
 const IN_SIGHT = { characters: 28, beforeMatch: 8 };
+const FILTERS = Object.entries(ROW_FILTERS) as [RowFilter, (row: PackedRow) => boolean][];
 const NONE: readonly never[] = [];
 
 export type RowCounts = Readonly<Record<RowFilter, number>>;
@@ -70,7 +71,7 @@ export class RowIndex {
   /** In the order of the latest query. Sorting a list that is nearly sorted takes linear time. */
   #sorted: PackedRow[] = [];
   #latest = { order: "", selection: "", changes: 0 };
-  #counted: { readonly changes: number; readonly counts: RowCounts } | undefined;
+  readonly #counts = Object.fromEntries(FILTERS.map(([filter]) => [filter, 0])) as Record<RowFilter, number>;
   readonly #fileOrders = new Map<string | undefined, number>();
   #added = 0;
   #folder: string | undefined;
@@ -107,11 +108,14 @@ export class RowIndex {
       sortKey: undefined,
       isMatch: undefined,
     };
-    if (known) Object.assign(known, row);
-    else {
+    if (known) {
+      this.#withdraw(known);
+      Object.assign(known, row);
+    } else {
       this.#rows.set(slotOf(record), row);
       this.#sorted.push(row);
     }
+    this.#count(row, 1);
     if (source !== undefined) this.#noteSource(source);
     this.changes++;
   }
@@ -120,7 +124,9 @@ export class RowIndex {
     const row = this.#rows.get(slot);
     if (row === undefined || row.doubts.length + doubts.length === 0 || isDeepStrictEqual(doubts, row.doubts))
       return;
+    this.#count(row, -1);
     row.doubts = doubts;
+    this.#count(row, 1);
     row.rank = Math.max(row.rank, scoreOf(doubts));
     this.changes++;
   }
@@ -129,18 +135,13 @@ export class RowIndex {
     const gone = new Set(slots.flatMap((slot) => this.#rows.get(slot) ?? []));
     if (gone.size === 0) return;
     for (const slot of slots) this.#rows.delete(slot);
+    for (const row of gone) this.#withdraw(row);
     this.#sorted = this.#sorted.filter((row) => !gone.has(row));
     this.changes++;
   }
 
   counts(): RowCounts {
-    if (this.#counted?.changes === this.changes) return this.#counted.counts;
-    const entries = Object.entries(ROW_FILTERS).map(([filter, holds]) => [
-      filter,
-      this.#sorted.reduce((count, row) => count + Number(holds(row)), 0),
-    ]);
-    return (this.#counted = { changes: this.changes, counts: Object.fromEntries(entries) as RowCounts })
-      .counts;
+    return { ...this.#counts };
   }
 
   select(query: TableQuery): PackedRow[] {
@@ -172,7 +173,7 @@ export class RowIndex {
 
   /** The values that hold `text`, among the rows that the rest of the query selects. */
   values(path: string, query: TableQuery, text: string): ColumnValues {
-    const column = new RowColumn(path, this.#layout.fields);
+    const column = new RowColumn(path, this.#layout);
     const others = Object.entries(parseWhere(query.where ?? "")).filter(([own]) => own !== path);
     const counts = new Map<string, number>();
     for (const row of this.select({ ...query, where: JSON.stringify(Object.fromEntries(others)) }))
@@ -204,6 +205,15 @@ export class RowIndex {
     };
   }
 
+  #count(row: PackedRow, by: number): void {
+    for (const [filter, holds] of FILTERS) if (holds(row)) this.#counts[filter] += by;
+  }
+
+  #withdraw(row: PackedRow): void {
+    this.#count(row, -1);
+    this.#layout.discard(row.cells);
+  }
+
   #noteSource(source: string): void {
     this.#sourceLength = Math.max(this.#sourceLength, source.length);
     this.#folder ??= source.replace(/[^/]*$/, "");
@@ -213,10 +223,9 @@ export class RowIndex {
   /** Puts the rows in the query's order, and gives the test of whether the query selects one. */
   #arrange(query: TableQuery): (row: PackedRow) => boolean {
     const { search = "", where = "", sort = query.filter === "doubts" ? "rank" : "" } = query;
-    const { fields } = this.#layout;
-    const sorted = new RowColumn(sort.replace(/^-/, ""), fields);
+    const sorted = new RowColumn(sort.replace(/^-/, ""), this.#layout);
     const filters = Object.entries(parseWhere(where)).map(
-      ([path, filter]) => [new RowColumn(path, fields), filter] as const,
+      ([path, filter]) => [new RowColumn(path, this.#layout), filter] as const,
     );
     const order = `${sort} ${sorted.reader.reading}`;
     const selection = JSON.stringify([
@@ -244,8 +253,10 @@ export class RowIndex {
       const source = row.source?.slice(this.#folder?.length) ?? "";
       let all: string | undefined;
       const matches = ({ pattern, cells }: SearchTerm): boolean =>
-        cells?.some((cell) => pattern.test(fold(cell === SOURCE ? source : cellAt(row.cells, cell)))) ??
-        (pattern.test((all ??= fold(row.cells.toString()))) || pattern.test(fold(source)));
+        cells?.some((cell) =>
+          pattern.test(fold(cell === SOURCE ? source : this.#layout.cellAt(row.cells, cell))),
+        ) ??
+        (pattern.test((all ??= fold(this.#layout.textOf(row.cells)))) || pattern.test(fold(source)));
       return row.id === id || terms.every(matches);
     };
   }

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { invalidOption } from "../../../base/index.js";
 import type { Doubt } from "../../doubts/doubt.js";
-import { cellAt, type CellField, END_OF_ITEM } from "./cell-layout.js";
+import type { Spooled } from "../spool.js";
+import { type CellLayout, END_OF_ITEM } from "./cell-layout.js";
 import { ColumnReader, isEmpty } from "./column-reader.js";
 
 const MAX_CELL_LENGTH = 120;
@@ -39,7 +40,7 @@ export interface PackedRow {
   rowNumber: number;
   revision: string;
   source: string | undefined;
-  cells: Buffer;
+  cells: Spooled;
   corrected: readonly string[];
   doubts: readonly Doubt[];
   /** The highest score that its doubts have had, so that a row keeps its place while a person resolves them. */
@@ -90,18 +91,24 @@ export function parseWhere(where: string): ColumnFilters {
 /** One column of the table, to sort and filter by. */
 export class RowColumn {
   readonly reader: ColumnReader;
+  readonly #layout: CellLayout;
   readonly #isSource: boolean;
   readonly #index: number;
 
   /** A column that the type has lost is empty, so that its filter does not silently let every row through. */
-  constructor(path: string, fields: readonly CellField[]) {
+  constructor(path: string, layout: CellLayout) {
+    const { fields } = (this.#layout = layout);
     this.#isSource = path === "source";
     this.#index = fields.findIndex((field) => field.path === path);
     this.reader = fields[this.#index]?.reader ?? new ColumnReader(false);
   }
 
   textOf(row: PackedRow): string {
-    return this.#isSource ? (row.source ?? "") : this.#index === -1 ? "" : cellAt(row.cells, this.#index);
+    return this.#isSource
+      ? (row.source ?? "")
+      : this.#index === -1
+        ? ""
+        : this.#layout.cellAt(row.cells, this.#index);
   }
 
   /** What a filter offers: the cell, each item of its list, or the source's file. */

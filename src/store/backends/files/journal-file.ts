@@ -7,6 +7,8 @@ import { damagedLine, NEWLINE, parseLine } from "./json-lines.js";
 import { ifPresent } from "./read-file.js";
 
 const CHUNK_BYTES = 256 * 1024;
+/** A key with more lines than this is found as fast by reading on. */
+const MAX_SKIPS = 1000;
 const KEYS_OPEN = '{"keys":[';
 const HEADER = /^\{"keys":\[\],"generation":"([\w-]+)"\}\r?\n/;
 const decoder = new TextDecoder();
@@ -57,6 +59,7 @@ class JournalFile implements Journal {
     for (let isFirst = true; ; isFirst = false) {
       // Reads are synchronous, since they come from the page cache. This lets other work run between them.
       if (!isFirst) await nextTick();
+      if (key !== undefined) this.#skipTo(key, cursor);
       const batch: Entry[] = [];
       const hasMore = this.#scanChunk(cursor, (keys, chunk, start, end, line) => {
         if (keys.includes(quoted)) batch.push(this.#parse(chunk.toString("utf8", start, end), line));
@@ -78,13 +81,24 @@ class JournalFile implements Journal {
   }
 
   async tail(): Promise<JournalCursor> {
-    const cursor = { position: 0, line: 0 };
+    const { cursor: indexed } = this.#catchUp();
+    const cursor = indexed.position <= this.end ? { ...indexed } : { position: 0, line: 0 };
     while (this.#scanChunk(cursor, () => {}));
     return cursor;
   }
 
   close(): void {
     closeSync(this.#descriptor);
+  }
+
+  /** Passes over the lines that the index, as far as it has been built, knows to lack the key. */
+  #skipTo(key: string, cursor: JournalCursor): void {
+    const { generation, lines, starts, cursor: indexed } = this.#index;
+    const known = lines.get(key) ?? [];
+    if (generation !== this.generation || (typeof known !== "number" && known.length > MAX_SKIPS)) return;
+    const line = [known].flat().find((each) => each > cursor.line);
+    const next = line === undefined ? indexed : { position: starts[line] ?? 0, line: line - 1 };
+    if (next.position > cursor.position && next.position <= this.end) Object.assign(cursor, next);
   }
 
   #catchUp(): JournalIndex {

@@ -100,8 +100,8 @@ function Runs({ runs }: { runs: AppOverview["runs"] }) {
         {total >= done
           ? `${number(done)} of ${counted(total, "document")}`
           : `${counted(done, "document")} done`}
-        {failed > 0 && `, ${number(failed)} failed`}
       </p>
+      {failed > 0 && <p class="bad">{number(failed)} failed</p>}
       {total >= done && <progress value={done} max={total} aria-hidden="true" />}
     </div>
   );

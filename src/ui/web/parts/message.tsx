@@ -10,7 +10,8 @@ export function Message({ text }: { text: string }) {
   const store = useContext(StoreArgument);
   const parts = text.split(/`([^`\n]+)`/).map((part, index) => {
     if (index % 2 === 0) return part;
-    const [, words] = /^gedanken (?!.*--store)(.+)/.exec(part) ?? [];
+    // A message may quote a model, whose text must not pass for a command that holds more than plain words.
+    const [, words] = /^gedanken (?!.*--store)([\w ./,=-]+)$/.exec(part) ?? [];
     return words && store ? <Command words={words} store={store} /> : <code>{part}</code>;
   });
   return <>{parts}</>;

@@ -147,7 +147,7 @@ export function FilterMenu(props: MenuProps) {
         autofocus={kind === "text"}
         onInput={(event) => setText(event.currentTarget.value)}
       />
-      <div class="choices">
+      <div class="options">
         {[...listed].map((value) => (
           <label key={value}>
             <input
