@@ -4,7 +4,7 @@
 // `parseAll` is the yardstick: the time to parse the same records from JSON once. UI_SIZES=ROWSxFIELDS,… picks other sizes.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -14,8 +14,7 @@ import { openStore } from "gedanken";
 import { chromium } from "playwright-core";
 import { median, round, time, timeAsync } from "./measure.js";
 
-const inPackage = (file) => new URL(file, import.meta.resolve("gedanken"));
-const { coreOf, saveOutcomes } = await import(inPackage("store/index.js").href);
+const CLI = fileURLToPath(new URL("cli/main.js", import.meta.resolve("gedanken")));
 const CHROMIUM = (process.env.PATH ?? "")
   .split(delimiter)
   .map((folder) => join(folder, "chromium"))
@@ -35,6 +34,7 @@ export default async function measure() {
   return figures;
 }
 
+/** Writes the journals as the store's format has them, since the library takes a document's text only from an extraction. */
 export async function fill(folder, rows, fields) {
   const keys = Array.from({ length: fields }, (_, index) => `field_${index}`);
   const properties = Object.fromEntries(
@@ -43,8 +43,12 @@ export async function fill(folder, rows, fields) {
   const store = openStore(folder);
   const type = await store.author("row", { type: "object", properties });
   await store.activate("row", type.version);
+  const [{ createdAt }] = await store.list();
+  await store.close();
+  mkdirSync(join(folder, "records"), { recursive: true });
+  const append = (file, entry) => appendFileSync(join(folder, "records", file), `${JSON.stringify(entry)}\n`);
   let parseMs = 0;
-  const save = (row) => {
+  for (let row = 0; row < rows; row++) {
     const entries = keys.map((key, index) => [
       key,
       index % 2 ? 1000 + ((row * 7919 + index) % 9000) : `Item ${(row * 104_729 + index) % 99_991}`,
@@ -56,23 +60,17 @@ export async function fill(folder, rows, fields) {
     });
     let data;
     parseMs += time(() => (data = JSON.parse(json)));
-    const document = {
-      file: "rows.jsonl",
-      row: row + 1,
-      hash: row.toString(16).padStart(64, "0"),
-      reader: 1,
-      text,
-    };
-    return saveOutcomes(coreOf(store), [{ records: [{ type, data }], document }]);
-  };
-  for (let start = 0; start < rows; start += 1000)
-    await Promise.all(Array.from({ length: Math.min(1000, rows - start) }, (_, step) => save(start + step)));
-  await store.close();
+    const [id, hash] = [16, 64].map((length) => row.toString(16).padStart(length, "0"));
+    const document = { file: "rows.jsonl", row: row + 1, hash, reader: 1 };
+    const records = [{ id, name: "row", version: type.version, authoredAt: createdAt, data }];
+    append("_texts.jsonl", { keys: [hash], kind: "text", hash, text });
+    append("_journal.jsonl", { keys: [id, "type:row"], kind: "outcome", id, createdAt, document, records });
+  }
   return parseMs;
 }
 
 async function measureApp(folder) {
-  const args = [fileURLToPath(inPackage("cli/main.js")), "ui", "--port", "0", "--no-open", "--store", folder];
+  const args = [CLI, "ui", "--port", "0", "--no-open", "--store", folder];
   const server = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"] });
   try {
     const [url] = await once(createInterface(server.stdout), "line");
