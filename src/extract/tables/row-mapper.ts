@@ -70,7 +70,9 @@ export class RowMapper {
     this.#map = map;
     this.#from = from.version === type.version ? undefined : from;
     this.#migrator = migrator;
-    this.#askedFields = (mapping.ask ?? []).flatMap(({ fields }) => fields);
+    this.#askedFields = (mapping.ask ?? []).flatMap(({ fields }) =>
+      fields.flatMap((pointer) => this.#follow(pointer) ?? []),
+    );
   }
 
   /** With `isTrial`, records stay under the mapping's own version. Throws `version_conflict` if that is withdrawn. */
@@ -124,10 +126,7 @@ export class RowMapper {
           kind: kindOf(issues),
           reason: `The row does not fit ${label(type)}:\n${formatIssues(issues)}`,
         };
-      const doubts = answers?.doubts.map((doubt) => ({
-        ...doubt,
-        path: toPointer(followPath(parsePointer(doubt.path), this.#migrator.steps) ?? []),
-      }));
+      const doubts = answers?.doubts.map((doubt) => ({ ...doubt, path: this.#follow(doubt.path) ?? "" }));
       return {
         row,
         type,
@@ -143,6 +142,12 @@ export class RowMapper {
         throw error;
       return { row, kind: kindOf(error.issues) || error.code, reason: error.message };
     }
+  }
+
+  /** Where a field of the mapping's version is in `type`. Undefined if it has been removed. */
+  #follow(pointer: string): string | undefined {
+    const path = followPath(parsePointer(pointer), this.#migrator.steps);
+    return path && toPointer(path);
   }
 }
 

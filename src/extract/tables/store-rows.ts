@@ -17,7 +17,7 @@ import { namesIn } from "./compile-mapping.js";
 import { FieldAsker, type RowAnswers } from "./field-asker.js";
 import type { Trial } from "./mapping-trials.js";
 import { RowMapper, type RowRecord, type VersionedMapping, verifyRows } from "./row-mapper.js";
-import { FailedRows, type RowFailure, type TableWork } from "./table-work.js";
+import type { RowFailure, TableWork } from "./table-work.js";
 import { type Table, viewOf } from "./table.js";
 
 /** A larger batch survives V8's minor garbage collections, and a smaller one costs more flushes to disk. */
@@ -35,10 +35,10 @@ export interface StoredRows {
   readonly isHeld: boolean;
 }
 
-interface MappingInUse extends VersionedMapping {
+export interface MappingInUse extends VersionedMapping {
   /** What the records name as their model: the mapping's file, if it has one. */
   readonly by: string;
-  readonly failed: FailedRows;
+  readonly onFailure: (failure: RowFailure) => void;
   /** Its trial, if the verifiers took part. They are not run again on the rows that passed. */
   readonly trial?: Trial;
 }
@@ -53,13 +53,13 @@ export async function askersOf(
   return Promise.all((mapping.ask ?? []).map((asked) => FieldAsker.open(asked, schema, names, work)));
 }
 
-/** Maps, validates, verifies and stores a table's rows, a batch to a transaction. Those that fail are added to `failed`. */
+/** Maps, validates, verifies and stores a table's rows, a batch to a transaction. */
 export async function* storeRows(
   table: Table,
   inUse: MappingInUse,
   work: TableWork,
 ): AsyncGenerator<StoredRows> {
-  const { mapping, failed, trial, by } = inUse;
+  const { mapping, onFailure, trial, by } = inUse;
   const core = coreOf(work.store);
   const view = viewOf(table, mapping, work);
   const askers = await askersOf(inUse, table, work);
@@ -79,7 +79,9 @@ export async function* storeRows(
       for (const row of rows.slice(start, start + ROWS_A_TRANSACTION)) {
         const answers = answersFor(askers, row);
         const record =
-          typeof answers === "string" ? { row, kind: "ask", reason: answers } : mapper.map(row, answers);
+          typeof answers === "string"
+            ? { row, kind: "ask", reason: answers, isMapped: true as const }
+            : mapper.map(row, answers);
         if (isFailure(record)) failures.push(record);
         else if (answers !== undefined) mapped.push(record);
       }
@@ -91,7 +93,7 @@ export async function* storeRows(
       const records = refused.size === 0 ? mapped : mapped.filter(({ row }) => !refused.has(row));
       try {
         const stored = await save(records, { ...work, by }, (failure) => failures.push(failure));
-        for (const failure of failures) failed.add(failure);
+        for (const failure of failures) onFailure(failure);
         const { name, version } = mapper.type;
         const isHeld = findVersion((await takeSnapshot(core)).manifest, name, version)?.status === "draft";
         yield { kind: "stored", ...stored, version: { name, version }, isHeld };
@@ -158,7 +160,7 @@ async function save(
   let rows = records.length;
   for (const [index, result] of (fills.length > 0 ? await fillRecords(core, fills) : []).entries()) {
     if (result === undefined || !isFailure(result)) continue;
-    onFailure({ row: fills[index]![0], kind: "refresh", reason: result.reason });
+    onFailure({ row: fills[index]![0], kind: "refresh", reason: result.reason, isMapped: true });
     rows--;
   }
   const outcomes = records.flatMap((record, index) =>

@@ -18,17 +18,20 @@ export interface RowFailure {
   /** The same for rows that fail alike. It quotes no value. */
   readonly kind: string;
   readonly reason: string;
+  /** The mapping has done its part, so another one would not help: the model gave no answer, or a refresh failed. */
+  readonly isMapped?: true;
 }
 
 const MAX_KINDS_TOLD = 8;
 const EXAMPLES_A_KIND = 2;
 const MAX_ROW_CHARACTERS = 1200;
-/** So many keep their reason. The others are only counted. */
+/** The first this many failures keep their row and reason. The others are only counted. */
 const MAX_KEPT = 1000;
 
 /** The rows of a table that have failed. */
 export class FailedRows {
   readonly sources = new Set<string>();
+  /** The first `MAX_KEPT` of them. */
   readonly first: RowFailure[] = [];
   readonly #kinds = new Map<string, { count: number; examples: RowFailure[] }>();
 
@@ -66,7 +69,7 @@ export class FailedRows {
   }
 }
 
-/** After an error no more work starts, and that under way is awaited, since it may be paid for. */
+/** A concurrent `map`. After an error no more work starts, and running work is awaited, since it may have been paid for. */
 export async function mapSideBySide<Item, Result>(
   items: readonly Item[],
   concurrency: number,

@@ -13,8 +13,8 @@ import {
 import { stampOf, type VersionId } from "../../store/versions/index.js";
 import type { DocumentOutcome } from "../document-work.js";
 import { FileClaim } from "../sync/file-claim.js";
-import { type StoredRows, storeRows } from "./store-rows.js";
-import { FailedRows, type TableWork } from "./table-work.js";
+import { type MappingInUse, type StoredRows, storeRows } from "./store-rows.js";
+import { FailedRows, type RowFailure, type TableWork } from "./table-work.js";
 import { someRows, type Table, viewOf } from "./table.js";
 import { type TableVerdict, writeMapping } from "./write-mapping.js";
 
@@ -70,10 +70,13 @@ export async function mappingFor(
 async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEvent, void, void> {
   const core = coreOf(work.store);
   const isCode = work.models.code === "all";
-  const maxSingles = Math.min(
-    SINGLE_ROWS.most,
-    Math.max(SINGLE_ROWS.least, Math.ceil(table.profile.rows * SINGLE_ROWS.fraction)),
-  );
+  // The offline model has no other way to read a row than a mapping.
+  const maxSingles = isCode
+    ? 0
+    : Math.min(
+        SINGLE_ROWS.most,
+        Math.max(SINGLE_ROWS.least, Math.ceil(table.profile.rows * SINGLE_ROWS.fraction)),
+      );
   let found = await mappingFor(table, work);
   // A lock on the column names: of concurrent runs that meet them, one writes the mapping and the others then find it.
   const claim = found
@@ -90,11 +93,10 @@ async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEve
     const background = rowBackground(table, spellings);
     if (found && !found.lacksFields) {
       await claim?.leave();
-      yield* storeRows(table, { ...found, failed }, work);
+      failed = yield* applyMapping(table, found, work);
       left = someRows(table, failed.sources);
       if (!work.isOpen()) return;
-      if (left.count <= (isCode ? 0 : maxSingles))
-        return yield* leftOver(table, failed, { maxSingles, background, isCode });
+      if (left.count <= maxSingles) return yield* leftOver(table, failed, { maxSingles, background });
     } else if (!found && work.refresh && !work.redo && !isCode && table.count <= FEW_ROWS) {
       for await (const rows of table.rows()) yield { kind: "left", rows, background };
       return;
@@ -107,16 +109,15 @@ async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEve
     await claim?.leave();
 
     if (verdict.kind === "mapped") {
-      const { file, version, trial, mapping } = verdict;
+      const { file, isKept, version, trial, mapping } = verdict;
       if (file !== undefined) yield { kind: "mapping", file, version };
-      const by = file ?? found?.by ?? verdict.model ?? "";
-      failed = new FailedRows();
-      yield* storeRows(
+      const by = file ?? (isKept ? found?.by : undefined) ?? verdict.model ?? "";
+      failed = yield* applyMapping(
         left,
-        { mapping, version, by, failed, trial: mapping.ask?.length ? undefined : trial },
+        { mapping, version, by, trial: mapping.ask?.length ? undefined : trial },
         work,
       );
-      if (work.isOpen()) yield* leftOver(table, failed, { maxSingles, background, isCode });
+      if (work.isOpen()) yield* leftOver(table, failed, { maxSingles, background });
     } else if (verdict.kind === "skipped") {
       const { reason: skipped, model } = verdict;
       for await (const rows of left.rows())
@@ -127,7 +128,7 @@ async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEve
       yield { kind: "skipped", rows: left.count, reason: skipped };
     } else if (verdict.kind === "unmapped") {
       const rows = verdict.trial?.failed ?? failed;
-      if (rows.sources.size === left.count) yield* leftOver(table, rows, { maxSingles, background, isCode });
+      if (rows.sources.size === left.count) yield* leftOver(table, rows, { maxSingles, background });
       else yield failure(table, `No mapping was found for its ${left.count} rows. ${verdict.reason}`);
     } else {
       // A refresh stores nothing of a whole answer, so that row is asked for its new fields like the others.
@@ -147,30 +148,47 @@ async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEve
   }
 }
 
+/** Stores the rows, and returns those that the mapping fails. Rows that fail for another cause are reported at once. */
+async function* applyMapping(
+  table: Table,
+  inUse: Omit<MappingInUse, "onFailure">,
+  work: TableWork,
+): AsyncGenerator<TableEvent, FailedRows, void> {
+  const [unmapped, others] = [new FailedRows(), new FailedRows()];
+  const onFailure = (each: RowFailure): void => (each.isMapped ? others : unmapped).add(each);
+  yield* storeRows(table, { ...inUse, onFailure }, work);
+  if (work.isOpen()) yield* reportFailed(table, others);
+  return unmapped;
+}
+
 /** What a row that is asked by itself is told of its table. */
 export function rowBackground({ name, profile }: Table, spellings: Spellings): Background {
   return { kindId: name, isProse: false, keys: profile.columns, spellings, isFamiliar: true };
 }
 
-/** Reports the failed rows, but for a few that go to the model as documents. The offline model can only map, so it gets none. */
+/** Leaves the first few of the failed rows to be extracted as documents, and reports the others. */
 function* leftOver(
   table: Table,
-  { first, sources }: FailedRows,
-  { maxSingles, background, isCode }: { maxSingles: number; background: Background; isCode: boolean },
+  failed: FailedRows,
+  { maxSingles, background }: { maxSingles: number; background: Background },
 ): Generator<TableEvent, void, void> {
-  const asked = first
-    .filter(({ kind }) => kind !== "ask" && kind !== "refresh")
-    .slice(0, isCode ? 0 : maxSingles);
-  const failures = first.flatMap((each) =>
-    asked.includes(each) ? [] : { ...each.row, reason: each.reason },
-  );
+  yield* reportFailed(table, failed, { from: maxSingles });
+  const rows = failed.first.slice(0, maxSingles).map(({ row }) => row);
+  if (rows.length > 0) yield { kind: "left", rows, background };
+}
+
+function* reportFailed(
+  table: Table,
+  { first, sources }: FailedRows,
+  { from = 0 } = {},
+): Generator<TableEvent, void, void> {
+  const failures = first.slice(from).map(({ row, reason }) => ({ ...row, reason }));
   if (failures.length > 0) yield { kind: "failed", failures };
   if (sources.size > first.length)
     yield failure(
       table,
       `${sources.size - first.length} more of its rows failed than the ${first.length} that are named.`,
     );
-  if (asked.length > 0) yield { kind: "left", rows: asked.map(({ row }) => row), background };
 }
 
 function failure({ name, file }: Table, reason: string): TableEvent {

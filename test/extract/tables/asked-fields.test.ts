@@ -1,7 +1,7 @@
 import { scriptedModel } from "gedanken/testing";
 import { expect, test } from "vitest";
 import { everythingIn, reply } from "../../support/store.js";
-import { exportOf, mapCall, shop, STEPS } from "./support.js";
+import { exportOf, mapCall, move, objectOf, ORDER, shop, STEPS } from "./support.js";
 
 const ask = [{ fields: ["/category"], columns: ["Item"] }];
 const categoryOf = (item) => (Number(item.split(" ")[1]) % 2 ? "food" : "tools");
@@ -111,4 +111,37 @@ test("an erasure takes the kept answers along", async () => {
   await store.eraseRecord((await records())[0].id);
 
   expect(await everythingIn(store, storeFolder)).not.toContain("Lovelace");
+});
+
+test("a required field is still asked for after it has been renamed", async () => {
+  const { run, write, activate, data } = await shop({ "a.csv": goods(2, 2) }, { withType: false });
+  const { category, ...others } = ORDER.properties;
+  const { model } = judge();
+  await activate("order", objectOf(ORDER.properties, ["category"]));
+  await run({ model });
+  await activate("order", objectOf({ ...others, kind: category }, ["kind"]), {
+    migration: [move("category", "kind")],
+  });
+
+  write("b.csv", goods(20, 20, 100));
+
+  expect(await run({ model })).toMatchObject({ recorded: 20, failed: [], usage: { requests: 1 } });
+  expect((await data()).at(-1)).toMatchObject({ id: "A119", kind: "food" });
+});
+
+test.each([
+  ["the offline model", () => undefined, /--model/],
+  ["a model that gives no answers", () => judge(() => []).model, /asked 3 times/],
+])("rows that %s cannot judge fail, and their mapping stays in force", async (_, modelOf, reason) => {
+  const { run, write, mappings } = await shop({ "a.csv": goods(2, 2) });
+  await run({ model: judge().model });
+  write("b.csv", goods(10, 100, 10));
+  const model = modelOf();
+
+  const { recorded, failed, usage } = await run({ model });
+
+  expect([recorded, failed.length, usage.requests]).toEqual([0, 10, model ? 3 : 0]);
+  expect(failed[0].reason).toMatch(reason);
+  expect(mappings()).toEqual(["mappings/order.1.json"]);
+  expect(await run({ model: judge().model })).toMatchObject({ recorded: 10, failed: [] });
 });
