@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { gitIn } from "../../backends/files/git.js";
 import { EMPTY_MANIFEST, type Manifest } from "../../versions/manifest.js";
 import { parseManifest } from "../../versions/parse-manifest.js";
 import { isTheirsTrunk } from "./choose-trunk.js";
@@ -87,20 +87,4 @@ function sideOf(read: Side["read"], revision?: string): Side {
 
 function manifestOf(text: string, revision: string): Manifest {
   return parseManifest(text, `${MANIFEST} in ${revision}`, "Abort the merge, and repair that branch first.");
-}
-
-/** Gives git's output, or undefined if it fails, as outside a repository or where it is not installed. */
-function gitIn(cwd: string): (...args: string[]) => string | undefined {
-  return (...args) => {
-    try {
-      const output = execFileSync("git", args, {
-        cwd,
-        stdio: ["ignore", "pipe", "ignore"],
-        maxBuffer: Infinity,
-      });
-      return new TextDecoder().decode(output);
-    } catch {
-      return undefined;
-    }
-  };
 }
