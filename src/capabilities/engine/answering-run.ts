@@ -46,7 +46,8 @@ export interface TableTask {
   readonly first: Row;
   /** The last reply's mapping was tried, and some rows passed. */
   readonly somePassed: boolean;
-
+  /** The mapping that a new one would replace, with its steps continued to its type as that is now. */
+  readonly inForce?: { readonly name: string; readonly steps: Migration; readonly asksModel: boolean };
   /** Whether enough rows fill the column for a new type to have a field for it. */
   isCommon(column: string): boolean;
   /** Earlier versions of the types, oldest first, each with the steps that lead from it to its type as it is now. */

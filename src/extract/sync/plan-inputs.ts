@@ -141,7 +141,9 @@ async function* planFile(
           }
           plan = await sync.plan(found);
         }
-        if (row) gatherer?.add(row, { isWanted: plan.kind === "ask" });
+        // An erased row stays out of the table's profile, which a model is shown.
+        if (row && !(plan.kind === "skip" && plan.isErased))
+          gatherer?.add(row, { isWanted: plan.kind === "ask" });
         if (row && plan.kind === "ask") continue;
         const planned = { found, plan, claim, hasMoved: plan.kind !== "ask" && sync.hasMoved(found) };
         if (plan.kind === "skip") kept.push(planned);

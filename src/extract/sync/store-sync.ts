@@ -112,6 +112,8 @@ export class StoreSync {
   /** A quick guess, for the profile. Unlike `plan`, it reads nothing, and does not recognise a document that has moved. */
   wasRecorded(found: FoundDocument): boolean {
     const { fold, snapshot } = this.#known;
+    // An erased document counts, so that no model is shown an excerpt of it.
+    if (fold.erased.has(found.hash)) return true;
     return !this.#options.redo && fold.standing(snapshot.manifest, fold.at(found))?.hash === found.hash;
   }
 

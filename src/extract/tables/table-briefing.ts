@@ -1,9 +1,18 @@
 // What a model is told of a table before it maps it: prose for a language model, and data for the offline one.
 import type { TableTask } from "../../capabilities/index.js";
 import type { Row } from "../../documents/index.js";
-import { headVersions, isVetoed, migrationBetween, schemaOf, type Snapshot } from "../../store/index.js";
+import {
+  followedBy,
+  headVersion,
+  headVersions,
+  isVetoed,
+  migrationBetween,
+  schemaOf,
+  type Snapshot,
+} from "../../store/index.js";
 import { versionsOf } from "../../store/versions/index.js";
 import type { TriedMapping } from "./mapping-trials.js";
+import type { VersionedMapping } from "./row-mapper.js";
 import { showRow, type TableWork } from "./table-work.js";
 import type { Table, TableView } from "./table.js";
 
@@ -52,7 +61,8 @@ export async function describeTable(
     paths,
     ...(others.length > 0 ? ["Some other rows:", ...others] : []),
     describeSpellings(first, spellings),
-    earlier && `The mapping in force is ${JSON.stringify({ name: type, steps, ask })}.`,
+    earlier &&
+      `The mapping in force is ${JSON.stringify({ name: type, steps, ask })}. Yours replaces it for all rows and all later tables, so keep what it gets right.`,
     earlier &&
       (earlier.failed.sources.size > 0
         ? `It fails these:\n${earlier.failed.describe()}`
@@ -60,6 +70,17 @@ export async function describeTable(
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+/** For the offline model: what the mapping in force does, up to its type's newest version. */
+export async function summarizeMapping(
+  snapshot: Snapshot,
+  { mapping, version }: VersionedMapping,
+): Promise<TableTask["inForce"]> {
+  const { name } = version;
+  const newest = headVersion(snapshot.manifest, name) ?? version;
+  const since = await migrationBetween(snapshot, name, version.version, newest.version);
+  return { name, steps: followedBy(mapping, since), asksModel: Boolean(mapping.ask?.length) };
 }
 
 /**

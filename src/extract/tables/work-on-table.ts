@@ -105,7 +105,7 @@ async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEve
     let first: Row | undefined;
     for await (const rows of left.rows()) if ((first = rows[0]) !== undefined) break;
     if (first === undefined) return;
-    verdict = await writeMapping(left, first, work, found && { mapping: found.mapping, failed });
+    verdict = await writeMapping(left, first, work, found && { ...found, failed });
     await claim?.leave();
 
     if (verdict.kind === "mapped") {

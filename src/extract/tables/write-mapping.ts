@@ -22,7 +22,8 @@ import { documentRun } from "../document-policy.js";
 import type { DocumentOutcome } from "../document-work.js";
 import { commitMapping, type CommittedMapping } from "./commit-mapping.js";
 import { MappingTrials, type Trial, type TriedMapping, withTypeChecksOnly } from "./mapping-trials.js";
-import { describeTable, earlierVersions } from "./table-briefing.js";
+import type { VersionedMapping } from "./row-mapper.js";
+import { describeTable, earlierVersions, summarizeMapping } from "./table-briefing.js";
 import type { TableWork } from "./table-work.js";
 import { type Table, viewOf } from "./table.js";
 
@@ -75,7 +76,7 @@ export async function writeMapping(
   table: Table,
   first: Row,
   work: TableWork,
-  earlier?: TriedMapping,
+  earlier?: TriedMapping & VersionedMapping,
 ): Promise<TableVerdict> {
   const core = coreOf(work.store);
   const view = viewOf(table, earlier?.mapping, work);
@@ -130,6 +131,8 @@ export async function writeMapping(
   const snapshot = await takeSnapshot(core);
   const { promoteAfter = 0 } = snapshot.manifest.settings.all;
   const pastVersions = work.models.code === "none" ? [] : await earlierVersions(snapshot);
+  const inForce =
+    earlier && work.models.code !== "none" ? await summarizeMapping(snapshot, earlier) : undefined;
   const policy: Partial<OutputPolicy> = {
     expectsFit: false,
     sightings: {
@@ -159,6 +162,7 @@ export async function writeMapping(
         isCommon: (key) =>
           !view.columns.includes(key) || profile.filled(key) >= Math.min(promoteAfter, profile.rows),
         earlier: pastVersions,
+        inForce,
       },
     }),
   };
@@ -179,7 +183,9 @@ export async function writeMapping(
 
   if (verdict?.kind === "unmapped") await discardDrafts(core, run.drafts);
   if (verdict !== undefined) return verdict;
-  return trials.latest && outcome.kind === "failed"
+  // Otherwise the failure may be the first row's alone. The offline model, though, has no other way to read a row.
+  const isTableFailure = trials.latest !== undefined || (earlier !== undefined && work.models.code === "all");
+  return isTableFailure && outcome.kind === "failed"
     ? { kind: "unmapped", reason: outcome.reason }
     : { kind: "declined", row: first, outcome };
 }

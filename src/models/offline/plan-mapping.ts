@@ -1,4 +1,13 @@
-import { bareKey, childPointer, fieldsOf, getField, inferKey, rankAsId } from "../../base/index.js";
+import {
+  bareKey,
+  childPointer,
+  fieldsOf,
+  GedankenError,
+  getField,
+  inferKey,
+  isSameJson,
+  rankAsId,
+} from "../../base/index.js";
 import type { AnswerTask, TableTask } from "../../capabilities/index.js";
 import type { Fields, Value } from "../../documents/content/index.js";
 import { bareKeysOf, currencyKey } from "../../documents/index.js";
@@ -12,7 +21,7 @@ import {
   sumShapes,
   tellingKeys,
 } from "../../documents/profile/index.js";
-import { compileMigration, type MigrationStep } from "../../evolution/index.js";
+import { compileMigration, type Migration, type MigrationStep } from "../../evolution/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import { followedBy } from "../../store/index.js";
 import type { Message } from "../client/history.js";
@@ -59,6 +68,7 @@ export function planMapping(
     return key === column ? [] : { op: "move", from: childPointer("", column), to: childPointer("", key) };
   });
   const steps = followedBy({ columns, steps: moves }, since);
+  refuseToReplace(table.inForce, { name, steps });
   const mapping = { tool: MAP_ROWS, input: { name, steps } };
   if (history === undefined) return [mapping];
 
@@ -113,6 +123,19 @@ export function planMapping(
     },
     mapping,
   ];
+}
+
+/** A mapping by column names must not replace one that does more, as a person's or a language model's does. */
+function refuseToReplace(inForce: TableTask["inForce"], own: { name: string; steps: Migration }): void {
+  const beyondSpelling = (steps: Migration) =>
+    steps.filter((step) => step.op !== "move" || bareKey(step.from) !== bareKey(step.to));
+  const isAlike = ({ name, steps }: typeof own) =>
+    name === own.name && isSameJson(beyondSpelling(steps), beyondSpelling(own.steps));
+  if (inForce === undefined || (!inForce.asksModel && isAlike(inForce))) return;
+  throw new GedankenError(
+    "needs_language_model",
+    "The offline model maps columns only by their names, so it cannot extend this table's mapping. Edit the mapping, or choose a language model with --model.",
+  );
 }
 
 /** The column that is named as the things' own identifier, if it is filled and unique, and does not just count the rows. */

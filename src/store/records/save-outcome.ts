@@ -39,7 +39,8 @@ export interface NewRecord extends Omit<WrittenRecord, keyof VersionStamp | "id"
 export interface NewOutcome extends Pick<OutcomeEntry, "skipped" | "source" | "model" | "answeredAt"> {
   readonly records: readonly NewRecord[];
   /** The outcome takes the place of the document's earlier one. `text` is kept, unless `keepText` is off. */
-  readonly document?: DocumentStamp & Partial<Pick<TextEntry, "text" | "value">>;
+  readonly document?: DocumentStamp &
+    Partial<Pick<TextEntry, "text" | "value">> & { readonly format?: string };
   /** Replace the document's outcome even though its content is the same. */
   readonly redo?: boolean;
   /** Gives the id of a document whose file is gone, if these records are its own, edited, under another file's name. */
@@ -236,10 +237,12 @@ async function planOutcome(planning: Planning, given: NewOutcome): Promise<Outco
     given.records.every(({ type }) => versions.get(type)?.keepsText)
   ) {
     const values = hasErased && records.map(({ data, extras }) => [data, extras]);
+    // A pack rebuilds a row's text from its `value`, as JSON.
+    const value = document?.format === "yaml" ? undefined : document?.value;
     entries.push(
       values
         ? { kind: "text", id, hash, text: textWithOnly(text, values) }
-        : { kind: "text", id, hash, text, value: document?.value },
+        : { kind: "text", id, hash, text, value },
     );
   }
   return { id, recordIds: records.map((record) => record.id), ...erased, entries };
