@@ -1,5 +1,5 @@
 // What a user does. Each action takes the world and a source of chance, and does nothing where it does not apply.
-import { appendFileSync, cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { editFile } from "../support/store.js";
@@ -306,8 +306,11 @@ export const ACTIONS = {
           words.corrections,
         ]);
       const [then, version] = [story(), world.reference.active];
+      // A field that was removed and added again is another field, whose value nobody has confirmed.
+      const hasRegainedMemo = ({ active }) =>
+        active !== version && active.shape.memo && lineOf(active).some(({ shape }) => !shape.memo);
       const isUntouched = (now) =>
-        story() === then ||
+        (story() === then && !hasRegainedMemo(world.reference)) ||
         (version === world.reference.active && JSON.stringify(now) === JSON.stringify(order));
       words.confirmed = undo ? undefined : { order, isUntouched };
       return world.store.confirmRecord(id, { undo });
@@ -444,7 +447,8 @@ export const ACTIONS = {
       await world.commands.compact();
       for (const document of [...reference.files.values()].flatMap((documents) => [...documents.values()])) {
         const kept = [reference.answerOf(document), reference.answerOf(document, { orHeld: true })];
-        if (document.answers.some(({ version }) => version?.isElsewhere)) continue;
+        const isRetired = document.answers.at(-1)?.isRetirement;
+        if (!isRetired && document.answers.some(({ version }) => version?.isElsewhere)) continue;
         document.answers = document.answers.filter((answer) => kept.includes(answer));
         const orders = document.answers.flatMap((answer) => answer.orders.map(({ order_id }) => order_id));
         for (const map of [document.ids, document.words])
@@ -454,7 +458,7 @@ export const ACTIONS = {
   ],
   // Records are not in git, so those written on a branch are still there once the user has left it.
   visitBranch: [
-    1,
+    2,
     onType(async (world, random) => {
       const { reference, location } = world;
       const redo = random.pick([...world.inbox.files.keys()]);
@@ -472,7 +476,19 @@ export const ACTIONS = {
       rmSync(`${location}.main`, { recursive: true });
       reference.active.isElsewhere = true;
       expect(lineOf(reference.active)).toContain(home);
+      const elsewhere = reference.active;
       reference.active = home;
+      await world.reopen();
+      if (random.chance(0.5)) return;
+      // A clone without these records gives that version's number to another, and the user pulls it.
+      const records = join(location, "records");
+      renameSync(records, `${location}.records`);
+      await world.reopen();
+      const { client } = home.shape;
+      await world.publish({ ...home.shape, client: !client }, SWITCHES.client()[client ? "off" : "on"]);
+      expect(reference.active.number).toBeLessThanOrEqual(elsewhere.number);
+      rmSync(records, { recursive: true, force: true });
+      renameSync(`${location}.records`, records);
       await world.reopen();
     }),
   ],

@@ -49,6 +49,8 @@ export async function viewOf(record: JournalRecord, reader: RecordReader): Promi
       reader.target.version,
       outcome.createdAt,
       corrections.length,
+      // Compaction drops withdrawn corrections, so their number can recur.
+      corrections.at(-1)?.createdAt,
       confirmation?.createdAt,
       exclusion?.createdAt,
       source,
