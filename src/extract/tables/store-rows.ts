@@ -149,12 +149,16 @@ async function save(
         )
       : [];
   const fills = recorded.flatMap((stored, index) => {
-    const { row, data, type } = records[index]!;
-    const filled = stored?.records.map((record) =>
-      record.type.name === type.name
-        ? { ...record, data: fillValues(record.data, data, record.unasked).data }
-        : record,
-    );
+    const { row, data, type, doubts = [] } = records[index]!;
+    const filled = stored?.records.map((record) => {
+      if (record.type.name !== type.name) return record;
+      const { data: whole, copied } = fillValues(record.data, data, record.unasked);
+      return {
+        ...record,
+        data: whole,
+        doubts: [...record.doubts, ...doubts.filter(({ path }) => copied.has(path))],
+      };
+    });
     return stored && filled ? [[row, { ...stored, records: filled }] as const] : [];
   });
   let rows = records.length;

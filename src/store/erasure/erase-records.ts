@@ -60,11 +60,11 @@ async function rewriteFor({
   const documents = new Set(outcomes.map(({ id }) => id));
   const staying = outcomes.filter((outcome) => left(outcome).length > 0);
   const kept = new Set(staying.map(({ id }) => id));
-  const sources = new Set(
-    outcomes.flatMap((outcome) =>
-      [outcome.document ?? [], fold.positionOf(outcome) ?? []].flat().map(sourceAt),
-    ),
+  const positions = outcomes.flatMap((outcome) =>
+    [outcome.document ?? [], fold.positionOf(outcome) ?? []].flat(),
   );
+  const sources = new Set(positions.map(sourceAt));
+  const files = new Set(positions.map(({ file }) => file));
   const hashes = new Set(outcomes.flatMap(({ document }) => document?.hash ?? []));
   const texts = new Map<string, string>();
   const siblings = groupBy(staying, ({ document }) => document?.hash);
@@ -85,7 +85,11 @@ async function rewriteFor({
   return {
     append: tombstones.map((entry) => withKeys(entry)),
     records(entry) {
-      if (entry.kind === "failure") return sources.has(entry.source) ? undefined : entry;
+      if (entry.kind === "failure") {
+        // The failure of a whole table may quote any of its rows.
+        const isOfFile = entry.row === undefined && files.has(entry.file ?? entry.source);
+        return isOfFile || sources.has(entry.source) ? undefined : entry;
+      }
       if (entry.kind === "move") {
         const runs = entry.runs.map(
           ([row, ids]) =>

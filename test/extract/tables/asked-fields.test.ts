@@ -145,3 +145,19 @@ test.each([
   expect(mappings()).toEqual(["mappings/order.1.json"]);
   expect(await run({ model: judge().model })).toMatchObject({ recorded: 10, failed: [] });
 });
+
+test("a refresh keeps the model's doubt of a field that it fills in", async () => {
+  const { run, activate, records } = await shop({ "a.csv": goods(2, 2) }, { withType: false });
+  const { category, ...others } = ORDER.properties;
+  await activate("order", objectOf(others, ORDER.required));
+  await run({ model: scriptedModel(() => reply(mapCall())) });
+  await activate("order", ORDER);
+  const { model } = judge(([first, second]) => [{ ...first, doubt: "Could be either." }, second]);
+
+  await run({ model, refresh: true });
+
+  expect((await records())[0]).toMatchObject({
+    data: { category: "food" },
+    doubts: [{ path: "/category", message: "Could be either." }],
+  });
+});

@@ -1,7 +1,7 @@
 import { scriptedModel } from "gedanken/testing";
 import { describe, expect, test } from "vitest";
 import { coreOf, readTexts, takeSnapshot } from "../../../src/store/index.js";
-import { reply } from "../../support/store.js";
+import { everythingIn, reply } from "../../support/store.js";
 import { exportOf, mapCall, objectOf, ORDER, shop } from "./support.js";
 
 const mapper = () => scriptedModel(() => reply(mapCall()));
@@ -85,4 +85,19 @@ test.each([2, 40])("each of %i YAML items keeps its text as it was read", async 
   const texts = await readTexts(await takeSnapshot(coreOf(store)), [{ id, hash }]);
 
   expect(texts.get(hash)).toBe(text);
+});
+
+test("an erasure takes along an earlier failure of the whole table, which may quote the row", async () => {
+  const table = exportOf(5, (number) => (number === 1 ? { Customer: "Lovelace", Date: "soon" } : {}));
+  const { run, records, store, storeFolder, write } = await shop({ "a.csv": table });
+  let replies = 0;
+  const giveUp = { tool: "skip_document", input: { failed: true, reason: "Lovelace gave no date." } };
+  await run({ model: scriptedModel(() => reply(replies++ === 0 ? mapCall() : giveUp)) });
+  expect(await everythingIn(store, storeFolder)).toContain("Lovelace");
+  write("a.csv", table.replace("soon", "14/03/2026"));
+  await run({ model: mapper() });
+
+  await store.eraseRecord((await records())[0].id);
+
+  expect(await everythingIn(store, storeFolder)).not.toContain("Lovelace");
 });
