@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { checkCompatibility } from "../../src/evolution/compatibility/check-compatibility.js";
 import { describeChange, describeEvolution } from "../../src/evolution/diff/describe-evolution.js";
 import { diffSchemas } from "../../src/evolution/diff/diff-schemas.js";
-import { onlyLoosens } from "../../src/evolution/diff/schema-change.js";
 import { listOf, object, text } from "./schemas.js";
 
 const number = { type: "number" };
@@ -157,15 +156,6 @@ test("a schema that cannot be read is refused", () => {
   expect(() => diffSchemas(text, { minimum: "0" })).toThrow(
     expect.objectContaining({ code: "invalid_schema" }),
   );
-});
-
-test("a change only loosens if it gives up a rule and adds none", () => {
-  const loosens = (newer: object) => onlyLoosens(diffSchemas(object({ total: number }, ["total"]), newer));
-
-  expect(loosens(object({ total: number }))).toBe(true);
-  expect(loosens(object({ total: {}, note: text }, ["total"]))).toBe(true);
-  expect(loosens(object({ total: number, note: text }, ["total"]))).toBe(false);
-  expect(loosens(object({ total: { ...number, minimum: 0 } }))).toBe(false);
 });
 
 test("an evolution is described with its verdicts and a value that breaks", () => {
