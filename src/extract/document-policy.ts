@@ -1,4 +1,4 @@
-// What extraction asks of the core: any number of answers from a reply, stored as the outcome of a document.
+// Extraction's `OutputPolicy`: any number of answers from a reply, stored as the outcome of a document.
 import { bareKey } from "../base/index.js";
 import {
   type Accepted,
@@ -67,7 +67,7 @@ export interface Conversation {
   readonly policy?: Partial<OutputPolicy>;
 }
 
-/** The core's run for one conversation about a document. The output of its answer is a `DocumentOutcome`. */
+/** The `OutputRun` for one conversation about a document. The output of its answer is a `DocumentOutcome`. */
 export function documentRun(conversation: Conversation, work: DocumentWork): OutputRun {
   const { document, isPart, briefing, tools = [], sawPictures, maxRetries = MAX_RETRIES } = conversation;
   const { store, verifiers = [], goal, type, background, fill, redo, formerDocument } = work;
@@ -135,11 +135,11 @@ async function reportScouting(
   { background, onScouted }: DocumentWork,
 ): Promise<void> {
   const proposed = background?.excerpts ? await takeUnusedTypes(run) : [];
-  const hasFounded = [...activated, ...awaitingReview].some(({ base }) => base === null);
-  if (answers.length + proposed.length > 0) onScouted?.({ hasFounded, proposed });
+  const hasNewType = [...activated, ...awaitingReview].some(({ base }) => base === null);
+  if (answers.length + proposed.length > 0) onScouted?.({ hasNewType, proposed });
 }
 
-/** A run with no model, whose `actor` is the one that has answered, to conclude or verify answers from elsewhere. */
+/** A run that makes no request, to verify or store answers that `model` gave earlier, as in parts or through a mapping. */
 export function runWithoutModel(
   conversation: Conversation,
   work: DocumentWork,

@@ -41,9 +41,9 @@ export interface Extraction extends PlanningRun {
   readonly workOn: ReturnType<typeof documentWorker>;
   readonly report: RunReport;
   readonly queue: Queue | undefined;
-  /** Counts the documents of long files too, which is worth its while once a model is asked about each. Memoized. */
+  /** Starts counting the documents of long files too, for the progress total. That pays only once a model is asked. */
   readonly countAll: () => void;
-  /** Memoized. */
+  /** Throws if the store cannot be written. Checked once. */
   readonly requireWritable: () => Promise<void>;
 }
 
@@ -97,33 +97,12 @@ async function followTable(
 ): Promise<void> {
   const { options, models, pool, report } = run;
   await run.requireWritable();
-  const {
-    store,
-    goal,
-    type,
-    verifiers,
-    refresh,
-    redo,
-    dateOrder,
-    rowByRow,
-    concurrency = DEFAULT_CONCURRENCY,
-  } = options;
+  const { store, goal, type, verifiers, refresh, redo, dateOrder, rowByRow } = options;
+  const { concurrency = DEFAULT_CONCURRENCY } = options;
   const { activated, ...listeners } = listenersFor(table.name, run);
-  const work = {
-    store,
-    models,
-    goal,
-    type,
-    verifiers,
-    refresh,
-    redo,
-    dateOrder,
-    rowByRow,
-    concurrency,
-    signal,
-    ...listeners,
-  };
-  for await (const event of workOnTable(table, { ...work, isOpen: () => pool.isOpen })) {
+  const settings = { store, goal, type, verifiers, refresh, redo, dateOrder, rowByRow, concurrency };
+  const work = { ...settings, ...listeners, models, signal, isOpen: () => pool.isOpen };
+  for await (const event of workOnTable(table, work)) {
     if (event.kind !== "left") await report.addRows(table.name, event, activated);
     else
       for (const row of event.rows)

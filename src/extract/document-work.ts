@@ -16,7 +16,7 @@ export interface DocumentWork extends Pick<NewOutcome, "redo" | "formerDocument"
   readonly type?: string;
   /** What the rest of the input says about the document. */
   readonly background?: Background;
-  /** The document has gone ahead of its kind, so the model is told of the others. */
+  /** The document is the first of its kind to go to the model, which is told of the others. See work-on-document.ts. */
   readonly isScout?: boolean;
   /** Told when a scout's first answer has passed. */
   readonly onScouted?: (report: ScoutReport) => void;
@@ -31,7 +31,7 @@ export interface DocumentWork extends Pick<NewOutcome, "redo" | "formerDocument"
 
 export interface ScoutReport {
   /** Its answer needed a new type. */
-  readonly hasFounded: boolean;
+  readonly hasNewType: boolean;
   /** The types that it wrote for other documents. */
   readonly proposed: readonly ProposedType[];
 }

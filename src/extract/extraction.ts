@@ -77,13 +77,13 @@ async function openExtraction(
     if (onEvent && !ended.aborted) report.setTotal(total);
     return total;
   };
-  let quickly: Promise<unknown> | undefined = count(false);
+  let quickCount: Promise<unknown> | undefined = count(false);
   return {
     models,
     passOver,
     countAll() {
-      void quickly?.then((total) => total ?? count(true));
-      quickly = undefined;
+      void quickCount?.then((total) => total ?? count(true));
+      quickCount = undefined;
     },
     options,
     core,

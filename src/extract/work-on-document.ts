@@ -8,15 +8,15 @@ import { loadProfiling } from "./profile/run-profile.js";
 import { refreshDocument } from "./refresh/refresh-document.js";
 import { Pool } from "./scheduling/pool.js";
 
-/** A group whose scouts keep failing, or are all irrelevant, is left to race. */
+/** After this many scouts have failed or been skipped, the rest of a group go on without one, concurrently. */
 const MAX_SCOUTS = 3;
 const LARGE_DOCUMENT = { characters: 50_000, weight: 16 };
 
-interface Task extends Omit<DocumentWork, keyof Crew | "isScout" | "onScouted" | "proposed" | "fill"> {
+interface Task extends Omit<DocumentWork, keyof Shared | "isScout" | "onScouted" | "proposed" | "fill"> {
   readonly refresh?: boolean;
 }
 
-interface Crew extends Pick<DocumentWork, "store" | "models" | "verifiers"> {
+interface Shared extends Pick<DocumentWork, "store" | "models" | "verifiers"> {
   /** With this, a waiting document lends its slot to documents of other kinds. */
   readonly pool?: Pool;
 }
@@ -36,21 +36,23 @@ interface Kind extends Group {
 }
 
 /**
- * Gives the function that does one document's work, for `extract` and for a worker. While no type serves a kind, one of
- * its documents goes ahead as a scout, with the kind's profile, and the others wait. So a type is written once, for all.
- * All prose is one kind, whose scout sees excerpts and writes each type that they call for.
+ * Gives the function that does one document's work, for `extract` and for a worker.
+ *
+ * A "kind" is a cluster of documents with similar fields. While no type serves a kind, one of its documents, the "scout",
+ * goes to the model first, with the kind's profile, and the others wait. So a type is written once, for all of them.
+ * All prose is one kind, whose scout sees excerpts of the others and writes each type that they call for.
  */
 export function documentWorker({
   pool,
-  ...crew
-}: Crew): (document: Document, task: Task) => Promise<DocumentOutcome> {
-  const core = coreOf(crew.store);
+  ...shared
+}: Shared): (document: Document, task: Task) => Promise<DocumentOutcome> {
+  const core = coreOf(shared.store);
   const kinds = new Map<string, Kind>();
 
   return async (document, { refresh, ...task }) => {
     const { background, type, redo } = task;
     const extract = refresh && !redo ? refreshDocument : extractDocument;
-    if (background === undefined || type !== undefined) return extract(document, { ...crew, ...task });
+    if (background === undefined || type !== undefined) return extract(document, { ...shared, ...task });
     const { kindId, isProse, topic } = background;
     const kind = memoized(kinds, kindId, (): Kind => ({
       scoutsLeft: MAX_SCOUTS,
@@ -58,14 +60,14 @@ export function documentWorker({
       topics: new Map(),
     }));
     const groups = isProse ? [kind, groupOf(kind, topic)] : [kind];
-    const work = { ...crew, ...task, background, proposed: kind.proposed };
+    const work = { ...shared, ...task, background, proposed: kind.proposed };
     const needsScout = async (group: Group) => group.scoutsLeft > 0 && !(await isServed(document, work));
 
     /** Ends at the scout's first answer, which for a long document comes well before its outcome. */
     const scout = async (group: Group): Promise<{ outcome: Promise<DocumentOutcome> } | undefined> => {
       if (!(await needsScout(group))) return undefined;
       const { all, byName } = (await takeSnapshot(core)).manifest.settings;
-      // A document that fits must not be held for the review of a change that only others need.
+      // Under review the scout adds no fields for other documents, or its own record would be held for their sake.
       const addsAhead = [all, ...Object.values(byName)].every(
         ({ review }) => review !== "breaking" && review !== "always",
       );
@@ -77,7 +79,7 @@ export function documentWorker({
       const report = await Promise.race([reported, outcome.then(() => undefined)]);
       for (const each of report?.proposed ?? []) kind.proposed.set(each.outputType.name, each);
       for (const each of groups)
-        each.scoutsLeft = report && !(each.isMixed && report.hasFounded) ? 0 : each.scoutsLeft - 1;
+        each.scoutsLeft = report && !(each.isMixed && report.hasNewType) ? 0 : each.scoutsLeft - 1;
       // A scout that wrote types for the excerpts speaks for all prose of no known topic, whatever its language.
       if (report?.proposed.length) groupOf(kind, undefined).scoutsLeft = 0;
       return { outcome };
@@ -105,7 +107,7 @@ async function isServed(
     proposed,
   }: DocumentWork & Required<Pick<DocumentWork, "background" | "proposed">>,
 ): Promise<boolean> {
-  // Its scout takes no time, and sees more than the guess below.
+  // Offline scouting is instant, and more accurate than `isSettled`.
   if (models.code === "all") return false;
   const { isSettled } = await loadProfiling();
   const snapshot = await takeSnapshot(coreOf(store));

@@ -98,7 +98,7 @@ export async function currentType(
   return current;
 }
 
-/** A doubt in the wrong form is still a reason to look, so none is refused. */
+/** A malformed doubt still tells a person to check the answer, so it is repaired and never refused. */
 function doubtsOf(given: unknown, { jsonSchema }: OutputType): StoredDoubt[] {
   return (isList(given) ? given : given ? [given] : []).slice(0, MAX_DOUBTS).map((doubt): StoredDoubt => {
     const { path, message } = isObject(doubt) ? doubt : { path: "", message: doubt };

@@ -5,7 +5,8 @@
 //   3. verify    an answer must fit the module, and pass the user's verifiers
 //   4. persist   the draft passes the gate and goes live for everyone, and the answer is stored with it
 //
-// A refusal at any step goes back to the model.
+// `author` does steps 1 and 2, and `conclude` steps 3 and 4. A refusal at any step goes back to the model.
+// Step 2 concerns this run alone. The store calls a version active, and emits `schema_activated`, only at step 4.
 import { GedankenError, isList, type Issue, type JsonValue } from "../../base/index.js";
 import { addedFieldsRemover } from "../../evolution/index.js";
 import type { OutputType } from "../../schema/index.js";
@@ -182,7 +183,7 @@ export async function conclude(run: OutputRun, attempt: Attempt): Promise<Refusa
     );
   }
 
-  // A draft that was overtaken is made again on what won, and verified again, with no request.
+  // Another run's version went live first. The draft is rebased onto it and verified again, with no model request.
   async function passRebased(lost: unknown): Promise<Refusals> {
     if (!(await rebaseDrafts(run, names))) throw lost;
     return pass(false).catch((error: unknown) =>
@@ -223,7 +224,7 @@ export async function takeUnusedTypes({ core, offer }: OutputRun): Promise<Propo
   return unused;
 }
 
-/** Says whether the head of any of these types had moved from under a draft of the run's. */
+/** Makes the run's drafts of these types again on their types' newest versions. False if none could be rebased. */
 async function rebaseDrafts(run: OutputRun, names: readonly string[]): Promise<boolean> {
   const { manifest } = await takeSnapshot(run.core);
   let hasRebased = false;
@@ -231,13 +232,14 @@ async function rebaseDrafts(run: OutputRun, names: readonly string[]): Promise<b
     const { changes, head, hash = "", reason = "" } = run.offer.authored.get(name) ?? {};
     const { version = 0, jsonSchema: schema } = run.offer.types.get(name) ?? {};
     const draft = findVersion(manifest, name, version);
-    const now = headVersion(manifest, name)?.version;
-    if (now === undefined || (now === head && draft?.hash === hash && !isOvertaken(manifest, draft)))
+    const newest = headVersion(manifest, name)?.version;
+    if (newest === undefined || (newest === head && draft?.hash === hash && !isOvertaken(manifest, draft)))
       continue;
-    const whole = draft?.hash === hash &&
-      head &&
-      draft.base === head && { schema, migration: draft.migration, seenHead: head };
-    const request = changes ? { changes } : whole;
+    // A list of changes applies to any version. A whole schema is merged, which needs the version that it was built on.
+    const canMerge = draft?.hash === hash && typeof head === "number" && draft.base === head;
+    const request = changes
+      ? { changes }
+      : canMerge && { schema, migration: draft.migration, seenHead: head };
     if (!request) continue;
     await author(run, { name, reason, ...request, replaces: { version, hash } });
     hasRebased = true;
@@ -245,7 +247,7 @@ async function rebaseDrafts(run: OutputRun, names: readonly string[]): Promise<b
   return hasRebased;
 }
 
-/** Notes whether an answer that the older version refused in this run passes only because the draft weakens a rule. */
+/** The type as `commitRun` takes it. It is `loosened` if an answer failed in this run, and passes by a weaker rule. */
 async function runTypeOf(
   run: OutputRun,
   type: OutputType,

@@ -44,7 +44,10 @@ export type OfferState = {
   readonly knownNames: readonly string[];
 };
 
-/** What one run has been shown of the store, and so what it may answer with and build on. */
+/**
+ * What one run has been shown of the store, and so what it may answer with and build on. A type's "head" is the version
+ * that agents build on: its draft that awaits review, if it has one, or else its active version.
+ */
 export class Offer {
   /** The version that each name stands for in this run: the run's own draft, or else the head. */
   readonly types = new Map<string, OutputType>();

@@ -13,7 +13,7 @@ import { ToolRetry } from "../tools/tool-retry.js";
 import type { Verifier } from "../verifiers/verifier.js";
 import { Offer, type ProposedType } from "./offer.js";
 
-/** What sets one use of the core apart: `DynamicOutput` has one policy, and extraction another. */
+/** Adapts the steps of lifecycle.ts, the core, to one use: `DynamicOutput` has one policy, and extraction another. */
 export interface OutputPolicy {
   /** Ends the instructions: how the model is to finish, and what the user is after. */
   readonly guidance: string;
@@ -25,7 +25,7 @@ export interface OutputPolicy {
   readonly tools?: readonly OutputTool[];
   /** Further arguments of `final_result`. */
   readonly beside?: Readonly<Record<string, SchemaObject>>;
-  /** Runs a call of `final_result`, which it passes to `conclude`. */
+  /** Handles a call of `final_result`, by way of `conclude`, and gives the tool's result. */
   takeAnswer(run: OutputRun, given: GivenAnswer): Promise<string>;
   /** What is stored of accepted answers. Without this, only the changes to types are. */
   outcome?(run: OutputRun, passed: Passed): NewOutcome;
@@ -40,11 +40,11 @@ export interface OutputPolicy {
   readonly expectsFit?: boolean;
   /** Offered beside the store's types. One becomes the run's draft when the model answers with it or changes it. */
   readonly proposed?: ReadonlyMap<string, ProposedType>;
-  /** How many more types than usual the run may write, as for the other inputs that it is shown. */
+  /** Raises the run's limits on authoring, where the model is shown other inputs that need types too. */
   readonly furtherTypes?: number;
   /** Answer with this type's active version only, and change no type. */
   readonly type?: string;
-  /** Stored with each version that the run authors. In a batch without one, the model is told those of the types. */
+  /** Stored with each version that the run authors. A batch without a goal shows the model the types' stored goals. */
   readonly goal?: string;
   /** The answers end up in new records, which have a place for extras. */
   readonly keepsExtras: boolean;
@@ -57,14 +57,14 @@ export interface OutputPolicy {
     run: OutputRun,
     answers: readonly ValidAnswer[],
   ): (answer: ValidAnswer) => Promise<VerifierFailure[]>;
-  /** For a model that is code. */
+  /** The task as structured data, for a model that is a program, such as the offline one. */
   task?(): Partial<AnswerTask>;
 }
 
 export interface OutputTool extends Omit<Tool, "execute" | "parse"> {
   /** The shorter definition that every request of a batch carries. Calls are still read by `inputSchema`. */
   readonly brief?: Pick<Tool, "description" | "inputSchema">;
-  /** Calls run one at a time. Required arguments are there, and text is text. */
+  /** Calls run one at a time. Required arguments are present, and string arguments are strings. */
   readonly run: (run: OutputRun, input: OutputToolInput, callId: string) => Promise<unknown>;
 }
 
@@ -89,7 +89,7 @@ export interface GivenAnswer extends FinalResult {
 /** An answer that fits its type. */
 export interface ValidAnswer extends NewRecord, Pick<GivenAnswer, "callId" | "continues"> {
   readonly type: OutputType;
-  /** `data` as the module gave it back. Undefined where the run ends in text. */
+  /** `data` as the type's Zod module parsed it. Undefined where the run ends in text. */
   readonly output: unknown;
   /** What verifiers are shown in the place of the run's prompt. */
   readonly prompt?: () => string;
@@ -112,7 +112,7 @@ export class OutputRun {
   readonly settings: OutputSettings;
   readonly policy: OutputPolicy;
   readonly offer: Offer;
-  /** The host's, from the time that it starts the run. */
+  /** A placeholder until `startRun` sets the host's. */
   info: RunInfo = {
     prompt: undefined,
     context: {},
@@ -123,7 +123,7 @@ export class OutputRun {
   /** Where the input came from, and the idempotency key of its record. */
   source?: string;
   key?: string;
-  /** As the latest tool call gave them. */
+  /** The agent and the model that made the latest tool call. */
   actor: Actor = { kind: "agent", name: "agent" };
   model?: string;
   /** The version of each name to deactivate if the run passes. */
@@ -135,7 +135,7 @@ export class OutputRun {
   /** Authoring calls that gave a version, less those whose version then lost a race. */
   authorings = 0;
   hasLostRace = false;
-  /** Those that the run has made. */
+  /** The drafts that the run has made, so that unused ones can be discarded. */
   readonly drafts: DraftId[] = [];
   /** By type, the schemas of the fields that the model asked for and that `promoteAfter` holds back. */
   readonly deferredFields = new Map<string, Map<string, unknown>>();
@@ -167,7 +167,7 @@ export class OutputRun {
 export class Reply {
   readonly calls: readonly Call[];
   authorings = 0;
-  /** The names for which an authoring call was refused, and whether an answer that fits all the same must wait. */
+  /** The types whose change this reply was refused. With `blocks_answer`, even an answer that fits is not taken. */
   readonly refusedNames = new Map<string, "blocks_answer" | "other">();
   /** Where all its answers were judged together, their results by call id. */
   results?: ReadonlyMap<string, string | ToolRetry>;

@@ -52,7 +52,7 @@ export async function refusalFor(run: OutputRun, name: string, error: unknown): 
   if (!(error instanceof GedankenError)) throw error;
   if (AUTHORING_FAULTS.has(error.code)) return unfit(error.message, grammarFor(run, error));
   if (!isLostRace(error) && error.code !== "change_conflict") throw error;
-  // The answer may well fit what won. To take it would end the run, and the change would never be made.
+  // The reply's answer may fit the version that won the race, but accepting it would end the run without the change.
   run.reply.refusedNames.set(name, "blocks_answer");
   const head = headVersion((await takeSnapshot(run.core)).manifest, name);
   return isLostRace(error) || head?.version !== run.offer.shown.get(name)
@@ -128,7 +128,7 @@ export async function countFailure(run: OutputRun, last: LastAttempt): Promise<v
     throw new AttemptsExhaustedError(run.failedAttempts, last);
 }
 
-/** Puts what won on offer, and gives the refusal that shows it. `names` are the types that the run was working on. */
+/** After a lost race: offers the versions that won, and gives the refusal that shows them. The run worked on `names`. */
 export async function showWinners(
   run: OutputRun,
   names: readonly string[],

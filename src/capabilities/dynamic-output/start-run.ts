@@ -26,7 +26,7 @@ type SavedRun = {
 };
 
 interface StartOptions {
-  /** Ends the summary of the instructions. */
+  /** Appended to the short form of the instructions. */
   readonly summary?: string;
   /** The location of a store that was chosen for this run. It cannot be resumed in another. */
   readonly boundTo?: string;
@@ -107,7 +107,7 @@ async function restore(run: OutputRun, saved: SavedRun, boundTo: string | undefi
   run.key = saved.key ?? run.key;
 }
 
-/** The pauses of version 0.1 lack these. */
+/** Fills in the fields that a run paused by release 0.1 lacks. */
 function upgraded(saved: SavedRun): SavedRun {
   const { failedPaths = [], authorings = 0, offer } = saved as Partial<SavedRun>;
   return { ...saved, failedPaths, authorings, offer: { ...saved.offer, drafts: offer?.drafts ?? [] } };

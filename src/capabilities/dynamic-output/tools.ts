@@ -24,13 +24,14 @@ export function outputTools(
 ): () => readonly Tool[] {
   const { policy, core, info } = run;
   const serially = serializer(run);
-  // A frozen store's refusal is left to tell an MCP client, whose tools outlast a freeze, and a model that is code.
-  const mayBeRefused =
+  // These callers get the authoring tools even in a frozen store, which then refuses their calls: an MCP client keeps its
+  // list of tools after the store is unfrozen, and the offline model learns of a freeze from the refusal.
+  const listsEvenIfFrozen =
     (info.sessionless || info.modelIsCode) && !core.isReadOnly && policy.type === undefined;
-  const listsChanges = mayAuthor || mayBeRefused;
+  const listsChanges = mayAuthor || listsEvenIfFrozen;
   const changing = listsChanges ? [...AUTHORING_TOOLS, ...(policy.isBatch ? [] : [DEACTIVATE_TOOL])] : [];
   const toolsFor = (isBrief: boolean): Tool[] => {
-    // With every type in sight, a lookup is only the way back from a draft or a race.
+    // If the model is shown every type, it needs the lookup tools only to go back from a draft or after a lost race.
     const needsLookups = !showsAllTypes || (listsChanges && (info.fixedTools || !isBrief));
     return [...changing, ...(needsLookups ? LOOKUP_TOOLS : []), ...(policy.tools ?? [])].map(
       ({ run: work, brief, ...tool }): Tool<OutputToolInput> => ({
@@ -78,7 +79,7 @@ function noteCaller(run: OutputRun, { agent, model, metadata }: ToolCallContext)
   run.model = model;
 }
 
-/** Checks that the required arguments are there and that text is text. A change may come without its reason. */
+/** Checks that required arguments are present and strings are strings. Only a `final` tool insists on its `reason`. */
 function parserFor({ inputSchema, final }: Omit<OutputTool, "run">): Tool<OutputToolInput>["parse"] {
   const schema = inputSchema as SchemaObject;
   const needed = (schema.required ?? []).filter((key) => key !== "reason" || final);

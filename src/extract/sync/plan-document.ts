@@ -25,7 +25,7 @@ export type DocumentPlan =
       /** The copy is then refreshed. */
       readonly thenAsk?: boolean;
     }
-  /** The model. */
+  /** A request to the model or, for a row, its table's mapping. */
   | { readonly kind: "ask" };
 
 const ASK: DocumentPlan = { kind: "ask" };
@@ -51,7 +51,7 @@ export function planAtOnce(
   return redo ? ASK : refresh ? undefined : { kind: "skip", outcome };
 }
 
-/** It writes nothing. */
+/** Compares a document with what the store has at its position. Writes nothing. */
 export async function planDocument(
   found: Pick<FoundDocument, "file" | "row" | "hash"> & Partial<Pick<FoundDocument, "isSameAs">>,
   planning: Planning,

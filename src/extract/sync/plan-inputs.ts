@@ -88,7 +88,7 @@ export async function* planInputs(
   for (const file of deferred) if (pool.isOpen) yield* planFile(file, run, () => pool.isOpen);
 }
 
-/** Returns what is left of the file, if another run has claimed it. */
+/** Returns the rest of the file, to be planned later, if another run holds its lock. */
 async function* planFile(
   { input, done }: FileToRead,
   { sync, pool, failures, reading, passOver }: PlanningRun,

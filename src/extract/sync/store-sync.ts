@@ -62,7 +62,7 @@ export class StoreSync {
     return new StoreSync(core, options, await knownIn(core));
   }
 
-  /** Gives a promise only where it must, since one for each row would be a good part of a run. */
+  /** Synchronous where it can be, since a promise for each row would take much of a large table's time. */
   plan(found: FoundDocument): DocumentPlan | Promise<DocumentPlan> {
     const { refresh, redo } = this.#options;
     const { fold, snapshot } = this.#known;
@@ -76,7 +76,7 @@ export class StoreSync {
     return planAtOnce(found, planning) ?? planDocument(found, planning);
   }
 
-  /** The outcomes of a file that is slow to read, if they are of the very documents that its bytes are known to give. */
+  /** For a file that is slow to read: its stored outcomes, if a cached digest of its bytes shows that none has changed. */
   async syncedOutcomes(input: Input): Promise<OutcomeSummary[] | undefined> {
     const { fold, snapshot } = this.#known;
     const present =

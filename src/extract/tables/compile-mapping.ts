@@ -48,13 +48,14 @@ export interface MappedRow {
 }
 
 interface Column {
-  /** As this table spells it, and as the mapping does. */
+  /** Its name in this table. */
   readonly name: string;
+  /** Its name in the mapping, which may differ in case or punctuation. */
   readonly mapped: string;
   /** Its key once the leading renames are made. Undefined if they remove it. */
   readonly key: string | undefined;
   readonly spelling: Spelling | undefined;
-  /** Only a model reads it. */
+  /** It is only shown to the model for `ask` fields, and is no part of the record. */
   readonly isOnlyAsked: boolean;
 }
 
@@ -97,9 +98,11 @@ export function compileMapping(
     return compileRewrite(path, (value) => (isScalar(value) ? convertScalar(value, wanted, about) : value));
   });
   const declared = new Set(Object.keys(schema.properties ?? {}));
-  const isFree =
+  const takesAnyKey =
     declared.size === 0 || isObject(schema.additionalProperties) || "patternProperties" in schema;
-  const nulls = (schema.required ?? []).filter((key) => outline.child(key)?.types.includes("null"));
+  const requiredNullable = (schema.required ?? []).filter((key) =>
+    outline.child(key)?.types.includes("null"),
+  );
 
   function cellReader(column: Column): (cell: JsonValue, into: Record<string, unknown>) => void {
     const { name, mapped, key = "", spelling } = column;
@@ -109,19 +112,19 @@ export function compileMapping(
         pathBefore(parsePointer(step.path), steps.slice(0, index))?.join() === key,
     );
     const field = outline.at(pathAfter([mapped], mapping.steps) ?? [""]);
-    const noteUnit =
+    const checkUnit =
       spelling?.unit !== undefined &&
       (isScaled || field?.types.some((type) => type === "number" || type === "integer")) &&
-      unitNoter(column);
+      unitChecker(column);
     return (cell, into) => {
-      if (noteUnit && typeof cell === "string") noteUnit(cell, into);
+      if (checkUnit && typeof cell === "string") checkUnit(cell, into);
       const value = isScaled && isScalar(cell) ? convertScalar(cell, NUMBER, { key: name, spelling }) : cell;
       if (value !== undefined) setField(into, key, value);
     };
   }
 
-  /** The number alone would lose its currency, or mix shares with percentages. */
-  function unitNoter({ name, mapped, spelling }: Column) {
+  /** Passes on a cell's currency, and refuses a cell in another unit than the mapping's: its bare number would mislead. */
+  function unitChecker({ name, mapped, spelling }: Column) {
     const beside = currencyKey(mapped);
     const key = table.columns.includes(currencyKey(name)) ? undefined : keys.get(beside);
     const expected = getField(mapping.spellings ?? {}, mapped)?.unit ?? spelling?.unit;
@@ -145,15 +148,15 @@ export function compileMapping(
     let data: Record<string, unknown> = {};
     for (const [index, { name }] of read.entries()) {
       const cell = getField(value, name);
-      // An empty cell is no value, but a list's item means its empty text.
+      // An empty cell is no value, but an empty string in a JSON or YAML object is one.
       if (cell !== undefined && (cell !== "" || table.areKeys))
         readers[index]!(typeof cell === "object" ? (copyJson(cell) as JsonValue) : cell, data);
     }
     if (steps.length > 0) data = migrate(data) as typeof data;
     for (const convert of converters) convert(data);
-    for (const key of nulls) data[key] ??= null;
+    for (const key of requiredNullable) data[key] ??= null;
     let extras: Record<string, JsonValue> | undefined;
-    if (!isFree)
+    if (!takesAnyKey)
       for (const key in data) if (!declared.has(key)) setField((extras ??= {}), key, data[key] as JsonValue);
     if (extras === undefined) return { data, extras };
     const own: typeof data = {};
@@ -210,7 +213,7 @@ function foldRenames(
   return { keys, steps };
 }
 
-/** The places that take a scalar, but not every scalar. */
+/** The fields that take only some types of scalar, to which a cell is converted. */
 function leavesOf(outline: Outline, root: SchemaObject): { path: DataPath; wanted: Wanted }[] {
   const fields = listFields(outline, MAX_FIELDS).fields.map(({ path }) => path);
   const paths = [...fields, ...fields.map((path) => [...path, EVERY_ITEM])];

@@ -51,11 +51,13 @@ interface Input {
  */
 export class FieldAsker {
   readonly #work: TableWork;
-  /** By the name that the model is given for it. */
+  /** The JSON Pointer of each asked field, by its key in the model's answers. */
   readonly #fields: ReadonlyMap<string, string>;
   readonly #columns: readonly (readonly [mapped: string, name: string])[];
   readonly #schema: SchemaObject;
-  readonly #key: string;
+  /** Of the answers in the store's cache. It changes with the fields, the columns, the goal and the model. */
+  readonly #cacheKey: string;
+  /** By the digest of an input: its answer, or the reason why it has none. */
   readonly #answers = new Map<string, Answer | string>();
 
   private constructor(
@@ -88,7 +90,7 @@ export class FieldAsker {
       additionalProperties: false,
       ...($defs && { $defs }),
     };
-    this.#key = digest(
+    this.#cacheKey = digest(
       canonicalJson([this.#schema, asked.columns.map(bareKey), work.goal, work.models.names]),
     );
   }
@@ -101,7 +103,7 @@ export class FieldAsker {
     work: TableWork,
   ): Promise<FieldAsker> {
     const asker = new FieldAsker(asked, root, names, work);
-    for (const kept of await readCached(coreOf(work.store), asker.#key))
+    for (const kept of await readCached(coreOf(work.store), asker.#cacheKey))
       for (const [input, answer] of Object.entries(kept as Record<string, Answer>))
         asker.#answers.set(input, answer);
     return asker;
@@ -217,10 +219,10 @@ export class FieldAsker {
           `The model was asked ${MAX_TRIES} times for the row's ${[...this.#fields.values()].join(", ")}. ${input.fault}`,
         );
     }
-    if (Object.keys(kept).length > 0) await saveCached(coreOf(this.#work.store), this.#key, kept);
+    if (Object.keys(kept).length > 0) await saveCached(coreOf(this.#work.store), this.#cacheKey, kept);
   }
 
-  /** Its answer is the list of answers that the first reply with any gives. */
+  /** Offers `answer_rows`. The run ends at the first reply that calls it, and its output is the list of answers. */
   #capability(): Capability {
     const { $defs, ...item } = this.#schema;
     const answers: unknown[] = [];

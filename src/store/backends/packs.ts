@@ -1,5 +1,5 @@
-// The rows of a table are stored many to a line: what they share once, and their values without the keys. Nothing above
-// this file sees a pack, and no back end looks inside one.
+// A pack is one journal line that holds many entries, as of a table's rows: what they share once, and each entry's values
+// as a row of cells. Code that reads the journal gets the entries back, and no back end looks inside a pack.
 import { randomBytes } from "node:crypto";
 import { getField, isObject, type JsonObject, type JsonValue, setField } from "../../base/index.js";
 import type { EntryFilter, Journal } from "./backend.js";
@@ -16,13 +16,13 @@ const MIN_PACKED = 32;
 /** A look at one record unpacks its whole line. */
 const MAX_PACKED = 500;
 const MAX_PACKED_CHARACTERS = 200_000;
-/** Ids that are made together end alike, so that a pack is found by one key, and not by one for each row. */
+/** Ids made together, a "family", differ only in this many leading hex digits. So one index key finds their pack. */
 const OWN_DIGITS = 3;
 
 /** A scalar stands for itself, `[value]` for a list or an object, and `[]` for no value. */
 type Cell = JsonValue;
 
-/** What many outcomes or texts have in common. */
+/** A template: what a run of outcomes or texts have in common. */
 type Like = Omit<OutcomeEntry, "id"> | { readonly kind: "text" };
 
 /** The index of its `Like`, its id, its row, its hash, and then a cell for each of the pack's fields. */
@@ -96,7 +96,7 @@ export function unpacking(journal: Journal): Journal {
   };
 }
 
-/** Gives the filter each entry of a pack. What it leaves of them is one line still. */
+/** Applies the filter to each entry of a pack, and packs what it keeps into one line again. */
 export function throughPacks(filter: EntryFilter): EntryFilter {
   return (line) => {
     if (!isPack(line)) return filter(line);
@@ -132,19 +132,19 @@ function packOf(entries: readonly Entry[]): Entry {
   const columns = { fields: [...fields], extras: [...extras] };
   const likes: Pack["likes"][number][] = [];
   const keys = new Set<string>();
-  let model: Entry | undefined;
+  let template: Entry | undefined;
   const rows = entries.map((entry): PackedRow | Entry => {
     if (!isPackable(entry) || (entry.kind !== "outcome" && entry.kind !== "text")) {
       for (const key of entry.keys) keys.add(key);
       return entry;
     }
     const { id = "" } = entry;
-    if (model === undefined || !isAlike(entry, model)) likes.push(likeOf((model = entry)));
+    if (template === undefined || !isAlike(entry, template)) likes.push(likeOf((template = entry)));
     keys.add(familyKey(id));
     if (entry.kind === "text") {
       const { value, text } = entry;
       const isInOrder = value && Object.keys(value).every((key, index) => key === columns.fields[index]);
-      // A text that is not in cells has no row, and is its one cell.
+      // In place of a row number: 0 for a text that is rebuilt from its cells, and null for one that is stored whole.
       return isInOrder
         ? [likes.length - 1, id, 0, entry.hash, ...cellsOf(value, columns.fields)]
         : [likes.length - 1, id, null, entry.hash, text];
@@ -185,7 +185,7 @@ function likeOf(entry: Entry): Pack["likes"][number] {
 
 const OWN_KEYS = new Set(["id", "keys", "document", "records", "row", "hash", "data", "extras"]);
 
-/** Whether the two share all that a row does not hold. Equal objects that are not the same only cost room. */
+/** Whether one template serves both. Nested objects are compared by identity, which at worst costs a second template. */
 function isAlike(a: Entry, b: Entry): boolean {
   if (a.kind !== "outcome" || b.kind !== "outcome") return a.kind === b.kind;
   const shares = (one: object = {}, other: object = {}): boolean => {

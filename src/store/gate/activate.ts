@@ -48,7 +48,7 @@ export async function activate(
 
 /** What activating a version would do to the records, short of the gate's verdict. */
 export interface Foresight {
-  /** The records that it does not accept. For a draft that is left to the gate. */
+  /** The records that it does not accept. Always 0 for a draft, whose misfits the gate reports. */
   readonly misfits: number;
   /** The held answers that would join the dataset. */
   readonly released: number;

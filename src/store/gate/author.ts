@@ -55,7 +55,7 @@ interface Draft extends Omit<Proposal, "schema">, CheckedSchema {
 /** So many stored records are looked at to judge a key. */
 const KEY_SAMPLE = 200;
 
-/** Makes a draft, or finds its twin. A refusal makes no version. */
+/** Makes a draft, or finds an identical version, its "twin". A refusal makes no version. */
 export async function authorDraft(core: StoreCore, proposal: Proposal): Promise<Authored> {
   const { name, actor, seenHead } = proposal;
   const whole = proposal.changes === undefined ? checkSchema(name, proposal.schema) : undefined;
@@ -78,10 +78,10 @@ export async function authorDraft(core: StoreCore, proposal: Proposal): Promise<
       if (patched === undefined) return existing(head!);
       [checked, steps] = [patched, patched.steps];
     }
-    let isBlind =
+    let missedHead =
       whole !== undefined && head !== undefined && seenHead !== undefined && seenHead !== head.version;
-    const rebased = isBlind && head && (await rebaseWhole(transaction, head, { ...proposal, ...checked }));
-    if (rebased) [checked, steps, isBlind] = [rebased, rebased.steps, false];
+    const rebased = missedHead && head && (await rebaseWhole(transaction, head, { ...proposal, ...checked }));
+    if (rebased) [checked, steps, missedHead] = [rebased, rebased.steps, false];
 
     for (const version of proposal.carriesMapping ? [] : [active, pending]) {
       if (
@@ -92,7 +92,7 @@ export async function authorDraft(core: StoreCore, proposal: Proposal): Promise<
     }
     refuseIfFrozen(manifest, name, actor);
     refuseClashingName(manifest, name);
-    if (isBlind && head)
+    if (missedHead && head)
       throw new VersionConflict(`${label(head)} is the newest version, and you had not seen it`);
     if (whole !== undefined && pending !== undefined)
       checked = checkSchema(name, await withPendingChanges(transaction, pending, checked.schema));

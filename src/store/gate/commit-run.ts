@@ -68,7 +68,7 @@ export async function commitRun(core: StoreCore, commit: RunCommit): Promise<Com
 async function apply(transaction: Transaction, commit: RunCommit): Promise<Committed> {
   const { manifest, backend } = transaction;
   const { actor, outcome } = commit;
-  // The first run with this key has had its say, about the types too.
+  // A repeated idempotency key stores nothing, and changes no type.
   const repeated = outcome?.key && (await recordsWithKey(transaction, outcome.key));
   if (repeated) return { activated: [], awaitingReview: [], recordIds: repeated, isRepeat: true };
   const activated: Version[] = [];
@@ -144,7 +144,7 @@ export async function refuseAgentDeactivation(snapshot: Snapshot, name: string, 
     if (batch.length > 0) throw refusal(`${name} has records`);
 }
 
-/** Runs that meet a new kind of input together would each give it a name. Only the first may, unseen. */
+/** Concurrent runs that meet a new kind of input would each name a type for it. A later one must first see the others. */
 async function refuseUnseenRivals(
   snapshot: Snapshot,
   draft: Version,

@@ -32,19 +32,20 @@ interface GateOptions {
   readonly loosened?: boolean;
 }
 
-interface Passage {
+interface GateVerdict {
   readonly needsReview: boolean;
+  /** The draft may refuse what its base accepts, and the type has no records to try that on. */
   readonly unjudged: boolean;
 }
 
 /** The one way from draft to active. Throws the refusal; otherwise says whether a person must look first. */
-export function passGate(snapshot: Snapshot, draft: Version, options: GateOptions): Promise<Passage> {
+export function passGate(snapshot: Snapshot, draft: Version, options: GateOptions): Promise<GateVerdict> {
   return traced(
     () => judgeDraft(snapshot, draft, options),
     () => ({
       name: `gate ${draft.name}`,
       attributes: { "gedanken.type.name": draft.name, "gedanken.type.version": draft.version },
-      onResult: (passage) => ({ attributes: { "gedanken.gate.needs_review": passage.needsReview } }),
+      onResult: (verdict) => ({ attributes: { "gedanken.gate.needs_review": verdict.needsReview } }),
     }),
   );
 }
@@ -53,7 +54,7 @@ async function judgeDraft(
   snapshot: Snapshot,
   draft: Version,
   { actor, dropEdits = false, loosened }: GateOptions,
-): Promise<Passage> {
+): Promise<GateVerdict> {
   const { manifest } = snapshot;
   const base = latestActivated(manifest, draft.name);
   const { outputType, editedHash } = await snapshot.load(draft);
@@ -92,7 +93,7 @@ export class VersionConflict extends GedankenError {
   }
 }
 
-/** Says whether the draft changes a type in a way that only records could judge, and the type has none. */
+/** Throws if a stored record would not fit the draft. Otherwise gives the verdict's `unjudged`. */
 async function protectRecords(
   snapshot: Snapshot,
   draft: Version,
@@ -111,7 +112,7 @@ async function protectRecords(
   );
   if (misfits === 0) {
     if (seen > 0 || base === undefined) return false;
-    // Hand-written rules may have cancelled in the proof.
+    // `provesInclusion` gives up on hand-edited modules. This compares their hand-written rules too.
     const { backward } = await verdictsBetween(snapshot, { older: base, newer: draft });
     return draft.migration.length > 0 || backward.verdict !== "compatible";
   }

@@ -1,14 +1,14 @@
 import { memoized, Mutex } from "../../base/index.js";
 import type { StoreCore } from "../core.js";
 
-/** A turn is given up after this long, since its holder may have a long document or a verifier that hangs. */
-const PATIENCE_MS = 90_000;
+/** The lock is released after this long, since its holder may have a long document or a verifier that hangs. */
+const MAX_HOLD_MS = 90_000;
 
 const turns = new WeakMap<StoreCore, Map<unknown, Mutex>>();
 
 /**
- * Lets one run at a time work on `subject`, such as a type's name. Without it, N runs that each want a change write N
- * drafts, of which one wins, then N - 1, and so on. It only saves work: the store's compare-and-swap keeps changes safe.
+ * An in-process mutex on `subject`, such as a type's name. Without it, N runs that each want a change write N drafts,
+ * of which one wins, then N - 1, and so on. It only saves work: the store's compare-and-swap keeps changes safe.
  */
 export async function takeTurn<T>(
   core: StoreCore,
@@ -23,7 +23,7 @@ export async function takeTurn<T>(
   let timer: NodeJS.Timeout | undefined;
   try {
     if (!isIdle) await wait(granted);
-    timer = setTimeout(release, PATIENCE_MS);
+    timer = setTimeout(release, MAX_HOLD_MS);
     return await work();
   } finally {
     clearTimeout(timer);

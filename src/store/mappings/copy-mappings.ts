@@ -1,4 +1,4 @@
-// Mappings go along with their types, to another store and through a merge of git's.
+// Mappings go along with their types, to another store and through a git merge.
 import { canonicalJson, GedankenError, parsePointer, toPointer } from "../../base/index.js";
 import { pathAfter } from "../../evolution/index.js";
 import type { Writer } from "../backends/backend.js";

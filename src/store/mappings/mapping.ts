@@ -36,7 +36,7 @@ export interface Mapping {
   /** From a row, as an object with a key for each column, to a record. */
   readonly steps: Migration;
   readonly ask?: readonly AskedFields[];
-  /** By column, for a table whose own cells leave that open. */
+  /** By column: the decimal mark, date order and unit, for a table whose own cells are ambiguous. */
   readonly spellings?: Spellings;
 }
 
@@ -53,7 +53,7 @@ const SPELLINGS: Readonly<Record<string, (value: unknown) => boolean>> = {
   unit: (value) => typeof value === "string",
 };
 
-/** Checks the form alone. */
+/** Checks the shape alone. `mappingIssues` checks it against a type. */
 export function parseMapping(value: unknown): Verdict<Mapping> {
   const issues: Issue[] = [];
   const need = (isRight: boolean, path: string, message: string): void => {
@@ -87,7 +87,7 @@ export function parseMapping(value: unknown): Verdict<Mapping> {
   return { ok: true, value: { ...(given as unknown as Mapping), steps: steps.map(parseStep) } };
 }
 
-/** What keeps a mapping from leading to a type with this schema. A typing error must not send a column to the extras. */
+/** What keeps a mapping from leading to a type with this schema. A typo must not send a column to the extras. */
 export function mappingIssues({ columns, steps, ask = [] }: Mapping, schema: SchemaObject): Issue[] {
   const issues: Issue[] = [];
   const refuse = (path: string, message: string): void =>

@@ -10,7 +10,7 @@ import { stampedVersion } from "../versions/stamps.js";
 import { isOvertaken, label, versionsOf } from "../versions/versions.js";
 import { type Mapping, mappingIssues, mappingText, parseMapping } from "./mapping.js";
 
-/** A list's items may lack a key that others had, but not this share of all the keys. */
+/** A mapping also serves a list of objects that lack up to this fraction of its columns. */
 const MAX_MISSING_KEYS = 0.25;
 
 export interface StoredMapping {
@@ -64,12 +64,12 @@ export async function listMappings(
   };
 }
 
-/** A mapping is reviewed with its version, so it stands and falls with that. */
+/** A mapping is reviewed with its version, and so takes its state from that. */
 function stateOf(manifest: Manifest, version: Version | undefined): StoredMapping["state"] {
   if (version === undefined || isVetoed(version) || !headVersion(manifest, version.name)) return "withdrawn";
   if (version.status !== "draft") return "active";
-  // A draft that waited for review is open again once a later one has taken in its changes.
-  const heir =
+  // A pending draft stops being pending when a later draft takes in its changes. The later one then decides.
+  const successor =
     version.stage === "pending"
       ? version
       : versionsOf(manifest, version.name).findLast(
@@ -78,8 +78,8 @@ function stateOf(manifest: Manifest, version: Version | undefined): StoredMappin
             later.base === version.base &&
             (later.stage === "pending" || later.status !== "draft"),
         );
-  if (heir === undefined || isVetoed(heir) || isOvertaken(manifest, heir)) return "withdrawn";
-  return heir.status === "draft" ? "pending" : "active";
+  if (successor === undefined || isVetoed(successor) || isOvertaken(manifest, successor)) return "withdrawn";
+  return successor.status === "draft" ? "pending" : "active";
 }
 
 interface TableShape {

@@ -114,7 +114,7 @@ interface Written {
   readonly version: Version;
   readonly stamp: VersionStamp;
   readonly keepsText: boolean;
-  /** Of its module, if that alone judges a record. */
+  /** Its module's source code. Undefined for an inactive version, whose records must also fit the active one. */
   readonly source: string | undefined;
 }
 
@@ -179,7 +179,7 @@ async function planOutcome(planning: Planning, given: NewOutcome): Promise<Outco
   const records: WrittenRecord[] = [];
   const stoppedBy: string[] = [];
   for (const [index, answer] of answers.entries()) {
-    // A record that lives on is another than the erased one, however like it.
+    // A record that the document has already is not the erased one, however alike the two are.
     const isSpared =
       fold.tombstones.size === 0 ||
       tombstonesOf(fold).isEmpty ||
