@@ -49,6 +49,18 @@ test("an export during a run, and under a new version, is whole and in order", a
   await run;
 });
 
+test.each([600, 5100])("a table takes in %i changed rows at once", async (count) => {
+  const store = await orders();
+  await saveRows(store, 0, 100);
+  const live = await new LiveDataset(store).type("order");
+  await live.whenWhole(() => {});
+
+  await saveRows(store, 50, count, 1);
+
+  expect(await live.whenWhole((rows) => rows.counts().all)).toBe(50 + count);
+  expect(live.survey.counts.all).toBe(50 + count);
+});
+
 test("an export whose records keep changing is refused", async () => {
   const store = await orders(":memory:");
   const [id] = await saveDocument(store, "a.txt", hashOf(1), "order", [{ weight: 0 }]);

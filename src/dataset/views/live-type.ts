@@ -25,7 +25,10 @@ const SLICE_MS = 4;
 /** The first pass gives doubts once it has this many records, and again at its end. */
 const EARLY_GRADING = 2000;
 
-/** Of a pass over all of a type's records. */
+/** A pass over no more changes than this shows no progress. */
+const QUIET_CHANGES = 2000;
+
+/** Of a long pass, in records. */
 export interface ScanProgress {
   readonly done: number;
 }
@@ -186,7 +189,7 @@ export class LiveType {
       const slot = slotOf(place);
       if (record === undefined) gone.add(slot);
       else gone.delete(slot);
-      if (isWhole) this.progress = { done: ++done };
+      if (record && (++done > QUIET_CHANGES || isWhole)) this.progress = { done };
       // A record that the journal names may read differently at the same revision, by a change to its sibling.
       if (record && !(isWhole && this.#known.get(slot)?.revision === record.revision)) yield record;
       else if (performance.now() > this.#sliceEnd) await this.#pause();

@@ -12,6 +12,8 @@ import { type RecordView, viewOf } from "./record-view.js";
 
 /** How many changed records are read at once. */
 const BATCH_IDS = 500;
+/** Where more have changed, and they are much of the journal, reading all is faster than looking each up. */
+const MAX_LOOKED_UP = 5000;
 
 /** Without `record`, the id has no live record or, if `held`, no held answer any more. */
 export interface RecordChange {
@@ -52,9 +54,10 @@ export class RecordFeed {
       const cursor = this.#last?.reading === reading ? { ...this.#last.cursor } : undefined;
       if (cursor === undefined || cursor.position > journal.end)
         return [taken, { reading, cursor: await journal.tail(), isWhole: true }] as const;
-      for await (const batch of journal.read(undefined, cursor))
+      const isMuch = cursor.position < 0.7 * journal.end;
+      for await (const batch of journal.read(undefined, cursor, { needsValues: false }))
         for (const id of batch.flatMap(idsIn)) touched.add(id);
-      return [taken, { reading, cursor, isWhole: false }] as const;
+      return [taken, { reading, cursor, isWhole: isMuch && touched.size > MAX_LOOKED_UP }] as const;
     });
     // Until the records are read to their end, the caller's state is partial.
     const wasRead = this.#last !== undefined;
