@@ -46,6 +46,13 @@ export default async function measure() {
       await filled(join(root, "large"), 100_000),
     ];
     return {
+      replay: {
+        ...(await measureReplay(large)),
+        heapMb: { at1000: await liveHeapMb(small), at100000: await liveHeapMb(large) },
+      },
+      addRecord: await measureAdding(small, large),
+      oneRecord: await measureOneRecord(large),
+      // Last, since the modules that it loads would count in the heap above.
       versions: {
         raisingALimit: await measureVersions(root, (version) =>
           invoiceAnd({ pages: { type: "integer", maximum: version } }),
@@ -56,12 +63,6 @@ export default async function measure() {
           ),
         ),
       },
-      replay: {
-        ...(await measureReplay(large)),
-        heapMb: { at1000: await liveHeapMb(small), at100000: await liveHeapMb(large) },
-      },
-      addRecord: await measureAdding(small, large),
-      oneRecord: await measureOneRecord(large),
     };
   } finally {
     rmSync(root, { recursive: true, force: true });
