@@ -1,10 +1,10 @@
-// Fits the gate's thresholds in src/search/tuning.ts, and estimates how they do on unseen queries:
+// Fits the cutoff's thresholds in src/search/tuning.ts, and estimates how they do on unseen queries:
 //   npm run build && node bench/search/tune.js CORPUS
 // The queries are cut into five folds, with all those of one tool in the same fold. Each fold is scored with thresholds
 // fitted to the other four, and the mean of the five fits is what goes into tuning.ts.
 import { createHash } from "node:crypto";
 import { Retriever } from "../../dist/search/retriever.js";
-import { GATE_LEVELS } from "../../dist/search/tuning.js";
+import { CUTOFFS } from "../../dist/search/tuning.js";
 import { round } from "../measure.js";
 import { isOffDomain, isRight, isSupported, percent, readSearchCorpus } from "./corpus.js";
 
@@ -56,12 +56,12 @@ const report = {
 console.log(JSON.stringify(report, null, 2));
 
 function topFive({ query }) {
-  const { candidates } = retriever.search(query, { limit: 5, level: GATE_LEVELS.default });
+  const { candidates } = retriever.search(query, { limit: 5, level: CUTOFFS.default });
   return candidates.slice(0, 5).map(({ name }) => name);
 }
 
 function passes(retriever, gate, evidence) {
-  const level = { ...GATE_LEVELS[gate], evidence, growth: 0 };
+  const level = { ...CUTOFFS[gate], evidence, growth: 0 };
   return (each) =>
     isRight(
       each,

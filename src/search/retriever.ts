@@ -1,16 +1,16 @@
 import { explain } from "./explain.js";
-import { gate, type Identifiers } from "./gate.js";
+import { applyCutoff, type Identifiers } from "./cutoff.js";
 import { documentOf, weightedFields, type IndexedTool } from "./indexed-tool.js";
 import { InvertedIndex } from "./inverted-index.js";
 import { NameFinder } from "./name-finder.js";
 import { schemaText } from "./schema-text.js";
 import type { SearchCandidate, SearchResult } from "./search-result.js";
-import { type GateLevel, TUNING, type Tuning } from "./tuning.js";
+import { type Cutoff, TUNING, type Tuning } from "./tuning.js";
 import { weighQuery } from "./weigh-query.js";
 
 interface RetrievalRequest {
   readonly limit: number;
-  readonly level: GateLevel;
+  readonly level: Cutoff;
   readonly prefer?: readonly string[];
 }
 
@@ -23,7 +23,7 @@ interface Pin {
 /** A tool just past the limit can have a signal that those before it lack. */
 const SPARE_CANDIDATES = 5;
 
-/** Ranks, explains and gates. It trusts its arguments: `ToolIndex` checks those of users. */
+/** Ranks, explains and applies the cutoff. It trusts its arguments: `ToolIndex` checks those of users. */
 export class Retriever {
   readonly #tools: readonly IndexedTool[];
   readonly #index: InvertedIndex;
@@ -48,7 +48,7 @@ export class Retriever {
       foreignShare: query.foreignWeight / query.weight,
       identifiers: this.#identifiersOf(pool[at]!),
     }));
-    const rulings = gate(overlaps, level, this.#tools.length);
+    const rulings = applyCutoff(overlaps, level, this.#tools.length);
     const tierHeight = explanations.reduce(
       (most, { words, phrases }) => Math.max(most, 1 + words + phrases),
       1,

@@ -1,7 +1,7 @@
 export interface SearchResult {
   /** The tools to reveal, best first. None means no route. */
   readonly hits: readonly SearchHit[];
-  /** The best scores, whether or not the gate let them through, with the reasons. Every hit is among them. */
+  /** The best scores, whether or not the cutoff let them through, with the reasons. Every hit is among them. */
   readonly candidates: readonly SearchCandidate[];
 }
 
@@ -16,10 +16,10 @@ export interface SearchCandidate extends SearchHit {
   readonly components: { readonly words: number; readonly phrases: number; readonly boost: number };
   /** The words of the query that each part of the tool holds. */
   readonly matchedFields: { readonly [Part in MatchedPart]?: readonly string[] };
-  /** The score measured against the query's length, and what the gate asks of it in this catalog. */
+  /** The score measured against the query's length, and what the cutoff asks of it in this catalog. */
   readonly evidence: number;
   readonly threshold: number;
-  /** Why the gate let the tool through, or null if it did not. */
+  /** Why the cutoff let the tool through, or null if it did not. */
   readonly signal: SearchSignal | null;
 }
 

@@ -2,7 +2,7 @@ import { invalidOption, isList, isObject, refuseUnknownOptions } from "../base/i
 import type { IndexedTool } from "./indexed-tool.js";
 import { Retriever } from "./retriever.js";
 import type { SearchResult } from "./search-result.js";
-import { GATE_LEVELS } from "./tuning.js";
+import { CUTOFFS } from "./tuning.js";
 
 export const GATES = ["default", "strict", "off"] as const;
 
@@ -55,7 +55,7 @@ export class ToolIndex {
     const preferred = [prefer].flat();
     if (preferred.some((name) => typeof name !== "string"))
       throw invalidOption("Give `prefer` as a tool's name, or a list of names.");
-    const level = GATE_LEVELS[this.#gate === "strict" ? "strict" : "default"];
+    const level = CUTOFFS[this.#gate === "strict" ? "strict" : "default"];
     const result = this.#retriever.search(query, { limit, level, prefer: preferred });
     if (this.#gate !== "off") return result;
     const candidates = result.candidates.slice(0, limit);

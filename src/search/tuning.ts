@@ -12,7 +12,7 @@ export const TUNING = {
 
 export type Tuning = typeof TUNING;
 
-export interface GateLevel {
+export interface Cutoff {
   /** The evidence that reveals a tool in a catalog of 1,000. */
   readonly evidence: number;
   /** The more tools, the better the best chance match: the threshold grows as this power of their number. */
@@ -22,7 +22,7 @@ export interface GateLevel {
 }
 
 /** bench/search/tune.js fits `evidence` and `growth`, and estimates how they do on unseen queries. */
-export const GATE_LEVELS = {
+export const CUTOFFS = {
   default: { evidence: 0.84, growth: 0.1, share: 0.3 },
   strict: { evidence: 1.1, growth: 0.1, share: 0.45 },
-} satisfies Record<string, GateLevel>;
+} satisfies Record<string, Cutoff>;

@@ -16,7 +16,7 @@ export interface ToolSearchOptions<Tools extends GivenTools = readonly Tool[]> {
   readonly strategy?: SearchStrategy | undefined;
   /** The most tools that one search reveals: 5 by default. */
   readonly limit?: number | undefined;
-  /** The gate of the built-in index. */
+  /** The cutoff of the built-in index: how readily it says no. */
   readonly gate?: SearchGate | undefined;
 }
 

@@ -26,7 +26,7 @@ const REASONS: Record<SearchSignal, string> = {
   identifier: "its name matches",
   output_field: "a field matches",
   evidence: "enough evidence",
-  gate_off: "the gate is off",
+  gate_off: "the cutoff is off",
 };
 
 export function define(command: Command): void {

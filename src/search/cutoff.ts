@@ -1,6 +1,6 @@
 import type { SearchSignal } from "./search-result.js";
 import { isGeneric, isUnspaced } from "./terms.js";
-import type { GateLevel } from "./tuning.js";
+import type { Cutoff } from "./tuning.js";
 
 /** The distinct terms of a tool's name, and of each of its output fields. */
 export interface Identifiers {
@@ -18,7 +18,7 @@ interface Overlap {
   readonly foreignShare: number;
 }
 
-interface GateRuling {
+interface Ruling {
   readonly threshold: number;
   readonly signal: SearchSignal | null;
 }
@@ -31,7 +31,7 @@ const LONE_NAME_WORD = 1 / 3;
 const RUNNER_UP = 0.75;
 
 /** The reason to reveal each tool, if there is one. A positive score is none: any two texts share a word. */
-export function gate(overlaps: readonly Overlap[], level: GateLevel, catalogSize: number): GateRuling[] {
+export function applyCutoff(overlaps: readonly Overlap[], level: Cutoff, catalogSize: number): Ruling[] {
   const bar = level.evidence * (catalogSize / 1000) ** level.growth;
   const leader = overlaps.findIndex(
     (overlap) => overlap.evidence >= bar && signalOf(overlap, level.share, bar),
