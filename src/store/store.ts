@@ -10,7 +10,7 @@ import type { GateSettings, ListedVersion, LogEntry } from "./versions/manifest.
  * Get one from `openStore`. It is not for you to implement: gedanken takes no other, and releases add methods.
  */
 export interface Store {
-  /** Makes a draft, or gives the version that is its twin. */
+  /** Makes a draft, or gives the existing version that has the same schema. */
   author(name: string, schema: unknown, options?: AuthorOptions): Promise<OutputType>;
   /** Takes a version through the gate. Activating an inactive version is a rollback. */
   activate(name: string, version: number, options?: ActivateOptions): Promise<Activation>;

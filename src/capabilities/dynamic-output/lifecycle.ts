@@ -71,7 +71,7 @@ export async function author(run: OutputRun, request: DraftRequest): Promise<Act
     goal: policy.goal,
     ...(info.sessionless && { resumable: true }),
   });
-  if (!authored.isTwin) run.drafts.push(authored.version);
+  if (!authored.isExisting) run.drafts.push(authored.version);
   const activated = await activate(run, authored, request);
   const seen = offer.seen(name);
   if (seen && authored.head && authored.head.version !== offer.shown.get(name)) {

@@ -83,9 +83,9 @@ async function promote(
   const made = [];
   try {
     const reason = reasonForPromotion(due);
-    const { version, head, isTwin } = await authorDraft(core, { name, changes, reason, actor });
+    const { version, head, isExisting } = await authorDraft(core, { name, changes, reason, actor });
     if (version.version === head?.version) return "refused";
-    if (!isTwin) made.push(version);
+    if (!isExisting) made.push(version);
     const outputType = await loadOutputType(core, await takeSnapshot(core), version);
     info.emit({ kind: "schema_authored", outputType, reason, warnings: [] });
     const promoted = Object.entries(answer.extras ?? {}).filter(([key]) =>

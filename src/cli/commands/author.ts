@@ -47,7 +47,7 @@ async function author(name: string, file: string, options: Options): Promise<voi
   const migration = await readMigration(options.migration);
   await withStore(options.store, async (store) => {
     const proposal = { name, migration, reason: options.reason ?? "", actor: currentPerson() };
-    const { version, warnings, isTwin } = isCode
+    const { version, warnings, isExisting } = isCode
       ? await adopt(coreOf(store), { ...proposal, file, exported, withoutRules })
       : await authorDraft(coreOf(store), { ...proposal, schema });
     if (warnings.length > 0) progress(plain(`Warnings:\n${formatWarnings(warnings)}`));
@@ -59,7 +59,9 @@ async function author(name: string, file: string, options: Options): Promise<voi
     }
     if (activation) return print(describeActivation(activation));
     if (version.status === "active") return print(`That is ${label(version)}, which is active already.`);
-    const made = isTwin ? `That is the draft ${label(version)}.` : `Authored ${label(version)} as a draft.`;
+    const made = isExisting
+      ? `That is the draft ${label(version)}.`
+      : `Authored ${label(version)} as a draft.`;
     const next = commandLine(`activate ${name} ${version.version}`, options.store);
     print(`${made} To make it the active version: ${next}`);
   });

@@ -39,9 +39,9 @@ export function alignItems(
   const free = new Map<string, Comparable[]>();
   for (const item of actual) {
     const print = fingerprintOf(item);
-    const twins = free.get(print) ?? [];
-    free.set(print, twins);
-    twins.push(item);
+    const equals = free.get(print) ?? [];
+    free.set(print, equals);
+    equals.push(item);
   }
   const partners = new Map(expected.map((item) => [item, free.get(fingerprintOf(item))?.shift()]));
   const rows = expected.filter((item) => partners.get(item) === undefined);

@@ -168,7 +168,7 @@ function repeatFinder(): (glyph: PlacedText) => boolean {
     for (let key = Math.floor((baseline - reach) / ROW), more = 1; more >= 0; more--, key++) {
       const row = key * ROW > baseline + reach ? undefined : rows.get(key);
       // Most text is drawn from left to right, and needs no search.
-      if (row && left < row.rightmost + reach && row.glyphs.some((other) => isTwin(other, glyph, reach)))
+      if (row && left < row.rightmost + reach && row.glyphs.some((other) => isRedrawn(other, glyph, reach)))
         return true;
     }
     const row = rows.get(Math.floor(baseline / ROW));
@@ -181,7 +181,7 @@ function repeatFinder(): (glyph: PlacedText) => boolean {
   };
 }
 
-function isTwin(a: PlacedText, b: PlacedText, reach: number): boolean {
+function isRedrawn(a: PlacedText, b: PlacedText, reach: number): boolean {
   const isClose = Math.abs(a.left - b.left) < reach && Math.abs(a.baseline - b.baseline) < reach;
   return isClose && a.text === b.text && Math.abs(a.size - b.size) < 0.2 * a.size;
 }

@@ -75,10 +75,10 @@ export function pairAnswers(
   const byKey = groupBy(known.keys(), (index) => canonicalJson(pick(known[index], keys)));
   const isComplete = known.length === answers.length && !hasStrangers;
   for (const [key, own] of groupBy(answers.keys(), (at) => canonicalJson(pick(answers[at], keys)))) {
-    const twins = byKey.get(key) ?? [];
-    if (own.length > twins.length) continue;
+    const sameKey = byKey.get(key) ?? [];
+    if (own.length > sameKey.length) continue;
     for (const [at, answer] of own.entries())
-      pairs.set(answer, { index: twins[at]!, isSure: twins.length === 1 || isComplete });
+      pairs.set(answer, { index: sameKey[at]!, isSure: sameKey.length === 1 || isComplete });
   }
   const given = keysIn(answers);
   const shared = [...keysIn(known)].filter((key) => given.has(key));

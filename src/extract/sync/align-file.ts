@@ -12,7 +12,7 @@ export interface Alignment {
   readonly moved: ReadonlyMap<KnownDocument, RowPlace>;
   readonly retired: readonly KnownDocument[];
   /** By hash: documents of this file or of one that is gone, whose outcome a new row of the same content can copy. */
-  readonly twins: ReadonlyMap<string, KnownDocument>;
+  readonly copies: ReadonlyMap<string, KnownDocument>;
 }
 
 /** It writes nothing. */
@@ -79,7 +79,7 @@ export async function alignFile(known: KnownFiles, { file, documents }: FileToAl
     for (const [index, document] of missing.entries()) pair(unreadable[index]!, document);
 
   const lastRow = isWhole ? Infinity : (rows.at(-1)?.row ?? -1);
-  const twins = [...gone.sharing(fresh), ...former, ...retired].flatMap((document) =>
+  const copies = [...gone.sharing(fresh), ...former, ...retired].flatMap((document) =>
     historyOf(document).flatMap(({ hash = "" }) => (fresh.has(hash) ? [[hash, document] as const] : [])),
   );
   return {
@@ -90,6 +90,6 @@ export async function alignFile(known: KnownFiles, { file, documents }: FileToAl
       ),
     ),
     retired: untaken(former).filter(({ row = 0 }) => row <= lastRow),
-    twins: new Map(twins),
+    copies: new Map(copies),
   };
 }

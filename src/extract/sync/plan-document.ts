@@ -45,7 +45,7 @@ export function planAtOnce(
   const { fold, snapshot, alignment, redo, refresh } = planning;
   if (fold.erased.has(found.hash)) return undefined;
   const document = alignment ? alignment.documents.get(found.row ?? 0) : fold.at(found);
-  if (document === undefined) return alignment?.twins.has(found.hash) ? undefined : ASK;
+  if (document === undefined) return alignment?.copies.has(found.hash) ? undefined : ASK;
   const outcome = fold.standing(snapshot.manifest, document);
   if (outcome?.hash !== found.hash) return undefined;
   return redo ? ASK : refresh ? undefined : { kind: "skip", outcome };
@@ -85,7 +85,7 @@ export async function planDocument(
         thenAsk: await isWanted(outcome, planning),
       };
   }
-  for (const earlier of [document, alignment?.twins.get(found.hash)]) {
+  for (const earlier of [document, alignment?.copies.get(found.hash)]) {
     const same = historyOf(earlier).find(
       ({ hash, traits }) => hash === found.hash && stands(snapshot.manifest, traits.versions),
     );

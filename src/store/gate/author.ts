@@ -40,7 +40,7 @@ export interface Authored {
   readonly version: Version;
   readonly warnings: readonly Issue[];
   /** The version existed already. */
-  readonly isTwin: boolean;
+  readonly isExisting: boolean;
   /** The pending draft or active version that it was built on. */
   readonly head: Version | undefined;
 }
@@ -55,7 +55,7 @@ interface Draft extends Omit<Proposal, "schema">, CheckedSchema {
 /** So many stored records are looked at to judge a key. */
 const KEY_SAMPLE = 200;
 
-/** Makes a draft, or finds an identical version, its "twin". A refusal makes no version. */
+/** Makes a draft, or finds an identical version, its "equal". A refusal makes no version. */
 export async function authorDraft(core: StoreCore, proposal: Proposal): Promise<Authored> {
   const { name, actor, seenHead } = proposal;
   const whole = proposal.changes === undefined ? checkSchema(name, proposal.schema) : undefined;
@@ -67,7 +67,7 @@ export async function authorDraft(core: StoreCore, proposal: Proposal): Promise<
     const pending = head === active ? undefined : head;
     const existing = async (version: Version): Promise<Authored> => {
       await dropReplaced(transaction, proposal, version);
-      return { version, warnings: whole?.warnings ?? [], isTwin: true, head };
+      return { version, warnings: whole?.warnings ?? [], isExisting: true, head };
     };
 
     refuseIfRetired(manifest, name, actor);
@@ -86,7 +86,7 @@ export async function authorDraft(core: StoreCore, proposal: Proposal): Promise<
     for (const version of proposal.carriesMapping ? [] : [active, pending]) {
       if (
         version &&
-        (await isTwinOf(await transaction.load(version), version, { ...proposal, ...checked }, steps))
+        (await isSameVersion(await transaction.load(version), version, { ...proposal, ...checked }, steps))
       )
         return existing(version);
     }
@@ -117,7 +117,7 @@ async function addDraft(
   core: StoreCore,
   transaction: Transaction,
   draft: Draft,
-): Promise<Pick<Authored, "version" | "isTwin">> {
+): Promise<Pick<Authored, "version" | "isExisting">> {
   const { backend } = transaction;
   const { name, schema, migration, reason, actor, goal, parent, resumable } = draft;
   const key = await checkedKey(transaction, draft);
@@ -126,10 +126,10 @@ async function addDraft(
     await protectEarlierEdits(transaction, base, { schema, migration });
   const baseHash = base && (await transaction.load(base)).editedHash;
   const lineage = { base: base?.version ?? null, migration, baseHash };
-  const twin = await findTwinDraft(transaction, draft, lineage);
-  if (twin !== undefined) {
-    await dropReplaced(transaction, draft, twin);
-    return { version: twin, isTwin: true };
+  const equal = await findEqualDraft(transaction, draft, lineage);
+  if (equal !== undefined) {
+    await dropReplaced(transaction, draft, equal);
+    return { version: equal, isExisting: true };
   }
 
   const { source, lostEdits } = await inheritEdits(parent && (await transaction.load(parent.version)), {
@@ -160,7 +160,7 @@ async function addDraft(
   await saveWithout(transaction, { manifest, dropped });
   await backend.addVersion(version, schema, source);
   await backend.saveManifest(change.manifest, change.log);
-  return { version, isTwin: false };
+  return { version, isExisting: false };
 }
 
 /** A type's first key holds until a person sets another. A later author's is passed over, as is one that the records refute. */
@@ -220,7 +220,7 @@ async function dropReplaced(
   await saveWithout(transaction, await withoutUnusedDrafts(transaction, [{ name, ...replaces }]));
 }
 
-async function isTwinOf(
+async function isSameVersion(
   loaded: LoadedVersion,
   version: Version,
   proposal: Omit<Proposal, "schema"> & CheckedSchema,
@@ -235,7 +235,7 @@ async function isTwinOf(
   return true;
 }
 
-async function findTwinDraft(
+async function findEqualDraft(
   { manifest, backend }: Transaction,
   { name, schema, source }: Draft,
   lineage: Pick<Version, "base" | "migration" | "baseHash">,

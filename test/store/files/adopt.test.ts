@@ -143,7 +143,7 @@ test("an edit of an imported file judges the next answer, and a fault in one nam
 test("adopting again makes a version only if the file has changed, and asks before a rule goes", async () => {
   const { store, write, adoptFile } = await adopted();
   expect(await adoptFile({ exported: "invoiceSchema" })).toMatchObject({
-    isTwin: true,
+    isExisting: true,
     version: { version: 1 },
   });
   write("src/invoice.ts", FILES["src/invoice.ts"].replace('.refine(isIban, "Give an IBAN")', ""));

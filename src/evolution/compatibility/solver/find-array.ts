@@ -43,7 +43,7 @@ export function findArray(problem: Problem): Solution {
     return problem.find(layout.ruleAt(layout.minLength - 1)).is === "none" ? NONE : TOO_LARGE;
   const slots = findSlots(problem, layout);
   if (slots.is !== "found") return slots;
-  if (problem.holding("duplicates").length > 0) return findWithTwins(problem, layout);
+  if (problem.holding("duplicates").length > 0) return findWithRepeat(problem, layout);
   return problem.failing("duplicates").length > 0
     ? fillDistinct(problem, layout, slots.value)
     : fill(problem, slots.value);
@@ -180,7 +180,7 @@ function distinctValues({ rules, find }: Problem, slots: readonly Rule[]): Solut
 }
 
 /** Pins two positions to one value. Positions in the tail are alike, so its first two stand for all. */
-function findWithTwins(problem: Problem, layout: ArrayLayout): Solution {
+function findWithRepeat(problem: Problem, layout: ArrayLayout): Solution {
   const { rules, find } = problem;
   const { ruleAt, tail, maxLength, minLength, quotas } = layout;
   const pairs = Array.from({ length: Math.min(tail + 2, maxLength) }, (_, second) =>
@@ -189,10 +189,10 @@ function findWithTwins(problem: Problem, layout: ArrayLayout): Solution {
   const leanings = [rules.anything, ...quotas.flatMap(({ value }) => [value, value.not])];
   return firstFound(pairs.flat(), ([first, second]) =>
     firstFound(leanings, (leaning) => {
-      const twin = find(rules.and([ruleAt(first), ruleAt(second), leaning]));
-      if (twin.is !== "found") return twin;
+      const repeated = find(rules.and([ruleAt(first), ruleAt(second), leaning]));
+      if (repeated.is !== "found") return repeated;
       const pinned = (index: number) =>
-        index === first || index === second ? rules.among([twin.value]) : ruleAt(index);
+        index === first || index === second ? rules.among([repeated.value]) : ruleAt(index);
       const slots = findSlots(problem, {
         ...layout,
         ruleAt: pinned,
@@ -200,7 +200,7 @@ function findWithTwins(problem: Problem, layout: ArrayLayout): Solution {
         minLength: Math.max(minLength, second + 1),
       });
       if (slots.is === "found") return fill(problem, slots.value);
-      // With no quota, the value that was chosen for the twins cannot be what failed.
+      // With no quota, the value that was chosen for the repeated item cannot be what failed.
       return quotas.length === 0 ? slots : UNDECIDED;
     }),
   );
