@@ -9,7 +9,7 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { codeOf, GedankenError, messageOf } from "../base/index.js";
 import type { ReadFailure } from "./document.js";
 import { isHidden } from "./file-names.js";
@@ -217,7 +217,7 @@ async function* readBytes(path: string): AsyncGenerator<Uint8Array> {
 
 /** A stream costs many times the reading of a small file. The pause lets replies and signals in between files. */
 async function* readWhole(path: string): AsyncGenerator<Uint8Array> {
-  await nextTurn();
+  await yieldToEventLoop();
   yield readFileSync(path);
 }
 

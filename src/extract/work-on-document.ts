@@ -1,7 +1,7 @@
 import { memoized } from "../base/index.js";
 import type { ProposedType } from "../capabilities/index.js";
 import type { Document } from "../documents/index.js";
-import { activeSchemas, coreOf, takeSnapshot, takeTurn } from "../store/index.js";
+import { activeSchemas, coreOf, takeSnapshot, oneAtATime } from "../store/index.js";
 import type { DocumentOutcome, DocumentWork, ScoutReport } from "./document-work.js";
 import { extractDocument } from "./extract-document.js";
 import { loadProfiling } from "./profile/run-profile.js";
@@ -85,9 +85,10 @@ export function documentWorker({
       return { outcome };
     };
 
-    const wait = (turn: Promise<void>) => pool?.waitAside(turn, { weight: weightOf(document) }) ?? turn;
+    const wait = (granted: Promise<void>) =>
+      pool?.waitAside(granted, { weight: weightOf(document) }) ?? granted;
     for (const group of groups) {
-      const scouted = (await needsScout(group)) && (await takeTurn(core, group, () => scout(group), wait));
+      const scouted = (await needsScout(group)) && (await oneAtATime(core, group, () => scout(group), wait));
       if (scouted) return scouted.outcome;
     }
     return extract(document, work);

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { joinListeners } from "../agent/index.js";
 import { GedankenError, invalidOption } from "../base/index.js";
 import {
@@ -141,7 +141,7 @@ export class RunDriver implements HostedRun {
     } finally {
       signal?.removeEventListener("abort", abort);
       // A call that is refused at once would otherwise settle before its loop has started the next.
-      await nextTurn();
+      await yieldToEventLoop();
       if (--this.#unsettledCalls === 0) this.#endReply();
     }
   };
@@ -165,7 +165,7 @@ export class RunDriver implements HostedRun {
   /** A call that hands in the answer waits for the other calls of its reply. */
   async #runInOrder(call: Call): Promise<HostedResult> {
     if (this.engine.tools().get(call.tool)?.final) {
-      await nextTurn();
+      await yieldToEventLoop();
       await Promise.allSettled(this.#running);
     }
     const running = this.#guard(async () => {

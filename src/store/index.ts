@@ -20,7 +20,7 @@ export { countHeldAnswers } from "./gate/held-answers.js";
 export { headVersion, headVersions, pendingDraft } from "./gate/pending-draft.js";
 export type { Proposal } from "./gate/proposal.js";
 export { type OpenDraft, openDrafts, rejectDraft, reopenDraft } from "./gate/reject-draft.js";
-export { takeTurn } from "./gate/take-turn.js";
+export { oneAtATime } from "./gate/one-at-a-time.js";
 export { verdictsBetween } from "./gate/verdicts-between.js";
 export { describeRetirement, describeVeto, isVetoed, vetoedVersions } from "./gate/vetoes.js";
 export {

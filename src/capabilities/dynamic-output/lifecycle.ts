@@ -20,7 +20,7 @@ import {
   type Proposal,
   type RunType,
   takeSnapshot,
-  takeTurn,
+  oneAtATime,
 } from "../../store/index.js";
 import { findVersion, isOvertaken, label, type Version } from "../../store/versions/index.js";
 import type { VerifierDoubt } from "../engine/capability.js";
@@ -199,7 +199,7 @@ export async function conclude(run: OutputRun, attempt: Attempt): Promise<Refusa
     return await pass(true).catch((error: unknown) => {
       const own = names.find((name) => offer.authored.has(name));
       if (!isLostRace(error) || own === undefined) throw error;
-      return takeTurn(core, own, () => passRebased(error));
+      return oneAtATime(core, own, () => passRebased(error));
     });
   } catch (error) {
     // A lost race is no fault of the model's, and counts against none of its limits.

@@ -15,7 +15,7 @@ import {
   saveLastError,
   type StoreCore,
   takeSnapshot,
-  takeTurn,
+  oneAtATime,
   withoutValues,
 } from "../../store/index.js";
 import { label, settingsFor } from "../../store/versions/index.js";
@@ -37,8 +37,8 @@ export async function promoteDueFields(run: OutputRun, answer: ValidAnswer): Pro
   const { core } = run;
   if (!settingsFor((await takeSnapshot(core)).manifest, answer.type.name).promoteAfter) return;
   const refused = memoized(refusals, core, () => new Set<string>());
-  // Not the turn of the type itself, which a run that was rebased still holds.
-  await takeTurn(core, `${answer.type.name} extras`, async () => {
+  // Not the mutex of the type itself, which a run that was rebased still holds.
+  await oneAtATime(core, `${answer.type.name} extras`, async () => {
     let limit = MAX_PROMOTED_AT_ONCE;
     for (;;) {
       const { candidates, mark } = await dueCandidates(run, answer.type.name, refused);

@@ -15,7 +15,7 @@ const SIGNATURE =
   /^(?:\xd0\xcf.\xe0|PK|\s*\{\\rtf|\xffWPC|\t..\0|.{0,2000}(?:opendocument:xmlns|urn:schemas-microsoft-com:office:spreadsheet"|\/word\/2003\/wordml))/s;
 
 /** One LibreOffice at a time, since each takes hundreds of megabytes. */
-const turns = new Mutex();
+const mutex = new Mutex();
 /** A run reads a workbook several times. They are kept by the file's hash, and never on disk. */
 const workbooks = new Map<string, { readonly made: Promise<Buffer>; readonly size: number }>();
 
@@ -37,7 +37,7 @@ export function convertedReader(to: Conversion): FormatReader {
     const hash = hashOf(data);
     const converted = (): Promise<Buffer> => {
       if (data.toString("latin1", 0, 2) === "PK") new OfficeFile(data, KIND).checkSize("all", 250);
-      return turns.run(() => convert(data, to));
+      return mutex.run(() => convert(data, to));
     };
     if (to === "xlsx") yield* readAs(await keptWorkbook(hash, data.length, converted), to);
     // A document is known by its own bytes, so one that is recorded already is not converted.

@@ -1,5 +1,5 @@
 import { AnnotationType, type PDFDocumentProxy } from "unpdf/pdfjs";
-import { type Matrix, placeRectangle, turnBox } from "./geometry.js";
+import { type Matrix, placeRectangle, rotateBox } from "./geometry.js";
 import type { PagePiece } from "./page-pieces.js";
 import type { PageLayers } from "./paint-page.js";
 import { clean } from "./text-setter.js";
@@ -82,7 +82,7 @@ export function fieldPieces(
     .filter(Boolean);
   if (lines.length === 0) return [];
   const angle = drawn[0]?.angle ?? 0;
-  const { left, top, right, bottom } = turnBox(placeRectangle(toShown, annotation.rect), angle);
+  const { left, top, right, bottom } = rotateBox(placeRectangle(toShown, annotation.rect), angle);
   const isTall = bottom - top > 3 * FIELD_SIZE;
   const expected = isTall || lines.length > 1 ? top + FIELD_SIZE : (top + bottom) / 2 + FIELD_SIZE / 3;
   const distance = (piece: PagePiece): number =>

@@ -14,14 +14,16 @@ export function apply(m: Matrix, x: number, y: number): Point {
 }
 
 /** A point of the page as shown, in the frame in which text at this angle is upright. The negative angle turns it back. */
-export function turn(x: number, y: number, angle: number): Point {
+export function rotate(x: number, y: number, angle: number): Point {
   if (angle === 0) return [x, y];
   const [cos, sin] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
   return [x * cos + y * sin, y * cos - x * sin];
 }
 
-export function turnBox(box: Box, angle: number): Box {
-  return angle === 0 ? box : boxAround([turn(box.left, box.top, angle), turn(box.right, box.bottom, angle)]);
+export function rotateBox(box: Box, angle: number): Box {
+  return angle === 0
+    ? box
+    : boxAround([rotate(box.left, box.top, angle), rotate(box.right, box.bottom, angle)]);
 }
 
 export function boxAround(points: readonly Point[]): Box {

@@ -8,7 +8,7 @@ import {
   placeRectangle,
   type Point,
   touch,
-  turnBox,
+  rotateBox,
   union,
 } from "./geometry.js";
 import { type Operators, pageOperators } from "./page-operators.js";
@@ -374,7 +374,7 @@ function continues({ glyphs }: PaintedString, next: PlacedText): boolean {
 function isAnyWithin(clip: Box, glyphs: readonly PlacedText[]): boolean {
   for (const { angle, left, right, baseline, size } of glyphs) {
     if (angle % 90 !== 0) return true;
-    const box = turnBox(clip, angle);
+    const box = rotateBox(clip, angle);
     if (right >= box.left && left <= box.right && baseline >= box.top && baseline - size <= box.bottom)
       return true;
   }

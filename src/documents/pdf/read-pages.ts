@@ -3,7 +3,7 @@ import { GedankenError } from "../../base/index.js";
 import { pageMark, PICTURE_MARK } from "../document.js";
 import { MAX_TEXT_CHARACTERS, TEXT_TOO_LONG, unreadable } from "../entry.js";
 import { type Annotation, annotationReader, fieldPieces, isComment, takenOf } from "./annotations.js";
-import { areaOf, type Matrix, turnBox } from "./geometry.js";
+import { areaOf, type Matrix, rotateBox } from "./geometry.js";
 import { layOutPage } from "./lay-out-page.js";
 import type { PdfSession } from "./open-pdf.js";
 import { countCharacters } from "./page-operators.js";
@@ -77,7 +77,7 @@ export async function readPages(
     });
     // What fills the page has no place among its lines, and is marked after them.
     const inset = look === "scan" ? [] : pictures.filter(({ box }) => areaOf(box) < 0.4 * area);
-    const insetBoxes = inset.map(({ box }) => turnBox(box, main[0]?.angle ?? 0));
+    const insetBoxes = inset.map(({ box }) => rotateBox(box, main[0]?.angle ?? 0));
 
     if (number > 1) text += "\n\n";
     const start = text.length;
@@ -172,7 +172,7 @@ function boxOf(
   { left, right, baseline, size, angle }: PagePiece,
   page: { width: number; height: number },
 ): Omit<PdfBox, "start" | "end" | "page"> {
-  const box = turnBox({ left, right, top: baseline - 0.85 * size, bottom: baseline + 0.25 * size }, -angle);
+  const box = rotateBox({ left, right, top: baseline - 0.85 * size, bottom: baseline + 0.25 * size }, -angle);
   return {
     left: box.left / page.width,
     top: box.top / page.height,

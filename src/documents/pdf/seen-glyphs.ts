@@ -1,4 +1,4 @@
-import { type Box, type Point, touch, turn, turnBox } from "./geometry.js";
+import { type Box, type Point, touch, rotate, rotateBox } from "./geometry.js";
 import type { PaintedString, Painting, Shape } from "./paint-page.js";
 import type { PlacedText } from "./text-setter.js";
 
@@ -148,8 +148,8 @@ function stripsOf(shapes: readonly Shape[]): (glyph: PlacedText) => readonly Nei
           colour,
           thickness,
           order,
-          box: turnBox(box, angle),
-          ends: ends?.map((end) => turn(...end, angle)),
+          box: rotateBox(box, angle),
+          ends: ends?.map((end) => rotate(...end, angle)),
         }));
       frames.set(angle, turned);
       near = turned.filter(({ box }) => box.top < (strip + 2) * STRIP && box.bottom > (strip - 1) * STRIP);

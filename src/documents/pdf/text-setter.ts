@@ -1,5 +1,5 @@
 import { normalizeUnicode, OPS, Util } from "unpdf/pdfjs";
-import { apply, type Matrix, turn } from "./geometry.js";
+import { apply, type Matrix, rotate } from "./geometry.js";
 
 export const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0];
 export const RIGHT_TO_LEFT = /[\u0590-\u065f\u066d-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
@@ -91,7 +91,7 @@ export function setText(state: TextState, shown: ShownText, toPage: Matrix): Pla
   const { angle, size, dx, dy, vertical, unit } = frameOf(state, toPage);
   const onPage = apply(textMatrix, 0, state.rise);
   const shownAt = apply(toPage, onPage[0], onPage[1]);
-  const start = turn(shownAt[0], shownAt[1], angle);
+  const start = rotate(shownAt[0], shownAt[1], angle);
   const x = start[0];
   const y = start[1];
 
@@ -148,7 +148,7 @@ function frameOf(state: TextState, toPage: Matrix): Frame {
   // The text layer of a scan is skewed by a degree or two.
   const angle = (Math.round(degrees / 15) * 15 + 360) % 360;
   const size = Math.max(Math.hypot(c, d) * emOf(font, Math.abs(fontSize)), 0.1);
-  const [dx, dy] = vertical ? turn(-c, -d, angle) : turn(a * widthScale, b * widthScale, angle);
+  const [dx, dy] = vertical ? rotate(-c, -d, angle) : rotate(a * widthScale, b * widthScale, angle);
   return (state.frame = { angle, size, dx, dy, vertical, unit: fontMatrix?.[0] ?? 0.001 });
 }
 

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type Model, type ModelClient, openModels } from "../../models/index.js";
 import type { ExtractEvent } from "../extract-result.js";
 import { Budget, type BudgetOptions, Halted } from "./budget.js";
@@ -43,7 +43,7 @@ export function schedule(
     capacity: (own) => opened.capacity({ ...settings, ...own }),
     admit: paced.admit,
     // The request that takes this one's place goes out before the reply is checked and stored.
-    request: (request) => budget.spend(request, paced.request).finally(() => nextTurn()),
+    request: (request) => budget.spend(request, paced.request).finally(() => yieldToEventLoop()),
   };
   return { budget, pool, models };
 }

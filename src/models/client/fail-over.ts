@@ -49,7 +49,7 @@ export class ModelsFailed extends GedankenError {
 
 /** Asks each model in turn, with retries, until one replies. */
 export async function failOver(all: readonly ResolvedModel[], request: ModelRequest): Promise<ModelReply> {
-  const models = inTurn(all, request.messages);
+  const models = inFallbackOrder(all, request.messages);
   const failures: ModelFailure[] = [];
   for (const model of models) {
     const outcome = await withRetries(model, request).catch((error: unknown) => {
@@ -72,7 +72,10 @@ export async function failOver(all: readonly ResolvedModel[], request: ModelRequ
 }
 
 /** A model that took over keeps the work until the next prompt, or each step would wait out the first model's retries. */
-function inTurn(models: readonly ResolvedModel[], messages: readonly Message[]): readonly ResolvedModel[] {
+function inFallbackOrder(
+  models: readonly ResolvedModel[],
+  messages: readonly Message[],
+): readonly ResolvedModel[] {
   const last =
     messages.at(-1)?.role === "user" ? undefined : messages.findLast((m) => m.role === "assistant");
   const start = models.findIndex(({ name }) => name === last?.model);

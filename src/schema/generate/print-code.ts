@@ -10,7 +10,7 @@ export function printCode(code: Code, indent = "", column = 0): string {
     case "word":
       return code.flat ?? "";
     case "sequence":
-      return printInTurn(code.parts, indent, column);
+      return printInOrder(code.parts, indent, column);
     case "block":
       return code.brackets.charAt(0) + printLines(code.items, indent, code.end) + code.brackets.charAt(1);
     case "call":
@@ -24,7 +24,7 @@ function fits({ flat }: Code, column: number): boolean {
   return flat !== undefined && column + flat.length < WIDTH;
 }
 
-function printInTurn(parts: readonly Code[], indent: string, start: number): string {
+function printInOrder(parts: readonly Code[], indent: string, start: number): string {
   let text = "";
   let column = start;
   for (const part of parts) {
@@ -59,7 +59,7 @@ function opensBlock(code: Code): boolean {
 
 function printChain(head: Code, calls: readonly Code[], indent: string, column: number): string {
   if (calls.length === 1 || (!fits(head, column) && head.kind === "call" && head.args.length > 0))
-    return printInTurn([head, ...calls], indent, column);
+    return printInOrder([head, ...calls], indent, column);
   const inner = indent + STEP;
   const lines = calls.map((link) => `\n${inner}${printCode(link, inner, inner.length)}`);
   return printCode(head, indent, column) + lines.join("");
