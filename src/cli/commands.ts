@@ -49,7 +49,7 @@ export const COMMANDS: readonly CommandListing[] = [
     ],
     ["activate", () => import("./commands/activate.js"), "Take a version through the gate"],
     ["reject", () => import("./commands/reject.js"), "Reject a draft that awaits review"],
-    ["deactivate", () => import("./commands/deactivate.js"), "Retire a type, and keep its records"],
+    ["deactivate", () => import("./commands/deactivate.js"), "Take a type out of use, and keep its records"],
     ["rollback", () => import("./commands/rollback.js"), "Go back to an earlier version"],
     ["merge", () => import("./commands/merge.js"), "Merge a type into another, or rename it"],
     ["config", () => import("./commands/config.js"), "Show or change the gate's settings"],

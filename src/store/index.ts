@@ -22,7 +22,7 @@ export type { Proposal } from "./gate/proposal.js";
 export { type OpenDraft, openDrafts, rejectDraft, reopenDraft } from "./gate/reject-draft.js";
 export { oneAtATime } from "./gate/one-at-a-time.js";
 export { verdictsBetween } from "./gate/verdicts-between.js";
-export { describeRetirement, describeVeto, isVetoed, vetoedVersions } from "./gate/vetoes.js";
+export { describeDeactivation, describeVeto, isVetoed, vetoedVersions } from "./gate/vetoes.js";
 export {
   type AskedFields,
   followedBy,

@@ -174,7 +174,7 @@ test("a refresh that fails leaves the record as it was", async () => {
   expect(await data()).toEqual([{ id: "A-1" }]);
 });
 
-test("a retired type is not refreshed, and --redo asks for everything", async () => {
+test("a deactivated type is not refreshed, and --redo asks for everything", async () => {
   const { refresh, data, store } = await outdated([{ id: "A-1" }]);
   await store.deactivate("order");
   expect((await refresh([])).result).toMatchObject({ skipped: 1, failed: [] });

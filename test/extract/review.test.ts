@@ -93,7 +93,7 @@ test("gedanken reject puts the held documents back among those to do, and the mo
   expect(await pendingIn(store)).toEqual([]);
 });
 
-test("no model revives a type that a person retired, and the document's failure gives their reason", async () => {
+test("no model revives a type that a person deactivated, and the document's failure gives their reason", async () => {
   const { run, store } = await shop(1);
   await store.deactivate("order", { reason: "Moved to the CRM." });
   const stubborn = scriptedModel(({ prompt }) => reply(authorCall("order", ORDER), answer(prompt)));

@@ -2,7 +2,7 @@ import { GedankenError } from "../../base/index.js";
 import type { OutputType } from "../../schema/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import {
-  describeRetirement,
+  describeDeactivation,
   headVersion,
   headVersions,
   loadForShowing,
@@ -49,7 +49,7 @@ export const LOOKUP_TOOLS: readonly OutputTool[] = [
 
 export const DEACTIVATE_TOOL: OutputTool = {
   name: "deactivate_output_schema",
-  description: "Retire an output type that should no longer be used by anyone. Its records are kept.",
+  description: "Deactivate an output type that should no longer be used by anyone. Its records are kept.",
   inputSchema: NAME_INPUT,
   annotations: { ...ADDS_ONLY, destructiveHint: true },
   run: deactivateType,
@@ -116,11 +116,11 @@ export function unknownType(run: OutputRun, manifest: Manifest, name: string | u
     name === undefined
       ? 'Give the output type\'s "name".'
       : `There is no output type ${JSON.stringify(name)} to use.`;
-  const retirement =
-    name === undefined || !run.mayChange(manifest) ? undefined : describeRetirement(manifest, name);
+  const deactivation =
+    name === undefined || !run.mayChange(manifest) ? undefined : describeDeactivation(manifest, name);
   const choices = [
     names.length > 0 && `Name one of ${listNames(names)}.`,
-    retirement ??
+    deactivation ??
       (run.mayChange(manifest, name ?? "") && "For a new kind of input, call author_output_schema."),
   ];
   return unfit([fault, ...choices].filter(Boolean).join(" "));

@@ -3,7 +3,7 @@ import { GedankenError } from "../../base/index.js";
 import type { OutputType } from "../../schema/index.js";
 import {
   activeSchemas,
-  describeRetirement,
+  describeDeactivation,
   headVersions,
   listCandidates,
   type Snapshot,
@@ -18,7 +18,7 @@ const MAX_TYPES_IN_PREFIX = 20;
 const MAX_PREFIX_CHARACTERS = 60_000;
 /** Types that are not on offer are still named, up to this many. A batch pays for the list once. Beyond, the model must search. */
 const MAX_TYPES_NAMED = { inBatch: 200, inRun: 50 };
-const MAX_RETIRED_TOLD = 20;
+const MAX_DEACTIVATED_TOLD = 20;
 const MAX_DESCRIPTION_CHARACTERS = 80;
 const MAX_CANDIDATES_TOLD = 30;
 
@@ -65,7 +65,7 @@ export async function openOffer(run: OutputRun, snapshot: Snapshot): Promise<Ope
       : fitsPrefix || (!isBatch && types.length === count)
         ? undefined
         : await describeCatalog(run, snapshot);
-  const catalog = joined(listed, describeRetired(run, snapshot));
+  const catalog = joined(listed, describeDeactivated(run, snapshot));
   const mayWriteType =
     isBatch && !(policy.expectsFit && types.length > 0) && run.mayChange(snapshot.manifest);
   const ofInput = joined(
@@ -110,14 +110,14 @@ async function describeCatalog({ core, policy }: OutputRun, snapshot: Snapshot):
   ].join("\n");
 }
 
-/** A model that knew nothing of a retired type would write it again under another name. */
-function describeRetired(run: OutputRun, { manifest }: Snapshot): string | undefined {
+/** A model that knew nothing of a deactivated type would write it again under another name. */
+function describeDeactivated(run: OutputRun, { manifest }: Snapshot): string | undefined {
   const names = run.mayChange(manifest) ? [...versionsByName(manifest).keys()] : [];
-  const retirements = names.flatMap((name) => describeRetirement(manifest, name) ?? []);
+  const deactivations = names.flatMap((name) => describeDeactivation(manifest, name) ?? []);
   return joined(
-    ...retirements.slice(-MAX_RETIRED_TOLD),
-    run.policy.isBatch && retirements.length > 0
-      ? "Skip an input that only a retired type would fit."
+    ...deactivations.slice(-MAX_DEACTIVATED_TOLD),
+    run.policy.isBatch && deactivations.length > 0
+      ? "Skip an input that only a deactivated type would fit."
       : undefined,
   );
 }

@@ -1,7 +1,7 @@
 import { codeOf, formatIssues, GedankenError, getField } from "../../base/index.js";
 import { CHANGES_SCHEMA, MIGRATION_SCHEMA } from "../../evolution/index.js";
 import {
-  describeRetirement,
+  describeDeactivation,
   discardDrafts,
   GATE_REFUSALS,
   headVersion,
@@ -164,7 +164,7 @@ export async function showWinners(
 
   const shown = winners.filter((type) => type !== undefined);
   const advice = [
-    ...names.flatMap((name) => (run.mayChange(manifest) && describeRetirement(manifest, name)) || []),
+    ...names.flatMap((name) => (run.mayChange(manifest) && describeDeactivation(manifest, name)) || []),
     ...(shown.length > 0 ? ["Now on offer:"] : []),
     ...shown.map((type) => `- ${describeType(run, manifest, type, { withSchema: true })}`),
     shown.some(({ name }) => run.mayChange(manifest, name))

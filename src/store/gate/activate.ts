@@ -146,7 +146,7 @@ function rollbackTarget(manifest: Manifest, name: string, to: number | undefined
   if (number === null) {
     throw new GedankenError(
       "nothing_to_roll_back",
-      `The active version of ${name} is its first. To retire the type, deactivate it.`,
+      `The active version of ${name} is its first. To stop using the type, deactivate it.`,
     );
   }
   const target = requireVersion(manifest, name, number);

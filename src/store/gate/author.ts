@@ -34,7 +34,7 @@ import {
   type Proposal,
   rebaseWhole,
 } from "./proposal.js";
-import { refuseIfRetired, refuseIfVetoed } from "./vetoes.js";
+import { refuseIfDeactivated, refuseIfVetoed } from "./vetoes.js";
 
 export interface Authored {
   readonly version: Version;
@@ -70,7 +70,7 @@ export async function authorDraft(core: StoreCore, proposal: Proposal): Promise<
       return { version, warnings: whole?.warnings ?? [], isExisting: true, head };
     };
 
-    refuseIfRetired(manifest, name, actor);
+    refuseIfDeactivated(manifest, name, actor);
     let checked = whole;
     let steps = proposal.migration ?? [];
     if (checked === undefined) {

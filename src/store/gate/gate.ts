@@ -12,7 +12,7 @@ import { losesValues } from "./loses-values.js";
 import { pendingDraft } from "./pending-draft.js";
 import { replay } from "./replay.js";
 import { verdictsBetween } from "./verdicts-between.js";
-import { refuseIfRetired, refuseIfVetoed } from "./vetoes.js";
+import { refuseIfDeactivated, refuseIfVetoed } from "./vetoes.js";
 
 /** The refusals that another version or another answer can get past. */
 export const GATE_REFUSALS = new Set([
@@ -59,7 +59,7 @@ async function judgeDraft(
   const base = latestActivated(manifest, draft.name);
   const { outputType, editedHash } = await snapshot.load(draft);
   refuseIfFrozen(manifest, draft.name, actor);
-  refuseIfRetired(manifest, draft.name, actor);
+  refuseIfDeactivated(manifest, draft.name, actor);
   if (isOvertaken(manifest, draft)) {
     throw new VersionConflict(
       `${label(draft)} was authored before ${base ? `v${base.version}` : "another version"} became the active one`,

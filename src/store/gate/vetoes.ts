@@ -1,4 +1,4 @@
-// What a person has rolled back, rejected or retired, an agent cannot bring back.
+// What a person has rolled back, rejected or deactivated, an agent cannot bring back.
 import { GedankenError } from "../../base/index.js";
 import { applyChanges, changesFrom, diffSchemas } from "../../evolution/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
@@ -28,19 +28,19 @@ export async function refuseIfVetoed(
   }
 }
 
-export function refuseIfRetired(manifest: Manifest, name: string, actor: Actor): void {
-  const retirement = actor.kind === "agent" ? describeRetirement(manifest, name) : undefined;
-  if (retirement !== undefined) throw new GedankenError("type_retired", retirement);
+export function refuseIfDeactivated(manifest: Manifest, name: string, actor: Actor): void {
+  const deactivation = actor.kind === "agent" ? describeDeactivation(manifest, name) : undefined;
+  if (deactivation !== undefined) throw new GedankenError("type_retired", deactivation);
 }
 
-/** Undefined unless a person retired the type. Version 0.1 did not note who did, so there it counts as a person. */
-export function describeRetirement(manifest: Manifest, name: string): string | undefined {
+/** Undefined unless a person deactivated the type. Version 0.1 did not note who did, so there it counts as a person. */
+export function describeDeactivation(manifest: Manifest, name: string): string | undefined {
   const last = latestActivated(manifest, name);
   const successor = last === undefined ? successorOf(manifest, name) : undefined;
   if (successor !== undefined) return `A person merged ${name} into ${successor}. Use ${successor} instead.`;
   const deactivated = last?.stage === "deactivated" ? last : undefined;
   if (last?.status !== "inactive" || deactivated?.by === "agent") return undefined;
-  return `A person retired ${name}${saying(deactivated?.why)} Only a person can bring it back: do not author it again, under this name or another.`;
+  return `A person deactivated ${name}${saying(deactivated?.why)} Only a person can bring it back: do not author it again, under this name or another.`;
 }
 
 type Vetoed = Extract<Version, { stage: "rejected" | "rolled_back" }>;

@@ -19,7 +19,7 @@ export interface StoredMapping {
   readonly mapping: Mapping;
   /** The version that it leads to, under the name and number that it has now. */
   readonly version: Version | undefined;
-  /** `withdrawn`: a person has rejected, rolled back or retired its version. `replaced`: a later one has its columns. */
+  /** `withdrawn`: a person has rejected, rolled back or deactivated its version. `replaced`: a later one has its columns. */
   readonly state: "active" | "pending" | "withdrawn" | "replaced";
 }
 

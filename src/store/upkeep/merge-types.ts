@@ -115,7 +115,7 @@ async function joinLines(
   const target: Version = {
     ...head,
     merges: [...(head.merges ?? []), { version: tip.version, migration: steps }],
-    // If the type is retired later, this time decides which version reads its records.
+    // If the type is deactivated later, this time decides which version reads its records.
     activatedAt: timeAfter(tip.activatedAt, head.activatedAt ?? undefined),
   };
   const manifest = withVersions(moved, [tip, target]);

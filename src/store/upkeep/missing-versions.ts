@@ -42,7 +42,9 @@ export async function missingVersions(name: string, stores: Stores): Promise<Mis
     );
   }
   if (head.status !== "active")
-    throw conflict(`There, ${name} is retired. To bring it back, first activate its v${head.version} there.`);
+    throw conflict(
+      `There, ${name} is deactivated. To bring it back, first activate its v${head.version} there.`,
+    );
 
   const counterpart = await counterpartOf(head, stores);
   if (counterpart === undefined) {

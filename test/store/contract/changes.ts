@@ -238,7 +238,7 @@ export function changesContract(makeLocation) {
     expect(await pendingIn(store)).toEqual([3]);
   });
 
-  test("an agent cannot revive a type that a person retired, even with a draft from before", async () => {
+  test("an agent cannot revive a type that a person deactivated, even with a draft from before", async () => {
     const { store } = await withPerson();
     const retire = () => store.deactivate("person", { reason: "Moved to the CRM." });
 
@@ -256,7 +256,7 @@ export function changesContract(makeLocation) {
     await result;
 
     for (const index of [1, 2, 3])
-      expect(feedback(index)).toContain('A person retired person, saying "Moved to the CRM."');
+      expect(feedback(index)).toContain('A person deactivated person, saying "Moved to the CRM."');
     expect(await statusesOf(store)).toEqual(["person v1 inactive"]);
   });
 
