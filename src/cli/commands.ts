@@ -42,11 +42,7 @@ export const COMMANDS: readonly CommandListing[] = [
   ]),
   ...group("Change types:", [
     ["author", () => import("./commands/author.js"), "Make a draft from a JSON Schema, or from your own Zod"],
-    [
-      "add-field",
-      () => import("./commands/add-field.js"),
-      "Promote a fact from the records' extras to a field",
-    ],
+    ["add-field", () => import("./commands/add-field.js"), "Make a field of a fact in the records' extras"],
     ["activate", () => import("./commands/activate.js"), "Take a version through the gate"],
     ["reject", () => import("./commands/reject.js"), "Reject a draft that awaits review"],
     ["deactivate", () => import("./commands/deactivate.js"), "Take a type out of use, and keep its records"],

@@ -10,7 +10,7 @@ export {
   type FieldCandidate,
   listCandidates,
   promoteCandidate,
-  reasonForPromotion,
+  reasonForAdding,
 } from "./gate/candidates.js";
 export { changesBetween } from "./gate/changes-between.js";
 export { commitRun, type Committed, refuseAgentDeactivation, type RunType } from "./gate/commit-run.js";

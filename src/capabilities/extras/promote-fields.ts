@@ -11,7 +11,7 @@ import {
   headVersion,
   listCandidates,
   loadOutputType,
-  reasonForPromotion,
+  reasonForAdding,
   saveLastError,
   type StoreCore,
   takeSnapshot,
@@ -23,10 +23,10 @@ import { OutputRun, type ValidAnswer } from "../dynamic-output/output-run.js";
 import { formatFailures } from "../verifiers/attempts-exhausted-error.js";
 import { runChecks } from "../verifiers/verifier.js";
 
-const MAX_PROMOTED_AT_ONCE = 100;
+const MAX_ADDED_AT_ONCE = 100;
 const LOST_RACE = new Set(["version_conflict", "change_conflict"]);
 
-/** For each store, the promotions that were refused. */
+/** For each store, the additions that were refused. */
 const refusals = new WeakMap<StoreCore, Set<string>>();
 
 /**
@@ -39,12 +39,12 @@ export async function promoteDueFields(run: OutputRun, answer: ValidAnswer): Pro
   const refused = memoized(refusals, core, () => new Set<string>());
   // Not the mutex of the type itself, which a run that was rebased still holds.
   await oneAtATime(core, `${answer.type.name} extras`, async () => {
-    let limit = MAX_PROMOTED_AT_ONCE;
+    let limit = MAX_ADDED_AT_ONCE;
     for (;;) {
       const { candidates, mark } = await dueCandidates(run, answer.type.name, refused);
       const due = candidates.slice(0, limit);
       if (due.length === 0) return;
-      const outcome = await promote(run, answer, due);
+      const outcome = await addFields(run, answer, due);
       // One key that can be no field's name must not bar the others.
       if (outcome === "invalid" && due.length > 1) limit = 1;
       else if (outcome !== "done") for (const { key } of due) refused.add(mark(key));
@@ -67,7 +67,7 @@ async function dueCandidates(run: OutputRun, name: string, refused: ReadonlySet<
   return { candidates, mark };
 }
 
-async function promote(
+async function addFields(
   run: OutputRun,
   answer: ValidAnswer,
   due: readonly FieldCandidate[],
@@ -82,16 +82,14 @@ async function promote(
     );
   const made = [];
   try {
-    const reason = reasonForPromotion(due);
+    const reason = reasonForAdding(due);
     const { version, head, isExisting } = await authorDraft(core, { name, changes, reason, actor });
     if (version.version === head?.version) return "refused";
     if (!isExisting) made.push(version);
     const outputType = await loadOutputType(core, await takeSnapshot(core), version);
     info.emit({ kind: "schema_authored", outputType, reason, warnings: [] });
-    const promoted = Object.entries(answer.extras ?? {}).filter(([key]) =>
-      due.some((each) => each.key === key),
-    );
-    const verdict = outputType.validate({ ...(answer.data as object), ...Object.fromEntries(promoted) });
+    const added = Object.entries(answer.extras ?? {}).filter(([key]) => due.some((each) => each.key === key));
+    const verdict = outputType.validate({ ...(answer.data as object), ...Object.fromEntries(added) });
     const failures = await runChecks(run, {
       ...answer,
       type: outputType,

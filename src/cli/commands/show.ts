@@ -95,7 +95,7 @@ function describeCandidates(candidates: readonly FieldCandidate[], command: stri
   if (candidates.length === 0) return [];
   const rest = candidates.length - MAX_CANDIDATES_SHOWN;
   return [
-    `Candidates for a field, kept in extras. To promote one: ${command}`,
+    `Candidates for a field, kept in extras. To add one: ${command}`,
     ...candidates
       .slice(0, MAX_CANDIDATES_SHOWN)
       .map(

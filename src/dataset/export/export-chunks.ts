@@ -59,7 +59,9 @@ export async function* exportChunks(
       // A value that came from the extras was given unasked.
       neverAsked: unasked
         .get(askedUnder)
-        ?.filter((pointer) => !record.hasPromoted || valueAt(data, parsePointer(pointer)) === undefined),
+        ?.filter(
+          (pointer) => !record.hasFieldFromExtras || valueAt(data, parsePointer(pointer)) === undefined,
+        ),
       ...dataset.reviewOf(record),
       extras,
       spans: located,

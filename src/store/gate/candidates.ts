@@ -99,15 +99,15 @@ export async function promoteCandidate(
   const { version } = await authorDraft(core, {
     name,
     changes,
-    reason: reason ?? reasonForPromotion([candidate]),
+    reason: reason ?? reasonForAdding([candidate]),
     actor: currentPerson(),
   });
   return activate(core, name, version.version, {});
 }
 
-export function reasonForPromotion(candidates: readonly FieldCandidate[]): string {
+export function reasonForAdding(candidates: readonly FieldCandidate[]): string {
   const counted = candidates.map(({ key, count }) => `${key} (${count} document${count === 1 ? "" : "s"})`);
-  return `Promoted from extras: ${counted.join(", ")}.`;
+  return `Added from extras: ${counted.join(", ")}.`;
 }
 
 /** The change that adds the field: with the schema that `choose` gives for its values, or else one inferred from them. */

@@ -1,4 +1,4 @@
-// The way of a record's values from one version to another: through migrations, promoted fields and rollbacks.
+// The way of a record's values from one version to another: through migrations, fields from extras and rollbacks.
 import { copyJson, isObject, type JsonObject, parsePointer, valueAt } from "../../base/index.js";
 import type { Migration } from "../../evolution/index.js";
 import type { OutputType } from "../../schema/index.js";
@@ -35,7 +35,7 @@ export class Journey {
   data: unknown;
   extras: JsonObject | undefined;
   /** An extra has become a field. */
-  hasPromoted = false;
+  hasFieldFromExtras = false;
   #isCopy = false;
 
   constructor({ data, extras }: Pick<Values, "data" | "extras">) {
@@ -59,8 +59,8 @@ export class Journey {
     for (const key in this.extras) {
       const { data, extras } = this;
       if (!Object.hasOwn(properties, key) || !isObject(data) || Object.hasOwn(data, key)) continue;
-      const promoted = { ...data, [key]: copyJson(extras?.[key]) };
-      const verdict = type.validate(promoted);
+      const widened = { ...data, [key]: copyJson(extras?.[key]) };
+      const verdict = type.validate(widened);
       // The record may have other issues, which a correction is yet to mend.
       if (
         !verdict.ok &&
@@ -68,8 +68,8 @@ export class Journey {
       )
         continue;
       const left = Object.entries(extras ?? {}).filter(([other]) => other !== key);
-      this.data = promoted;
-      this.hasPromoted = true;
+      this.data = widened;
+      this.hasFieldFromExtras = true;
       this.extras = left.length > 0 ? Object.fromEntries(left) : undefined;
     }
   }

@@ -76,17 +76,17 @@ async function fillableOf(live: Live, { snapshot, readerOf, unaskedOf }: Reading
     if (type === undefined) continue;
     const reader = await readerOf(type);
     const state = reader.stateOf(written);
-    const { data, extras, hasPromoted } = await reader.fitValues(state);
+    const { data, extras, hasFieldFromExtras } = await reader.fitValues(state);
     const { steps } = await reader.migrators.between(state.version, type.version);
     const doubts = (state.doubts ?? []).map((doubt) => ({
       ...doubt,
       path: toPointer(followPath(parsePointer(doubt.path), steps) ?? []),
     }));
-    // A record can have a value that it was never asked for, as one that was promoted from its extras.
+    // A record can have a value that it was never asked for, as one that came from its extras.
     const asked = state.asked ?? state;
     const unasked = (await memoized(unaskedOf, label(asked), () => neverAsked(snapshot, asked))).filter(
       (pointer) =>
-        [data, hasPromoted ? data : state.data].some(
+        [data, hasFieldFromExtras ? data : state.data].some(
           (each) => valueAt(each, parsePointer(pointer)) === undefined,
         ),
     );

@@ -25,7 +25,7 @@ export interface Fit {
   /** Migrated and corrected, as the module was given it. Undefined if a step of the migration failed. */
   readonly data?: unknown;
   readonly extras?: JsonObject;
-  readonly hasPromoted?: boolean;
+  readonly hasFieldFromExtras?: boolean;
   readonly corrections?: readonly Placed[];
 }
 
@@ -169,8 +169,8 @@ export class RecordReader {
   #arrive(journey: Journey, ways: readonly Migrator[], { promoted }: Partial<WrittenRecord>): Fit {
     for (const way of ways)
       journey.prune(way, (key) => this.#keepsExtras || promoted?.includes(key) === true);
-    const { data, extras, hasPromoted } = journey;
-    return { verdict: this.#validate(data), data, extras, hasPromoted };
+    const { data, extras, hasFieldFromExtras } = journey;
+    return { verdict: this.#validate(data), data, extras, hasFieldFromExtras };
   }
 }
 

@@ -20,7 +20,7 @@ export interface RecordView extends StoreRecord {
   /** What a person confirmed, where the record has changed since. */
   readonly confirmedData?: unknown;
   /** A value of `data` has come from the extras. */
-  readonly hasPromoted?: true;
+  readonly hasFieldFromExtras?: true;
   readonly held?: true;
   /** Changes with any change to the record, so that an edit made from a stale page can be refused. */
   readonly revision: string;
@@ -65,7 +65,7 @@ export async function viewOf(record: JournalRecord, reader: RecordReader): Promi
   const extras = fit.verdict.ok ? fit.extras : written.extras;
   if (extras !== undefined) view.extras = extras;
   if (!fit.verdict.ok) view.issues = fit.verdict.issues;
-  if (fit.hasPromoted || written.promoted) view.hasPromoted = true;
+  if (fit.hasFieldFromExtras || written.promoted) view.hasFieldFromExtras = true;
   if (record.state === "held") view.held = true;
   if (exclusion)
     view.excluded = { author: exclusion.author, reason: exclusion.reason, createdAt: exclusion.createdAt };
@@ -94,7 +94,7 @@ export function toStoreRecord({
   askedUnder,
   document,
   confirmedData,
-  hasPromoted,
+  hasFieldFromExtras,
   held,
   revision,
   ...record
