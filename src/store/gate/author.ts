@@ -55,7 +55,7 @@ interface Draft extends Omit<Proposal, "schema">, CheckedSchema {
 /** So many stored records are looked at to judge a key. */
 const KEY_SAMPLE = 200;
 
-/** Makes a draft, or finds an identical version, its "equal". A refusal makes no version. */
+/** Makes a draft, or finds an identical version. A refusal makes no version. */
 export async function authorDraft(core: StoreCore, proposal: Proposal): Promise<Authored> {
   const { name, actor, seenHead } = proposal;
   const whole = proposal.changes === undefined ? checkSchema(name, proposal.schema) : undefined;
