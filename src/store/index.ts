@@ -2,6 +2,7 @@
 export type { StoredDoubt, Values, VersionStamp } from "./backends/entries.js";
 export { coreOf, lockFile, requireWritable, type StoreCore } from "./core.js";
 export { eraseRecords } from "./erasure/erase-records.js";
+export { findErasedRows, stopErasedRows } from "./erasure/erased-rows.js";
 export { listTombstones } from "./erasure/tombstones.js";
 export { foreseeActivation, type Foresight } from "./gate/activate.js";
 export { authorDraft, type Authored } from "./gate/author.js";
@@ -28,9 +29,17 @@ export {
   followedBy,
   type Mapping,
   mappingIssues,
+  mappingText,
   parseMapping,
 } from "./mappings/mapping.js";
-export { columnsKey, findMapping, listMappings, saveMapping } from "./mappings/stored-mappings.js";
+export {
+  columnsKey,
+  findMapping,
+  isMappingFile,
+  listMappings,
+  saveMapping,
+  type StoredMapping,
+} from "./mappings/stored-mappings.js";
 export { type ActiveSchema, activeSchemas } from "./modules/active-schemas.js";
 export { adopt } from "./modules/adopt.js";
 export { answerAs } from "./modules/answer-as.js";

@@ -9,7 +9,15 @@ import {
 } from "../../evolution/index.js";
 import { toDraft2020 } from "../../schema/index.js";
 import { nameIssue, type SchemaObject } from "../../schema/model/index.js";
-import { coreOf, takeSnapshot, verdictsBetween, migrationBetween } from "../../store/index.js";
+import {
+  coreOf,
+  listMappings,
+  mappingText,
+  migrationBetween,
+  type StoredMapping,
+  takeSnapshot,
+  verdictsBetween,
+} from "../../store/index.js";
 import {
   currentVersion,
   isOvertaken,
@@ -36,6 +44,8 @@ interface Comparison {
   readonly isFirst?: boolean;
   readonly reason?: string;
   readonly migration?: Migration;
+  /** Those that await review with the newer version. */
+  readonly mappings?: readonly StoredMapping[];
 }
 
 export function define(command: Command): void {
@@ -65,8 +75,10 @@ async function diff(first: string, rest: readonly string[], options: Options): P
   const changes = diffSchemas(older, newer);
   if (options.json) return printJson({ changes, ...verdicts, migration });
   print(`${paint("bold", oneLine(title))}${reason ? `  ${oneLine(reason)}` : ""}`);
-  if (comparison.isFirst) return print("It is a first version, so there is nothing to compare it with.");
-  print(plain(describeEvolution(changes, verdicts)));
+  if (comparison.isFirst) print("It is a first version, so there is nothing to compare it with.");
+  else print(plain(describeEvolution(changes, verdicts)));
+  for (const { file, mapping } of comparison.mappings ?? [])
+    print(plain(`It comes with ${file}:\n${mappingText(mapping).trimEnd()}`));
   if (migration.length > 0)
     print(
       plain(
@@ -122,6 +134,9 @@ function compareVersions(name: string, numbers: readonly string[], options: Opti
       isFirst: older === newer && numbers.length < 2,
       reason: newer.base === older.version || older === newer ? newer.reason : undefined,
       migration: await migrationBetween(snapshot, name, older.version, newer.version),
+      mappings: (await listMappings(snapshot)).mappings.filter(
+        ({ state, version }) => state === "pending" && version?.name === name && newer.stage === "pending",
+      ),
     };
   });
 }

@@ -48,11 +48,12 @@ function show(
     const text = await FORMATS[options.format](outputType);
     const candidates = number === undefined ? await listCandidates(core, name) : [];
     const relations = number === undefined ? await relationsOf(core, name) : [];
-    const mappings = (await listMappings(snapshot)).mappings.flatMap(
-      ({ file, state, mapping, version: target }) =>
-        target?.name === name && (number ?? target.version) === target.version
-          ? { file, state, ...mapping, type: name, version: target.version }
-          : [],
+    const { mappings: all, broken } = await listMappings(snapshot);
+    for (const { reason } of broken) progress(plain(reason));
+    const mappings = all.flatMap(({ file, state, mapping, version: target }) =>
+      target?.name === name && (number ?? target.version) === target.version
+        ? { file, state, ...mapping, type: name, version: target.version }
+        : [],
     );
     if (!options.json) {
       print(process.stdout.isTTY ? plain(text) : text);

@@ -1,7 +1,7 @@
 import { memoized } from "../../base/index.js";
 import { Locator, PICTURE_MARK } from "../../documents/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
-import type { RecordView } from "../../store/index.js";
+import { isMappingFile, type RecordView } from "../../store/index.js";
 import { type Doubt, doubtOf } from "./doubt.js";
 import { FieldNorms } from "./field-norms.js";
 import { itemsOf, type Row, Table, valueIn } from "./figures.js";
@@ -27,6 +27,7 @@ type JudgedRecord = Pick<
   | "id"
   | "data"
   | "source"
+  | "model"
   | "document"
   | "doubts"
   | "corrections"
@@ -83,7 +84,9 @@ export class DoubtFinder {
     this.#withdraw(id);
     const vouched = corrections ? vouchedPaths(corrections) : NONE;
     // A document's records follow one another, so its text is indexed once.
-    if (this.#locator?.text !== text) this.#locator = text === undefined ? undefined : new Locator(text);
+    // A mapping computes its values, as by `scale` or `map`, and so invents none.
+    const shown = isMappingFile(record.model) ? undefined : text;
+    if (this.#locator?.text !== shown) this.#locator = shown === undefined ? undefined : new Locator(shown);
     const hasPictures =
       document?.sawPictures ??
       ((document?.reader ?? 1) < MARKS_EVERY_PICTURE && text?.includes(PICTURE_MARK) === true);

@@ -71,5 +71,6 @@ export function convertScalar(
   throw new GedankenError(
     "invalid_document",
     `Day and month cannot be told apart in ${text}, and the type asks for a date. Say which comes first with --date-order dmy or --date-order mdy, or write the date as YYYY-MM-DD.`,
+    { issues: [{ code: "unclear_date", path: "", message: "Day and month cannot be told apart." }] },
   );
 }

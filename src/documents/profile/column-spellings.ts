@@ -122,6 +122,6 @@ function only<Choice>(choices: Iterable<Choice>): Choice | undefined {
 function adviceOn(order: DateOrder | "unclear", { proven }: Sightings<DateOrder>): string {
   if (proven.size > 0) return "The column has dates in both orders. Write them all in one.";
   return order === "unclear"
-    ? "Say which comes first with --date-order dmy or --date-order mdy."
+    ? "Say which comes first with --date-order dmy or --date-order mdy. A field that was written as text stays text."
     : "The day is taken to come first, as is usual with dots. If it does not, give --date-order mdy.";
 }

@@ -1,7 +1,10 @@
+import { getField } from "../../base/index.js";
+import type { Wanted } from "../content/convert-scalar.js";
+import { kindsOf } from "./scalar-kinds.js";
 import type { Fields } from "../content/content.js";
 import { rowFields, type Spellings } from "../content/read-content.js";
 import { wordsOf } from "../content/words.js";
-import { dateOfNumber, Written } from "../content/written.js";
+import { dateOfNumber, isPlaceholder, readScalar, Written } from "../content/written.js";
 import type { Row } from "../document.js";
 import { currencyKey } from "../spellings/split-unit.js";
 import type { DateOrder } from "../spellings/read-date.js";
@@ -73,6 +76,22 @@ export class TableProfile {
     const columns = new ColumnSpellings();
     for (const row of this.sample) columns.add(row);
     return columns.decide(dateOrder, remembered);
+  }
+
+  /** What a column is converted to where no field says: numbers, dates or booleans, if that is all it holds. */
+  naturalType(column: string, spellings: Spellings): Wanted | undefined {
+    const kinds = new Set<string>();
+    for (const row of this.sample) {
+      const cell = getField(row.value, column) ?? "";
+      if (cell === "" || (typeof cell === "string" && isPlaceholder(cell))) continue;
+      const read =
+        typeof cell === "string" ? readScalar(cell, column, getField(spellings, column) ?? {}) : cell;
+      kinds.add(typeof read === "object" && !(read instanceof Written) ? "other" : kindsOf(read)[0]!);
+    }
+    const isAll = (...wanted: string[]) =>
+      kinds.size > 0 && [...kinds].every((kind) => wanted.includes(kind));
+    const [number, date, boolean] = [isAll("integer", "number"), isAll("date"), isAll("boolean")];
+    return number || date || boolean ? { text: false, number, fraction: number, date, boolean } : undefined;
   }
 
   /** Gives how many of the value's patterns are new. */

@@ -7,7 +7,7 @@ import { checkExtractOptions, type ExtractOptions } from "../extract-options.js"
 import type { ExtractResult } from "../extract-result.js";
 import { runExtraction } from "../extraction.js";
 import { jobBackgrounds } from "../profile/job-backgrounds.js";
-import { viewOf } from "../tables/table.js";
+import { viewOf } from "../tables/table-view.js";
 import { rowBackground } from "../tables/work-on-table.js";
 import { hashOfTask, withoutValue, withQueue } from "./document-queue.js";
 

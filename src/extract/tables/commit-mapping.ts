@@ -1,11 +1,14 @@
-import { isSameJson } from "../../base/index.js";
+import { getField, isSameJson } from "../../base/index.js";
 import { author, conclude, type OutputRun, refusalFor } from "../../capabilities/index.js";
-import { discardDrafts, type Mapping, saveMapping, takeSnapshot } from "../../store/index.js";
+import { coreOf, discardDrafts, type Mapping, saveMapping, takeSnapshot } from "../../store/index.js";
 import { findVersion, requireVersion, settingsFor } from "../../store/versions/index.js";
+import { AGENT_NAME } from "../document-policy.js";
 import type { VersionedMapping } from "./row-mapper.js";
+import type { TableView } from "./table-view.js";
+import type { TableWork } from "./table-work.js";
 
 export interface CommittedMapping extends VersionedMapping {
-  /** False where the run may not change the type. The mapping then serves this table only. */
+  /** False for a frozen type, or where it cannot be reviewed. The mapping then serves this table only. */
   readonly isKept: boolean;
   /** Its new file, unless it is not kept or is the mapping in force. */
   readonly file?: string;
@@ -22,13 +25,11 @@ export async function commitMapping(
 ): Promise<CommittedMapping> {
   const { core, offer } = run;
   const { manifest } = await takeSnapshot(core);
-  const isKept = run.mayChange(manifest, name);
+  const isReviewed = settingsFor(manifest, name).review === "always";
+  // With `--type` no draft can be made, and so no mapping reviewed.
+  const isKept = isReviewed ? run.mayChange(manifest, name) : !settingsFor(manifest, name).frozen;
   // Only versions are reviewed. So the mapping gets a draft with the same schema, which holds its rows for a person to see.
-  if (
-    isKept &&
-    settingsFor(manifest, name).review === "always" &&
-    findVersion(manifest, name, tried)?.status === "active"
-  ) {
+  if (isKept && isReviewed && findVersion(manifest, name, tried)?.status === "active") {
     const schema = offer.types.get(name)?.jsonSchema;
     await author(run, { name, reason, schema, carriesMapping: true }).catch(async (error: unknown) => {
       throw await refusalFor(run, name, error);
@@ -46,4 +47,25 @@ export async function commitMapping(
   const isInForce = inForce !== undefined && isSameJson(meaning(inForce), meaning(mapping));
   const file = isKept && !isInForce ? await saveMapping(core, mapping, run.actor) : undefined;
   return { mapping, version, isKept, file };
+}
+
+/** A mapping that was written for bare numbers takes the first currency that it meets, so that no other is mixed in later. */
+export async function rememberUnits(
+  { mapping, version }: VersionedMapping,
+  { names, spellings: shown }: TableView,
+  { store }: Pick<TableWork, "store">,
+): Promise<void> {
+  const learnt = [...names].flatMap(([name, mapped]) => {
+    const [{ unit } = {}, known] = [getField(shown, name), getField(mapping.spellings ?? {}, mapped)];
+    return unit === undefined || unit === "mixed" || known?.unit
+      ? []
+      : [[mapped, { ...known, unit }] as const];
+  });
+  if (learnt.length === 0) return;
+  const core = coreOf(store);
+  const { frozen, review } = settingsFor((await takeSnapshot(core)).manifest, version.name);
+  if (frozen || review === "always") return;
+  const spellings = { ...mapping.spellings, ...Object.fromEntries(learnt) };
+  const own = { type: version.name, version: version.version, reason: "Remembers the unit of a column." };
+  await saveMapping(core, { ...mapping, ...own, spellings }, { kind: "agent", name: AGENT_NAME });
 }

@@ -66,14 +66,19 @@ interface Column {
 export function compileMapping(
   mapping: Mapping,
   schema: SchemaObject,
-  table: { readonly columns: readonly string[]; readonly areKeys: boolean; readonly spellings: Spellings },
+  table: {
+    readonly columns: readonly string[];
+    readonly areKeys: boolean;
+    readonly spellings: Spellings;
+    naturalType(column: string): Wanted | undefined;
+  },
 ): (row: Row) => MappedRow {
   const names = namesIn(mapping, table.columns);
   const outline = new Outline(schema);
   const isField = (mapped: string): boolean =>
     outline.at(pathAfter([mapped], mapping.steps)?.slice(0, 1) ?? [""]) !== undefined;
   const asked = new Set(mapping.ask?.flatMap(({ columns }) => columns));
-  const { keys, steps } = foldRenames(
+  const { keys, steps, touched } = foldRenames(
     [...mapping.columns, ...mapping.columns.map(currencyKey)],
     mapping.steps,
   );
@@ -112,23 +117,26 @@ export function compileMapping(
         pathBefore(parsePointer(step.path), steps.slice(0, index))?.join() === key,
     );
     const field = outline.at(pathAfter([mapped], mapping.steps) ?? [""]);
+    // An extra may become a field, which then has the type of its values.
+    const isExtra = field === undefined && key === mapped && !touched.has(key);
+    const wanted = isScaled ? NUMBER : isExtra ? table.naturalType(name) : undefined;
     const checkUnit =
       spelling?.unit !== undefined &&
-      (isScaled || field?.types.some((type) => type === "number" || type === "integer")) &&
-      unitChecker(column);
+      (wanted?.number ?? field?.types.some((type) => type === "number" || type === "integer")) &&
+      unitChecker(column, { isExtra });
     return (cell, into) => {
       if (checkUnit && typeof cell === "string") checkUnit(cell, into);
-      const value = isScaled && isScalar(cell) ? convertScalar(cell, NUMBER, { key: name, spelling }) : cell;
+      const value = wanted && isScalar(cell) ? convertScalar(cell, wanted, { key: name, spelling }) : cell;
       if (value !== undefined) setField(into, key, value);
     };
   }
 
   /** Passes on a cell's currency, and refuses a cell in another unit than the mapping's: its bare number would mislead. */
-  function unitChecker({ name, mapped, spelling }: Column) {
+  function unitChecker({ name, mapped, spelling }: Column, { isExtra }: { isExtra: boolean }) {
     const beside = currencyKey(mapped);
     const key = table.columns.includes(currencyKey(name)) ? undefined : keys.get(beside);
     const expected = getField(mapping.spellings ?? {}, mapped)?.unit ?? spelling?.unit;
-    const isKept = key !== undefined && isField(beside);
+    const isKept = key !== undefined && (isExtra || isField(beside));
     return (cell: string, into: Record<string, unknown>): void => {
       const unit =
         splitUnit(cell)?.unit ??
@@ -185,7 +193,7 @@ export function namesIn(
 function foldRenames(
   columns: readonly string[],
   all: Migration,
-): { keys: Map<string, string | undefined>; steps: Migration } {
+): { keys: Map<string, string | undefined>; steps: Migration; touched: ReadonlySet<string> } {
   const keys = new Map<string, string | undefined>(columns.map((name) => [name, name]));
   const holders = new Map(columns.map((name) => [name, name]));
   const steps: MigrationStep[] = [];
@@ -210,7 +218,7 @@ function foldRenames(
       for (const [key = ""] of paths) touched.add(key);
     }
   }
-  return { keys, steps };
+  return { keys, steps, touched };
 }
 
 /** The fields that take only some types of scalar, to which a cell is converted. */

@@ -138,9 +138,13 @@ export class FieldAsker {
   }
 
   /** Throws `Halted` at a limit, once the answers that were paid for are kept. */
-  async ask(rows: readonly Row[]): Promise<void> {
+  ask(rows: readonly Row[]): Promise<void> {
+    return this.#settle(this.unanswered(rows));
+  }
+
+  async #settle(all: readonly Input[]): Promise<void> {
     for (
-      let inputs = this.unanswered(rows);
+      let inputs = all;
       inputs.length > 0;
       inputs = inputs.filter((input) => !this.#answers.has(input.digest))
     )
@@ -182,7 +186,7 @@ export class FieldAsker {
     const reply =
       this.#work.models.code === "all"
         ? NEEDS_A_MODEL
-        : await converse(this.#capability(), { prompt: promptFor(inputs) }, this.#work);
+        : ((await converse(this.#capability(), { prompt: promptFor(inputs) }, this.#work)) ?? []);
     if (!isList(reply)) {
       const { code, reason } = reply as FailedDocument;
       const half = Math.ceil(inputs.length / 2);
@@ -196,11 +200,13 @@ export class FieldAsker {
       else for (const input of inputs) this.#answers.set(input.digest, reason);
       return;
     }
-    const judge = { jsonSchema: this.#schema, validate: compileSchema(this.#schema) };
     const byNumber = groupBy(reply, (given) => Number(isObject(given) && given.n));
+    const isShifted = await this.#isShifted(inputs, byNumber);
+    const judge = { jsonSchema: this.#schema, validate: compileSchema(this.#schema) };
     const kept: Record<string, Answer> = {};
     for (const [index, input] of inputs.entries()) {
-      const given = byNumber.get(index + 1) ?? [];
+      if (this.#answers.has(input.digest)) continue;
+      const given = isShifted ? [] : (byNumber.get(index + 1) ?? []);
       const verdict =
         new Set(given.map(canonicalJson)).size === 1 ? await judgeMended(given[0], judge) : undefined;
       if (verdict?.ok) {
@@ -211,9 +217,9 @@ export class FieldAsker {
       input.fault = verdict
         ? `Its answer did not fit:\n${formatIssues(verdict.issues)}`
         : given.length === 0
-          ? "It got no answer."
+          ? "It got no answer under its own number."
           : "It got several answers.";
-      if (++input.tries === MAX_TRIES)
+      if (++input.tries >= MAX_TRIES)
         this.#answers.set(
           input.digest,
           `The model was asked ${MAX_TRIES} times for the row's ${[...this.#fields.values()].join(", ")}. ${input.fault}`,
@@ -222,7 +228,28 @@ export class FieldAsker {
     if (Object.keys(kept).length > 0) await saveCached(coreOf(this.#work.store), this.#cacheKey, kept);
   }
 
-  /** Offers `answer_rows`. The run ends at the first reply that calls it, and its output is the list of answers. */
+  /**
+   * Whether a reply's answers may stand under their neighbours' numbers. One that skips an input and counts on looks like
+   * one that stops early, until the last input is asked again: its answer is then the one that the reply ended with.
+   */
+  async #isShifted(inputs: readonly Input[], byNumber: ReadonlyMap<number, unknown[]>): Promise<boolean> {
+    const answered = inputs.filter((_, index) => byNumber.has(index + 1)).length;
+    if (answered === inputs.length || answered === 0) return false;
+    if (byNumber.has(0) || byNumber.has(inputs.length + 1)) return true;
+    const valuesOf = (answer: unknown): string =>
+      canonicalJson(
+        [...this.#fields.keys()].map((key) => (isObject(answer) && getField(answer, key)) ?? null),
+      );
+    const given = inputs.slice(0, answered).map((_, index) => byNumber.get(index + 1)?.[0]);
+    if (given.includes(undefined)) return false;
+    const rest = inputs.slice(answered);
+    for (const input of rest) input.tries++;
+    await this.#settle(rest);
+    const said = given.map(valuesOf);
+    return valuesOf(this.#answers.get(inputs.at(-1)!.digest)) === said.at(-1) && new Set(said).size > 1;
+  }
+
+  /** Offers `answer_rows`. The run ends at the first reply, and its output is the list of answers, if there is one. */
   #capability(): Capability {
     const { $defs, ...item } = this.#schema;
     const answers: unknown[] = [];
@@ -261,7 +288,6 @@ export class FieldAsker {
         tools: () => [tool],
         answer: () =>
           hasAnswered ? { output: answers, outputType: undefined, awaitingReview: false } : undefined,
-        finish: () => "A reply in text is not an answer. Call answer_rows.",
       }),
     };
   }

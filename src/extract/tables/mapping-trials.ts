@@ -10,10 +10,11 @@ import {
   unknownType,
   type VerifiedRun,
 } from "../../capabilities/index.js";
-import { isFailure, type Spellings } from "../../documents/index.js";
+import { isFailure } from "../../documents/index.js";
 import type { OutputType } from "../../schema/index.js";
 import {
   describeVeto,
+  findErasedRows,
   listMappings,
   type Mapping,
   mappingIssues,
@@ -24,9 +25,10 @@ import {
 import { requireVersion } from "../../store/versions/index.js";
 import { verifyingTypeOnly } from "../parts/part-verifiers.js";
 import { Halted } from "../scheduling/budget.js";
-import { RowMapper, type VersionedMapping, verifyRows } from "./row-mapper.js";
+import { RowMapper, verifyRows, type VersionedMapping } from "./row-mapper.js";
+import type { TableView } from "./table-view.js";
 import { FailedRows, type TableWork } from "./table-work.js";
-import type { Table, TableView } from "./table.js";
+import type { Table } from "./table.js";
 
 /** A mapping, and the rows of a table that it fails. */
 export interface TriedMapping {
@@ -77,8 +79,10 @@ export class MappingTrials {
     const failed = new FailedRows();
     for await (const rows of this.#table.rows()) {
       if (!isOpen()) throw new Halted("aborted");
+      const erased = await findErasedRows(await takeSnapshot(run.core), rows, mapper.valuesOf);
       const records = [];
       for (const row of rows) {
+        if (erased.has(row)) continue;
         const record = mapper.map(row);
         if (isFailure(record)) failed.add(record);
         else records.push(record);
@@ -111,24 +115,11 @@ function mappingFrom({ steps, ask }: OutputToolInput, type: OutputType, view: Ta
     columns: view.columns,
     steps: steps ?? [],
     ask: ask ?? undefined,
-    spellings: knownSpellings(view.spellings),
+    spellings: view.toRemember,
   });
   const issues = parsed.ok ? mappingIssues(parsed.value, type.jsonSchema) : parsed.issues;
   if (!parsed.ok || issues.length > 0) throw unfit(`Mend the mapping:\n${formatIssues(issues)}`);
   return parsed.value;
-}
-
-/** What this table's cells prove about its columns. The mapping remembers that for later tables that are ambiguous. */
-function knownSpellings(spellings: Spellings): Spellings {
-  return Object.fromEntries(
-    Object.entries(spellings).flatMap(([column, { dateOrder, ...rest }]) => {
-      const known = Object.entries({
-        ...rest,
-        dateOrder: dateOrder === "unclear" ? undefined : dateOrder,
-      }).filter(([, choice]) => choice !== undefined);
-      return known.length > 0 ? [[column, Object.fromEntries(known)]] : [];
-    }),
-  );
 }
 
 async function refuseIfRejected(snapshot: Snapshot, { columns, steps, ask }: Mapping): Promise<void> {

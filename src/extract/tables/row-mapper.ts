@@ -23,7 +23,9 @@ import {
   schemaOf,
   type StoreCore,
   takeSnapshot,
+  type Values,
   VersionConflict,
+  type VersionStamp,
 } from "../../store/index.js";
 import {
   activeVersion,
@@ -56,6 +58,7 @@ export class RowMapper {
   readonly #map: (row: Row) => MappedRow;
   /** The mapping's version, if the type has moved on since. */
   readonly #from: VersionId | undefined;
+  readonly #stamp: VersionStamp;
   readonly #migrator: Migrator;
   /** The mapping's `ask` fields, as JSON Pointers into `type`. */
   readonly #askedFields: readonly string[];
@@ -69,6 +72,7 @@ export class RowMapper {
     this.type = type;
     this.#map = map;
     this.#from = from.version === type.version ? undefined : from;
+    this.#stamp = stampOf(from);
     this.#migrator = migrator;
     this.#askedFields = (mapping.ask ?? []).flatMap(({ fields }) =>
       fields.flatMap((pointer) => this.#follow(pointer) ?? []),
@@ -103,6 +107,16 @@ export class RowMapper {
       migrator,
     );
   }
+
+  /** What the mapping alone makes of the row, valid or not. */
+  readonly valuesOf = (row: Row): Values | undefined => {
+    try {
+      return { ...this.#stamp, ...this.#map(row) };
+    } catch (error) {
+      if (error instanceof GedankenError) return undefined;
+      throw error;
+    }
+  };
 
   /** `answers` are a model's, for the mapping's `ask` fields. Without them, as in a trial, those fields may be missing. */
   map(row: Row, answers?: RowAnswers): RowRecord | RowFailure {
@@ -140,7 +154,8 @@ export class RowMapper {
     } catch (error) {
       if (!(error instanceof GedankenError) || !["migration_failed", "invalid_document"].includes(error.code))
         throw error;
-      return { row, kind: kindOf(error.issues) || error.code, reason: error.message };
+      const failure = { row, kind: kindOf(error.issues) || error.code, reason: error.message };
+      return error.issues?.[0]?.code === "unclear_date" ? { ...failure, isMapped: true } : failure;
     }
   }
 

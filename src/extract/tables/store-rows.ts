@@ -7,6 +7,7 @@ import {
   readFillable,
   saveOutcomes,
   schemaOf,
+  stopErasedRows,
   takeSnapshot,
 } from "../../store/index.js";
 import { findVersion, type VersionId } from "../../store/versions/index.js";
@@ -16,9 +17,10 @@ import { Halted } from "../scheduling/budget.js";
 import { namesIn } from "./compile-mapping.js";
 import { FieldAsker, type RowAnswers } from "./field-asker.js";
 import type { Trial } from "./mapping-trials.js";
-import { RowMapper, type RowRecord, type VersionedMapping, verifyRows } from "./row-mapper.js";
+import { RowMapper, type RowRecord, verifyRows, type VersionedMapping } from "./row-mapper.js";
+import { viewOf } from "./table-view.js";
 import type { RowFailure, TableWork } from "./table-work.js";
-import { type Table, viewOf } from "./table.js";
+import type { Table } from "./table.js";
 
 /** A larger batch survives V8's minor garbage collections, and a smaller one costs more flushes to disk. */
 const ROWS_A_TRANSACTION = 1000;
@@ -64,11 +66,20 @@ export async function* storeRows(
   const view = viewOf(table, mapping, work);
   const askers = await askersOf(inUse, table, work);
   let last: { run: OutputRun; record: RowRecord } | undefined;
-  for await (const rows of table.rows()) {
+  for await (const chunk of table.rows()) {
     if (!work.isOpen()) return;
-    if (rows[0] === undefined) continue;
-    const run = runWithoutModel({ document: rows[0] }, work, by);
+    if (chunk[0] === undefined) continue;
+    const run = runWithoutModel({ document: chunk[0] }, work, by);
     let mapper = await RowMapper.open(core, inUse, view);
+    const rows = await stopErasedRows(core, chunk, mapper.valuesOf);
+    if (rows.length < chunk.length)
+      yield {
+        kind: "stored",
+        rows: 0,
+        erased: chunk.length - rows.length,
+        version: inUse.version,
+        isHeld: false,
+      };
     // The model is not asked about a row that fails anyway. If the budget runs out, the answered rows are still stored.
     const worthAsking = askers.length === 0 ? [] : rows.filter((row) => !isFailure(mapper.map(row)));
     const halted = await askAll(askers, worthAsking);

@@ -14,7 +14,8 @@ import { versionsOf } from "../../store/versions/index.js";
 import type { TriedMapping } from "./mapping-trials.js";
 import type { VersionedMapping } from "./row-mapper.js";
 import { showRow, type TableWork } from "./table-work.js";
-import type { Table, TableView } from "./table.js";
+import type { TableView } from "./table-view.js";
+import type { Table } from "./table.js";
 
 const ROWS_SHOWN = 6;
 const MAX_PROFILE_CHARACTERS = 12_000;

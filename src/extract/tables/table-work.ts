@@ -18,7 +18,7 @@ export interface RowFailure {
   /** The same for rows that fail alike. It quotes no value. */
   readonly kind: string;
   readonly reason: string;
-  /** The mapping has done its part, so another one would not help: the model gave no answer, or a refresh failed. */
+  /** Another mapping would not help: the model gave no answer, a refresh failed, or a date can be read in two ways. */
   readonly isMapped?: true;
 }
 

@@ -1,11 +1,8 @@
 import { promisify } from "node:util";
 import { deflateRawSync, inflateRaw } from "node:zlib";
-import { getField, type JsonObject } from "../../base/index.js";
+import type { JsonObject } from "../../base/index.js";
 import { numberedSource, type Row } from "../../documents/index.js";
 import type { TableProfile } from "../../documents/profile/index.js";
-import type { Mapping } from "../../store/index.js";
-import { namesIn } from "./compile-mapping.js";
-import type { TableWork } from "./table-work.js";
 
 /** Rows are handed on this many at a time, and their fields that need judgement are asked for together. */
 const CHUNK_ROWS = 10_000;
@@ -46,23 +43,6 @@ export function someRows(table: Table, sources: ReadonlySet<string>): Table {
       for await (const rows of table.rows()) yield rows.filter(({ source }) => sources.has(source));
     },
   };
-}
-
-export type TableView = ReturnType<typeof viewOf>;
-
-/** The table's columns and how their cells are written. Where the cells are ambiguous, the mapping's `spellings` decide. */
-export function viewOf(
-  table: Table,
-  mapping: Pick<Mapping, "columns" | "spellings"> | undefined,
-  { dateOrder }: Pick<TableWork, "dateOrder">,
-) {
-  const { profile, areKeys } = table;
-  const { columns } = profile;
-  const names = namesIn(mapping ?? { columns }, columns);
-  const remembered = [...names].map(
-    ([name, mapped]) => [name, getField(mapping?.spellings ?? {}, mapped) ?? {}] as const,
-  );
-  return { columns, areKeys, names, ...profile.spellings(dateOrder, Object.fromEntries(remembered)) };
 }
 
 interface Gathered {

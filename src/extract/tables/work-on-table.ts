@@ -13,9 +13,11 @@ import {
 import { stampOf, type VersionId } from "../../store/versions/index.js";
 import type { DocumentOutcome } from "../document-work.js";
 import { FileClaim } from "../sync/file-claim.js";
+import { rememberUnits } from "./commit-mapping.js";
 import { type MappingInUse, type StoredRows, storeRows } from "./store-rows.js";
+import { viewOf } from "./table-view.js";
 import { FailedRows, type RowFailure, type TableWork } from "./table-work.js";
-import { someRows, type Table, viewOf } from "./table.js";
+import { someRows, type Table } from "./table.js";
 import { type TableVerdict, writeMapping } from "./write-mapping.js";
 
 /** How many of the rows that a mapping fails may go to the model one by one: 1% of the table, within these bounds. */
@@ -88,12 +90,13 @@ async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEve
   try {
     found ??= claim && (await mappingFor(table, work));
     if (!work.isOpen()) return;
-    const { notes, spellings } = viewOf(table, found?.mapping, work);
-    for (const note of notes) work.onNote?.(note);
-    const background = rowBackground(table, spellings);
+    const view = viewOf(table, found?.mapping, work);
+    for (const note of view.notes) work.onNote?.(note);
+    const background = rowBackground(table, view.spellings);
     if (found && !found.lacksFields) {
       await claim?.leave();
       failed = yield* applyMapping(table, found, work);
+      if (failed.sources.size < table.count) await rememberUnits(found, view, work);
       left = someRows(table, failed.sources);
       if (!work.isOpen()) return;
       if (left.count <= maxSingles) return yield* leftOver(table, failed, { maxSingles, background });
@@ -110,6 +113,10 @@ async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEve
 
     if (verdict.kind === "mapped") {
       const { file, isKept, version, trial, mapping } = verdict;
+      if (file !== undefined && found && failed.first[0])
+        work.onNote?.(
+          `${file} takes the place of ${found.file}, which failed ${failed.sources.size} of its rows. ${failed.first[0].reason}`,
+        );
       if (file !== undefined) yield { kind: "mapping", file, version };
       const by = file ?? (isKept ? found?.by : undefined) ?? verdict.model ?? "";
       failed = yield* applyMapping(
@@ -129,7 +136,7 @@ async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEve
     } else if (verdict.kind === "unmapped") {
       const rows = verdict.trial?.failed ?? failed;
       if (rows.sources.size === left.count) yield* leftOver(table, rows, { maxSingles, background });
-      else yield failure(table, `No mapping was found for its ${left.count} rows. ${verdict.reason}`);
+      else yield failure(table, `No mapping was found for its rows. ${verdict.reason}`);
     } else {
       // A refresh stores nothing of a whole answer, so that row is asked for its new fields like the others.
       const isDone = !work.refresh || work.redo === true;

@@ -25,7 +25,8 @@ import { MappingTrials, type Trial, type TriedMapping, withTypeChecksOnly } from
 import type { VersionedMapping } from "./row-mapper.js";
 import { describeTable, earlierVersions, summarizeMapping } from "./table-briefing.js";
 import type { TableWork } from "./table-work.js";
-import { type Table, viewOf } from "./table.js";
+import { viewOf } from "./table-view.js";
+import { type Table } from "./table.js";
 
 /** A table of any length costs at most this many requests, unless the model declines. */
 const MAX_REPLIES = 3;

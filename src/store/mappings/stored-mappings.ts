@@ -6,7 +6,7 @@ import { schemaOf } from "../modules/migration-between.js";
 import { type Snapshot, transact, type Transaction } from "../snapshot.js";
 import { type Actor, logEntry } from "../versions/actor.js";
 import type { Manifest, Version } from "../versions/manifest.js";
-import { stampedVersion } from "../versions/stamps.js";
+import { stampedName, stampedVersion } from "../versions/stamps.js";
 import { isOvertaken, label, versionsOf } from "../versions/versions.js";
 import { type Mapping, mappingIssues, mappingText, parseMapping } from "./mapping.js";
 
@@ -86,12 +86,20 @@ interface TableShape {
   readonly columns: readonly string[];
   /** They are the keys of a list's items. */
   readonly areKeys: boolean;
+  /** Its file's source, with its sheet if that has a name. */
+  readonly name: string;
+  readonly file: string;
 }
 
-/** The latest mapping in force for a table, of any type or of `name`. Throws if a person's edit has broken one. */
+/** Whether a record with this `model` was made from a table's row by a stored mapping. */
+export function isMappingFile(model: string | undefined): boolean {
+  return model?.startsWith("mappings/") === true;
+}
+
+/** The mapping in force for a table, of any type or of `name`. Throws if a person's edit has broken one. */
 export async function findMapping(
   snapshot: Snapshot,
-  { columns, areKeys }: TableShape,
+  { columns, areKeys, ...table }: TableShape,
   name?: string,
 ): Promise<StoredMapping | undefined> {
   const { mappings, broken } = await listMappings(snapshot);
@@ -106,12 +114,37 @@ export async function findMapping(
       columns.every((key) => known.has(bareKey(key))) && columns.length >= known.size * (1 - MAX_MISSING_KEYS)
     );
   };
-  const found =
-    usable.findLast(({ mapping }) => columnsKey(mapping.columns) === columnsKey(columns)) ??
-    (areKeys ? usable.findLast(covers) : undefined);
+  const exact = usable.filter(({ mapping }) => columnsKey(mapping.columns) === columnsKey(columns));
+  const found = await likeliest(
+    snapshot,
+    exact.length === 0 && areKeys ? usable.filter(covers) : exact,
+    table,
+  );
   const fault = found && (await faultOf(snapshot, found));
   if (fault) throw new GedankenError("mapping_broken", fault);
   return found;
+}
+
+/** Customers and products may both be `id,name`. The type of the file's records wins, then one that its name has, then the latest. */
+async function likeliest(
+  snapshot: Snapshot,
+  mappings: readonly StoredMapping[],
+  { name, file }: Pick<TableShape, "name" | "file">,
+): Promise<StoredMapping | undefined> {
+  const typeOf = ({ version }: StoredMapping): string => version?.name ?? "";
+  if (new Set(mappings.map(typeOf)).size < 2) return mappings.at(-1);
+  const { manifest } = snapshot;
+  const fold = await snapshot.fold("all");
+  const recorded = new Set(
+    fold
+      .presentIn(file)
+      .flatMap((row) => fold.standing(manifest, row)?.traits.versions ?? [])
+      .map((stamp) => stampedName(manifest, stamp)),
+  );
+  const title = bareKey(name.split("/").at(-1) ?? "");
+  const rank = (each: StoredMapping): number =>
+    2 * Number(recorded.has(typeOf(each))) + Number(title.includes(bareKey(typeOf(each))));
+  return mappings.toSorted((a, b) => rank(a) - rank(b)).at(-1);
 }
 
 /** Why a mapping does not lead to its version, if it does not. */

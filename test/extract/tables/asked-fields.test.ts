@@ -161,3 +161,30 @@ test("a refresh keeps the model's doubt of a field that it fills in", async () =
     doubts: [{ path: "/category", message: "Could be either." }],
   });
 });
+
+test.each([
+  ["counts from 0", (answers) => answers.map((each) => ({ ...each, n: each.n - 1 })), [6, 6]],
+  [
+    "skips one and counts on",
+    (answers) => answers.toSpliced(1, 1).map((each, at) => ({ ...each, n: at + 1 })),
+    [6, 1, 5],
+  ],
+  ["stops early", (answers) => answers.slice(0, 5), [6, 1]],
+])("a reply that %s gives no row its neighbour's answer", async (_, spoil, sizes) => {
+  const { run, data } = await shop({ "a.csv": goods(6, 6) });
+  const { model, asked } = judge((answers, number) => (number === 1 ? spoil(answers) : answers));
+
+  await run({ model });
+
+  expect((await data()).map(({ category }) => category).join()).toBe("food,tools,food,tools,food,tools");
+  expect(asked.map(({ length }) => length)).toEqual(sizes);
+});
+
+test("a model that only replies in text is asked three times", async () => {
+  const { run } = await shop({ "a.csv": goods(6, 6) });
+  const model = scriptedModel(({ tools }) =>
+    tools.some(({ name }) => name === "map_rows") ? reply(mapCall(STEPS, { ask })) : "I cannot.",
+  );
+
+  expect(await run({ model })).toMatchObject({ recorded: 0, usage: { requests: 1 + 3 } });
+});

@@ -1,8 +1,11 @@
+import { join } from "node:path";
+import { extract, findDoubts } from "gedanken";
 import { scriptedModel } from "gedanken/testing";
 import { describe, expect, test } from "vitest";
 import { coreOf, readTexts, takeSnapshot } from "../../../src/store/index.js";
-import { everythingIn, reply } from "../../support/store.js";
-import { exportOf, mapCall, objectOf, ORDER, shop } from "./support.js";
+import { gedanken } from "../../support/cli.js";
+import { dataOf, everythingIn, reply } from "../../support/store.js";
+import { exportOf, mapCall, objectOf, ORDER, shop, STEPS } from "./support.js";
 
 const mapper = () => scriptedModel(() => reply(mapCall()));
 const WITH_NOTE = objectOf({ ...ORDER.properties, note: { type: "string" } }, ORDER.required);
@@ -100,4 +103,138 @@ test("an erasure takes along an earlier failure of the whole table, which may qu
   await store.eraseRecord((await records())[0].id);
 
   expect(await everythingIn(store, storeFolder)).not.toContain("Lovelace");
+});
+
+describe("an erased row that has changed", () => {
+  async function withErased(steps = STEPS, rest?) {
+    const made = await shop({ "a.csv": exportOf(5, (n) => ({ Item: `Item ${n}` })) });
+    await made.store.configure({ key: ["/id"] }, "order");
+    const model = scriptedModel(({ tools, prompt }) => {
+      if (tools.some(({ name }) => name === "map_rows")) return reply(mapCall(steps, rest));
+      const answers = [...prompt.matchAll(/^(\d+)\. /gm)].map(([, n]) => ({
+        n: Number(n),
+        category: "food",
+      }));
+      return reply({ tool: "answer_rows", input: { answers } });
+    });
+    await made.run({ model });
+    await made.store.eraseRecord((await made.records())[2].id);
+    const change = (cells) =>
+      made.write(
+        "a.csv",
+        exportOf(5, (n) => ({ Item: `Item ${n}`, ...(n === 3 && cells) })),
+      );
+    return { ...made, model, change };
+  }
+
+  test("is not asked about", async () => {
+    const { run, change, model } = await withErased(STEPS, {
+      ask: [{ fields: ["/category"], columns: ["Item"] }],
+    });
+    change({ Item: "SECRET" });
+
+    expect(await run({ model })).toMatchObject({ erased: 1, failed: [], usage: { requests: 0 } });
+  });
+
+  test("is not quoted in a failure, and loosens no type, when it no longer fits", async () => {
+    const { run, change, model, store, storeFolder } = await withErased();
+    change({ Total: "SECRET" });
+
+    expect(await run({ model })).toMatchObject({ erased: 1, failed: [], usage: { requests: 0 } });
+    expect(await everythingIn(store, storeFolder)).not.toContain("SECRET");
+  });
+});
+
+describe("a later table", () => {
+  const orders = (...rows) => `order_id,date,total\n${rows.join("\n")}\n`;
+  async function after(first) {
+    const made = await shop({ "orders.csv": first }, { withType: false });
+    await made.run();
+    const notes = [];
+    const add = (name, content, options?) => {
+      made.write(name, content);
+      return made.run({ ...options, onEvent: ({ kind, message }) => kind === "note" && notes.push(message) });
+    };
+    return { ...made, add, notes };
+  }
+
+  test("that puts the month first does not swap the days and months of an earlier one in a redo", async () => {
+    const { add, run, data, notes } = await after(orders("A1,13/03/2026,1"));
+    await add("orders-2.csv", orders("B1,04/03/2026,1"));
+    expect(notes).toEqual([expect.stringContaining("the day is taken to come first")]);
+    await add("orders-3.csv", orders("C1,03/13/2026,", "C2,03/14/2026,1"));
+
+    expect(await run({ redo: true })).toMatchObject({
+      failed: [{ source: "orders-2.csv#1", reason: expect.stringContaining("--date-order") }],
+      usage: { requests: 0 },
+    });
+    expect((await data()).find(({ order_id }) => order_id === "B1").date).toBe("2026-03-04");
+  });
+
+  test("does not mix a second currency into a column that began with bare numbers", async () => {
+    const { add, data } = await after(orders("A1,2026-03-13,1.5"));
+
+    expect((await add("orders-2.csv", orders("B1,2026-03-13,$7.50"))).usage.requests).toBe(0);
+    await add("orders-3.csv", orders("C1,2026-03-13,¥750"));
+
+    expect((await data()).find(({ order_id }) => order_id === "C1")).toMatchObject({
+      total: 750,
+      total_currency: "¥",
+    });
+  });
+
+  test("gives its extra columns their types, which a promoted field then has", async () => {
+    const { add, store, data } = await after(orders("A1,2026-03-13,1"));
+    await store.configure({ promoteAfter: 2 });
+    const row = (id, fee) =>
+      `order_id,date,total,fee,due,zip\n${id},2026-03-13,1,${fee},"March 4, 2026",10115\n`;
+
+    await add("orders-2.csv", row("B1", "2.50"));
+    await add("orders-3.csv", row("B2", "3"));
+    await add("orders-4.csv", row("B3", "n/a"));
+
+    expect((await data()).slice(0, 3).map(({ fee, due, zip }) => [fee, due, zip])).toEqual([
+      [2.5, "2026-03-04", "10115"],
+      [3, "2026-03-04", "10115"],
+      [undefined, "2026-03-04", "10115"],
+    ]);
+  });
+});
+
+test("a mapping written under `type` is kept, and tables with the same columns keep to their own types", async () => {
+  const { run, write, activate, folder, store } = await shop(
+    { "customers.csv": "id,name\nC1,Ann\n" },
+    { withType: false },
+  );
+  await run();
+  await activate("product", objectOf({ id: { type: "string" }, name: { type: "string" } }));
+  write("stock.csv", "id,name\nP1,Nail\n");
+  await extract(join(folder, "stock.csv"), { store, type: "product" });
+  write("new-customers.csv", "id,name\nC2,Bob\n");
+  write("new-products.csv", "id,name\nP2,Saw\n");
+
+  expect((await run({ redo: true })).usage.requests).toBe(0);
+
+  const idsOf = async (name) => (await dataOf(store, name)).map(({ id }) => String(id)).sort();
+  expect([await idsOf("customer"), await idsOf("product")]).toEqual([
+    ["C1", "C2"],
+    ["P1", "P2"],
+  ]);
+});
+
+test("a value that a mapping computes is not doubted as missing from its row", async () => {
+  const { run, store } = await shop({ "a.csv": exportOf(3) });
+  await run({ model: scriptedModel([reply(mapCall([...STEPS, { op: "scale", path: "/total", by: 100 }]))]) });
+
+  expect(await findDoubts(store, "order")).toEqual([]);
+});
+
+test("`diff` shows the mapping that awaits review", async () => {
+  const { run, store, folder } = await shop({ "a.csv": exportOf(3) });
+  await store.configure({ review: "always" });
+  await run({ model: mapper() });
+
+  expect((await gedanken(["diff", "order"], { cwd: folder })).stdout).toMatch(
+    /mappings\/order\.1\.json:.*"\/Order No"/s,
+  );
 });

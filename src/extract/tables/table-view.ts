@@ -1,0 +1,65 @@
+import { getField } from "../../base/index.js";
+import type { Spelling, Spellings } from "../../documents/index.js";
+import type { Mapping } from "../../store/index.js";
+import { namesIn } from "./compile-mapping.js";
+import type { TableWork } from "./table-work.js";
+import type { Table } from "./table.js";
+
+export type TableView = ReturnType<typeof viewOf>;
+
+const FIRST = { dmy: "day", mdy: "month", unclear: "" } as const;
+
+/** The table's columns and how their cells are written. Where the cells are ambiguous, the mapping's `spellings` decide. */
+export function viewOf(
+  { profile, areKeys, count }: Table,
+  mapping: Pick<Mapping, "columns" | "spellings"> | undefined,
+  { dateOrder }: Pick<TableWork, "dateOrder">,
+) {
+  const { columns } = profile;
+  const names = namesIn(mapping ?? { columns }, columns);
+  const remembered: Spellings = Object.fromEntries(
+    Array.from(names, ([name, mapped]) => [name, getField(mapping?.spellings ?? {}, mapped) ?? {}]),
+  );
+  const { spellings, notes: own } = profile.spellings(dateOrder, remembered);
+  const alone = profile.spellings(dateOrder).spellings;
+  const notes = columns.flatMap((name) => {
+    const [before, shown] = [getField(remembered, name) ?? {}, getField(alone, name) ?? {}];
+    const column = `the column ${JSON.stringify(name)}`;
+    if (mapping && shown.unit === "%" && before.unit === undefined)
+      return `In ${column}, 7.5% is read as 7.5. The table that its mapping was written for had no percent signs.`;
+    if (before.dateOrder === undefined || (shown.dateOrder ?? before.dateOrder) === before.dateOrder)
+      return [];
+    if (shown.dateOrder === "unclear")
+      return `In ${column}, the ${FIRST[before.dateOrder]} is taken to come first, as in an earlier table. If it does not, give --date-order and --redo.`;
+    return count < profile.rows
+      ? `In ${column}, the ${FIRST[shown.dateOrder!]} comes first, unlike in an earlier table. If rows were recorded before the file showed that, read them again with --redo.`
+      : [];
+  });
+  const toRemember = Object.fromEntries(
+    columns.flatMap((name) => {
+      const kept = united(getField(remembered, name) ?? {}, getField(spellings, name) ?? {});
+      return Object.keys(kept).length > 0 ? [[name, kept] as const] : [];
+    }),
+  );
+  return {
+    columns,
+    areKeys,
+    names,
+    spellings,
+    notes: [...own, ...notes],
+    toRemember,
+    naturalType: (column: string) => profile.naturalType(column, spellings),
+  };
+}
+
+/** What a new mapping remembers of a column. Where two tables have disagreed, an ambiguous one could be like either. */
+function united(before: Spelling, now: Spelling): Spelling {
+  const agreed = <Choice>(one: Choice | undefined, other: Choice | undefined) =>
+    (one ?? other) === (other ?? one) ? (one ?? other) : undefined;
+  const all = {
+    decimalMark: agreed(before.decimalMark, now.decimalMark),
+    dateOrder: agreed(before.dateOrder, now.dateOrder === "unclear" ? undefined : now.dateOrder),
+    unit: now.unit ?? before.unit,
+  };
+  return Object.fromEntries(Object.entries(all).filter(([, choice]) => choice !== undefined));
+}
