@@ -1,4 +1,12 @@
-import { formatIssues, isSameJson } from "../../base/index.js";
+import {
+  childPointer,
+  comparableText,
+  formatIssues,
+  isSameJson,
+  parsePointer,
+  scalarsOf,
+  valueAt,
+} from "../../base/index.js";
 import {
   checksFailed,
   countFailure,
@@ -27,7 +35,7 @@ import { verifyingTypeOnly } from "../parts/part-verifiers.js";
 import { Halted } from "../scheduling/budget.js";
 import { RowMapper, verifyRows, type VersionedMapping } from "./row-mapper.js";
 import type { TableView } from "./table-view.js";
-import { FailedRows, type TableWork } from "./table-work.js";
+import { FailedRows, showRow, type TableWork } from "./table-work.js";
 import type { Table } from "./table.js";
 
 /** A mapping, and the rows of a table that it fails. */
@@ -46,9 +54,11 @@ export class MappingTrials {
   readonly #table: Table;
   readonly #view: TableView;
   readonly #work: TableWork;
+  readonly #inForce: VersionedMapping | undefined;
   latest: Trial | undefined;
 
-  constructor(table: Table, view: TableView, work: TableWork) {
+  constructor(table: Table, view: TableView, work: TableWork, inForce?: VersionedMapping) {
+    this.#inForce = inForce;
     this.#table = table;
     this.#view = view;
     this.#work = work;
@@ -67,9 +77,40 @@ export class MappingTrials {
     if (this.latest?.moduleSource === type.source && isSameJson(this.latest.mapping, mapping))
       return { trial: this.latest, isRepeat: true };
     const version = requireVersion(snapshot.manifest, type.name, type.version);
+    await this.#refuseOtherValues(run, { mapping, version });
     const failed = await this.#failingRows(run, { mapping, version });
     this.latest = { mapping, moduleSource: type.source, failed };
     return { trial: this.latest, isRepeat: false };
+  }
+
+  /** A mapping is written for the rows that the one in force fails, but takes its place for all rows of later tables. */
+  async #refuseOtherValues({ core }: OutputRun, proposed: VersionedMapping): Promise<void> {
+    const inForce = this.#inForce;
+    const { name, status, migration } = proposed.version;
+    if (inForce?.version.name !== name || isSameJson(inForce.mapping.steps, proposed.mapping.steps)) return;
+    const before = await RowMapper.open(core, inForce, this.#view);
+    const after = await RowMapper.open(core, proposed, this.#view, { isTrial: true });
+    const steps = status === "draft" ? migration : [];
+    const rewritten = steps.flatMap((step) => (step.op === "move" ? [step.from, step.to] : step.path));
+    const asked = proposed.mapping.ask?.flatMap(({ fields }) => fields) ?? [];
+    const exempt = new Set([...rewritten, ...asked].map((pointer) => parsePointer(pointer)[0]));
+    const textOf = (data: unknown, key: string) =>
+      scalarsOf(valueAt(data, [key]))
+        .map(comparableText)
+        .join();
+    for (const row of this.#table.profile.sample) {
+      const [old, now] = [before.map(row), after.map(row)];
+      if (isFailure(old)) continue;
+      const keys = Object.keys(old.data as object).filter((key) => !exempt.has(key));
+      const changed = isFailure(now)
+        ? keys[0]
+        : keys.find((key) => textOf(old.data, key) !== textOf(now.data, key));
+      if (changed !== undefined)
+        throw unfit(
+          `It ${isFailure(now) ? "fails" : `changes ${childPointer("", changed)} in`} rows that the mapping in force reads well, such as ${showRow(row)}`,
+          "Keep what that mapping gives for them.",
+        );
+    }
   }
 
   /** No model is asked for the `ask` fields in a trial. If there are any, the verifiers run only when rows are stored. */

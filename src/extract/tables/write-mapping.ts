@@ -82,7 +82,7 @@ export async function writeMapping(
   const core = coreOf(work.store);
   const view = viewOf(table, earlier?.mapping, work);
   const { profile } = table;
-  const trials = new MappingTrials(table, view, work);
+  const trials = new MappingTrials(table, view, work, earlier);
   let verdict: TableVerdict | undefined;
   /** The number of the latest reply whose mapping was tried. */
   let triedInReply = 0;

@@ -238,3 +238,23 @@ test("`diff` shows the mapping that awaits review", async () => {
     /mappings\/order\.1\.json:.*"\/Order No"/s,
   );
 });
+
+test("a mapping that is written for the rows that failed does not change what the others give", async () => {
+  const { run, write, data } = await shop({ "a.csv": exportOf(3) });
+  await run({ model: scriptedModel(() => reply(mapCall())) });
+  const forPending = [
+    ...STEPS.filter(({ to }) => to !== "/total"),
+    { op: "remove", path: "/Total" },
+    { op: "default", path: "/total", value: 0 },
+  ];
+  write(
+    "b.csv",
+    exportOf(20, (number) => (number % 2 ? { Total: "pending" } : {}), 100),
+  );
+  await run({ model: scriptedModel(() => reply(mapCall(forPending))) });
+  write("c.csv", exportOf(1, undefined, 200));
+
+  await run();
+
+  expect((await data()).at(-1)).toMatchObject({ id: "A200", total: 200.5 });
+});
