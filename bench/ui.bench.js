@@ -122,15 +122,17 @@ function cpuSeconds(pid) {
   return parts.reduce((seconds, part) => 60 * seconds + Number(part), 0);
 }
 
-/** A correction counts until the overview, the record and the table have all been read again. */
+/** A correction counts until the overview, the record and the table have all been read again, under one query as in the app. */
 async function measureCorrections(call, rows, readTable) {
   const revisions = [];
   return {
-    record: await medianOf(async (turn) => revisions.push((await call(`records/${rows[turn].id}`)).revision)),
+    record: await medianOf(async (turn) =>
+      revisions.push((await call(`records/${rows[turn].id}?filter=doubts`)).revision),
+    ),
     correct: await medianOf(async (turn) => {
       const { id } = rows[turn];
       await call(`records/${id}/correct`, { path: "/field_1", text: "1", revision: revisions[turn] });
-      await Promise.all([call("types"), call(`records/${id}`), readTable()]);
+      await Promise.all([call("types"), call(`records/${id}?filter=doubts`), readTable()]);
     }),
   };
 }
