@@ -1,6 +1,6 @@
 // The CPU time of extracting a table on the `offline` model, as a multiple of that of `csv-parse` reading the same rows
 // as CSV and writing them as JSON Lines. Each is a process of its own, so start-up counts, and the least of three runs is
-// taken. DuckDB does what `csv-parse` does. BENCH_POSTGRES is the URL of a database whose schema `bench` may be dropped.
+// taken. DuckDB does what `csv-parse` does. BENCH_POSTGRES_URL is the URL of a database whose schema `bench` may be dropped.
 import { deepStrictEqual } from "node:assert";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
@@ -111,7 +111,7 @@ export default async function measure() {
       wide: await table(5000, 200, ["csv", "xlsx", "jsonl"]),
       yaml: await table(24_000, 10, ["yaml"]),
       million: await million(),
-      postgres: process.env.BENCH_POSTGRES && (await postgres(process.env.BENCH_POSTGRES)),
+      postgres: process.env.BENCH_POSTGRES_URL && (await postgres(process.env.BENCH_POSTGRES_URL)),
     };
   } finally {
     rmSync(folder, { recursive: true });

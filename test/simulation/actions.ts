@@ -214,7 +214,8 @@ export const ACTIONS = {
     4,
     onRecord((world, record, random) => {
       const item = plainItem(record, random);
-      if (item === undefined) return;
+      // The reference cannot say whether a held answer's document has overruled an added item.
+      if (item === undefined || (world.reference.pending && isAdded(record.words, item))) return;
       const index = record.order.lines.findIndex((line) => line.item === item);
       const value = world.inbox.fresh();
       const { qty } = renderLine(world.reference.active.shape, { qty: value });

@@ -133,7 +133,8 @@ export class World {
         (answer) => answer.content === content && !answer.version.isElsewhere && !answer.version.isRejected,
       );
       if (isErased) {
-        if (standing?.content !== content) retire(reference, document);
+        // A held answer with nothing but erased orders is gone, and leaves nothing to wait for.
+        if (reference.answerOf(document)?.content !== content) retire(reference, document);
       } else if (redo || earlier === undefined) {
         expect(asked, `${source} is new to the store`).toContain(source);
         document.answers.push({ content, version, orders: misread(orders, mood) });

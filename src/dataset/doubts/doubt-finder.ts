@@ -37,6 +37,11 @@ type JudgedRecord = Pick<
   | "issues"
 >;
 
+/** A mapping computes its values, as by `scale` or `map`, so they are not looked for in the row's text. */
+export function needsLocating({ model }: Pick<RecordView, "model">): boolean {
+  return !isMappingFile(model);
+}
+
 /** All that is kept of a record. */
 interface Kept extends Twin {
   readonly row: Row;
@@ -84,8 +89,7 @@ export class DoubtFinder {
     this.#withdraw(id);
     const vouched = corrections ? vouchedPaths(corrections) : NONE;
     // A document's records follow one another, so its text is indexed once.
-    // A mapping computes its values, as by `scale` or `map`, and so invents none.
-    const shown = isMappingFile(record.model) ? undefined : text;
+    const shown = needsLocating(record) ? text : undefined;
     if (this.#locator?.text !== shown) this.#locator = shown === undefined ? undefined : new Locator(shown);
     const hasPictures =
       document?.sawPictures ??

@@ -5,7 +5,7 @@ import { keyOf, readRecords, type RecordView, type StoreCore, takeSnapshot } fro
 import { currentVersion, requireVersion } from "../../store/versions/index.js";
 import { everyRecord } from "../select-records.js";
 import { withTexts } from "../with-texts.js";
-import { DoubtFinder, type LearnedRelation } from "./doubt-finder.js";
+import { DoubtFinder, type LearnedRelation, needsLocating } from "./doubt-finder.js";
 import { type Doubt, doubtOf, scoreOf } from "./doubt.js";
 
 /** To judge one record, this much of the other documents is searched to learn what is usually found. */
@@ -26,7 +26,7 @@ export async function* withDoubts(
   verifiers: readonly Verifier[] = [],
 ): AsyncGenerator<RankedRecord> {
   const finder = await finderFor(core, name);
-  for await (const { record, text } of withTexts(core, everyRecord(core, name)))
+  for await (const { record, text } of withTexts(core, everyRecord(core, name), needsLocating))
     finder.put({ ...record, id: slotOf(record) }, text);
   const verified = await verifierDoubts(core, name, verifiers);
   for await (const { record, text } of withTexts(core, records, () => verifiers.length > 0))

@@ -11,7 +11,7 @@ import {
   type StoreCore,
 } from "../../store/index.js";
 import { addLookalikes } from "../doubts/add-lookalikes.js";
-import { DoubtFinder } from "../doubts/doubt-finder.js";
+import { DoubtFinder, needsLocating } from "../doubts/doubt-finder.js";
 import type { Doubt } from "../doubts/doubt.js";
 import { slotOf } from "../doubts/survey-doubts.js";
 import { withTexts } from "../with-texts.js";
@@ -163,7 +163,7 @@ export class LiveType {
       if (isWhole) this.progress = { done: 0 };
       const gone = new Set(isWhole ? this.#known.keys() : []);
       const changed = this.#changedAmong(records, gone, isWhole);
-      for await (const { record, text } of withTexts(this.#core, changed)) {
+      for await (const { record, text } of withTexts(this.#core, changed, needsLocating)) {
         if (!this.#overtaken.has(record.id)) await this.#put(record, text);
         else if (!this.#known.has(slotOf(record))) await this.#reread(record.id);
         if (this.passes === 0 && this.#known.size === EARLY_GRADING) await this.#grade();

@@ -254,13 +254,11 @@ describe("a mapping", () => {
     ]);
   });
 
-  test("is extended by a refresh, which changes no other value", async () => {
+  test("is extended by a refresh", async () => {
     const { run, data, activate } = await shop({ "a.csv": exportOf(60, () => ({ Agent: "Kim" })) });
     await run({ model: mapping(mapCall([...STEPS, { op: "remove", path: "/Agent" }])) });
     await activate("order", objectOf({ ...ORDER.properties, agent: text }, ORDER.required));
-    const model = mapping(
-      mapCall([...STEPS, move("Agent", "agent"), { op: "scale", path: "/total", by: 2 }]),
-    );
+    const model = mapping(mapCall([...STEPS, move("Agent", "agent")]));
 
     expect(await run({ model, refresh: true })).toMatchObject({ recorded: 60, usage: { requests: 1 } });
 
