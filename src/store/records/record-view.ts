@@ -48,9 +48,7 @@ export async function viewOf(record: JournalRecord, reader: RecordReader): Promi
     revision: [
       reader.target.version,
       outcome.createdAt,
-      corrections.length,
-      // Compaction drops withdrawn corrections, so their number can recur.
-      corrections.at(-1)?.createdAt,
+      corrections.length > 0 ? inForce(corrections).map(({ change }) => change.id) : "",
       confirmation?.createdAt,
       exclusion?.createdAt,
       source,
