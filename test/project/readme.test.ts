@@ -57,3 +57,11 @@ test("the committed store is sound, and its hand edit is in force", async () => 
     issues: [{ message: expect.stringContaining("due before") }],
   });
 });
+
+test("each of the README's figures stands in the benchmarks", () => {
+  const numbersIn = (text) => text.match(/\d+(?:[.,]\d+)*%?/g);
+  const measured = numbersIn(readFileSync(`${ROOT}docs/benchmarks.md`, "utf8"));
+  const [figures] = /^## Figures.*?(?=^## )/ms.exec(readme);
+
+  expect(numbersIn(figures).filter((number) => !measured.includes(number))).toEqual([]);
+});
