@@ -15,7 +15,9 @@ const WITNESS_KEYS = ["witnessOldNotNew", "witnessNewNotOld"];
 export default async function measure({ corpus }) {
   if (corpus === undefined) return { skipped: "This benchmark needs the corpus's folder." };
   const { checkCompatibility } = await import("gedanken");
-  const { toDraft2020 } = await import(new URL("schema/index.js", import.meta.resolve("gedanken")));
+  const { toDraft2020 } = await import(
+    new URL("schema/dialects/convert-document.js", import.meta.resolve("gedanken"))
+  );
   const pairs = readJsonLines(join(corpus, "evolution/pairs.jsonl"));
   const runs = [];
   let worker;

@@ -8,7 +8,9 @@ import { median, round } from "./measure.js";
 import { fill } from "./ui.bench.js";
 
 const inPackage = (file) => import(new URL(file, import.meta.resolve("gedanken")).href);
-const { coreOf, readRecords, readText, findRecord } = await inPackage("store/index.js");
+const { coreOf } = await inPackage("store/core.js");
+const { readRecords, findRecord } = await inPackage("store/records/read-records.js");
+const { readText } = await inPackage("store/records/texts.js");
 const { DoubtFinder } = await inPackage("dataset/doubts/doubt-finder.js");
 const { withTexts } = await inPackage("dataset/with-texts.js");
 

@@ -12,7 +12,8 @@ import pg from "pg";
 import { median, round, time, timeAsync } from "./measure.js";
 
 const inPackage = (file) => new URL(file, import.meta.resolve("gedanken"));
-const { coreOf, saveOutcomes } = await import(inPackage("store/index.js").href);
+const { coreOf } = await import(inPackage("store/core.js").href);
+const { saveOutcomes } = await import(inPackage("store/records/save-outcome.js").href);
 const CLI = fileURLToPath(inPackage("cli/main.js"));
 const [RECORDS, TURNS] = [100_000, 3];
 const [text, number] = [{ type: "string" }, { type: "number" }];

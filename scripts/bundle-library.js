@@ -10,6 +10,8 @@ const ENTRY_POINTS = ["index", "testing", "ai-sdk", "anthropic", "mcp", "cli/mai
  * it would draw its whole folder into what every program loads.
  */
 const INTERNALS = [
+  "dataset/doubts/doubt-finder",
+  "dataset/with-texts",
   "documents/read-input",
   "schema/dialects/convert-document",
   "schema/edits/carry-edits",
@@ -17,6 +19,9 @@ const INTERNALS = [
   "search/retriever",
   "search/tuning",
   "store/core",
+  "store/records/read-records",
+  "store/records/save-outcome",
+  "store/records/texts",
   "store/upkeep/compact-store",
   "store/upkeep/repair-store",
 ];

@@ -4,14 +4,12 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { findDoubts, openStore } from "gedanken";
+import { coreOf } from "../../dist/store/core.js";
+import { saveOutcomes } from "../../dist/store/records/save-outcome.js";
 import { generateInvoices } from "./generate-invoices.js";
 import { generateLedger, LEDGERS } from "./generate-ledgers.js";
 import { seededRandom } from "./generate-receipts.js";
 import { MISTAKES } from "./make-mistakes.js";
-
-const { coreOf, saveOutcomes } = await import(
-  new URL("store/index.js", import.meta.resolve("gedanken")).href
-);
 
 export default async function score(corpus) {
   const filings = ["adp", "nke"].map((company) => {
