@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { checkStore, coreOf, repairStore } from "../../src/store/index.js";
+import { checkStore, compactStore, coreOf, repairStore } from "../../src/store/index.js";
 import { gedanken } from "../support/cli.js";
 import { answerCall, editFile, everythingIn } from "../support/store.js";
 import { closed, csv, FIELDS, shop } from "./support.js";
@@ -35,6 +35,19 @@ describe.each([{}, { key: ["/order_id"] }, { keepText: false }])("with %j, an er
     expect((await rerun(name, content)).erased).toBeGreaterThan(0);
     expect((await run()).usage.requests).toBe(0);
     expect([(await records()).length, await isGone()]).toEqual([1, true]);
+  });
+
+  test("takes along a corrected copy that was overwritten, also after a compaction", async () => {
+    const files = { "a.json": person("A1", "SECRET Person"), "b.json": person("A1", "SECRET Person") };
+    const { isGone } = await erased(files, async ({ store, records, rerun }) => {
+      const copy = (await records()).find(({ source }) => source === "b.json");
+      await store.correctRecord(copy.id, { "/total": 11 });
+      await store.confirmRecord(copy.id);
+      await rerun("b.json", person("B7", "Nordhang"));
+      await compactStore(coreOf(store));
+    });
+
+    expect(await isGone()).toBe(true);
   });
 
   test("takes along its earlier states, under any name of its file", async () => {

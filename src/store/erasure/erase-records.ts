@@ -53,6 +53,7 @@ async function rewriteFor({
   snapshot,
   fold,
   records: erased,
+  remnants,
   outcomes,
   tombstones,
 }: ErasureScope): Promise<Rewrite> {
@@ -100,10 +101,15 @@ async function rewriteFor({
       if (entry.kind === "retirement")
         return documents.has(entry.id) && !kept.has(entry.id) ? undefined : entry;
       if (entry.kind !== "outcome")
-        return entry.kind !== "tombstone" && "record" in entry && erased.has(entry.record)
+        return entry.kind !== "tombstone" &&
+          "record" in entry &&
+          (erased.has(entry.record) || remnants.has(entry.record))
           ? undefined
           : entry;
-      if (!documents.has(entry.id)) return entry;
+      if (!documents.has(entry.id))
+        return entry.unmatched?.some(({ id }) => remnants.has(id))
+          ? { ...entry, unmatched: entry.unmatched.filter(({ id }) => !remnants.has(id)) }
+          : entry;
       if (left(entry).length === 0) return undefined;
       const rest = { ...entry, records: left(entry), unmatched: undefined, hasErased: true } as const;
       return withKeys(rest, { isHeld: entry.keys.includes(KEYS.held) });

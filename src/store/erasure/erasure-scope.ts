@@ -1,6 +1,6 @@
 import { groupBy, isSameJson, memoized } from "../../base/index.js";
 import { withJournal } from "../backends/journals.js";
-import type { Mark, OutcomeEntry, TombstoneEntry, Values } from "../backends/entries.js";
+import type { Entry, Mark, OutcomeEntry, TombstoneEntry, Values } from "../backends/entries.js";
 import { schemaOf } from "../modules/migration-between.js";
 import { valuesUnder } from "../modules/migrators.js";
 import { Fold } from "../records/fold.js";
@@ -28,6 +28,8 @@ export class ErasureScope {
   readonly records = new Map<string, JournalRecord[]>();
   /** All the outcomes of their documents. */
   readonly outcomes: OutcomeEntry[] = [];
+  /** The ids of copies that have left the dataset, and whose values are kept only with what a person said of them. */
+  readonly remnants = new Set<string>();
   readonly tombstones: TombstoneEntry[] = [];
   readonly snapshot: Snapshot;
   readonly fold: Fold;
@@ -200,6 +202,8 @@ export class ErasureScope {
     const current = new Set<string>();
     await withJournal(snapshot.backend, "records", async (journal) => {
       for await (const batch of journal.read()) {
+        for (const [id, values] of batch.flatMap(copiesIn))
+          if (await index.match(values, [""], under)) this.remnants.add(id);
         for (const { written, outcome, state } of recordsIn(snapshot.manifest, fold, batch)) {
           const { hash = "" } = outcome.document ?? {};
           if (state === "live" || state === "held") current.add(written.id);
@@ -224,7 +228,17 @@ export class ErasureScope {
         }
       }
     });
+    for (const id of current) this.remnants.delete(id);
     for (const [id, cause] of superseded)
       if (!this.#causes.has(id)) (current.has(id) ? this.#related : this.#causes).set(id, cause);
   }
+}
+
+/** The copies of records' values that an entry keeps beside its own, each with its record's id. */
+function copiesIn(entry: Entry): (readonly [id: string, values: Values])[] {
+  // Format 2 gave an unmatched record no version.
+  if (entry.kind === "outcome")
+    return entry.unmatched?.map((record) => [record.id, { name: "", version: 0, ...record }]) ?? [];
+  if (entry.kind === "correction") return entry.basis ? [[entry.record, entry.basis]] : [];
+  return entry.kind === "confirmation" && entry.values ? [[entry.record, entry.values]] : [];
 }
