@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, statSync } from "node:fs";
 import { openSessions } from "gedanken";
 import { expect, onTestFinished, test } from "vitest";
 import { checkStore, coreOf, findRecord, openFailures, readSkips, readText } from "../../src/store/index.js";
@@ -72,3 +72,19 @@ test("the corrections of list items in format 2 are on the values that version 0
     expected.map((data) => ({ ...data, items: data.items.slice(1) })),
   );
 });
+
+test.each([
+  [0o755, 0o700],
+  [0o750, 0o750],
+])(
+  "the upgrade closes the records to other users, unless a person has set their mode: %i",
+  async (before, after) => {
+    const folder = temporaryFolder();
+    cpSync(`${FIXTURE}/store`, folder, { recursive: true });
+    chmodSync(`${folder}/records`, before);
+
+    await storeAt(folder).addRecord("invoice", { customer: "Again" });
+
+    expect(statSync(`${folder}/records`).mode & 0o777).toBe(after);
+  },
+);

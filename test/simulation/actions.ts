@@ -13,7 +13,7 @@ const MAX_FILES = 4;
 /** An action on one file, which gives the file's next state. An extraction follows. */
 const onFile = (change, applies = () => true) =>
   async function (world, random) {
-    const [name, file] = random.pick([...world.inbox.files].filter(([, each]) => applies(each))) ?? [];
+    const [name, file] = random.pick([...world.inbox.files].filter(([, each]) => applies(each, world))) ?? [];
     if (name === undefined) return;
     world.inbox.save(name, { ...file, ...change(file, random, world.inbox) });
     await world.extract();
@@ -110,7 +110,13 @@ export const ACTIONS = {
     2,
     onFile(
       ({ orders, removed }) => ({ orders: [...orders, removed], removed: undefined }),
-      ({ isTable, removed }) => isTable && removed,
+      // The same row in a deleted copy would count as moved from there.
+      ({ isTable, removed }, { reference, inbox }) =>
+        isTable &&
+        removed &&
+        [...reference.files].every(
+          ([name, documents]) => inbox.files.has(name) || !documents.has(removed.order_id),
+        ),
     ),
   ],
   // The newcomer is as like the old order as another order can be.
@@ -302,6 +308,7 @@ export const ACTIONS = {
           document.answers.map(({ orders, refreshes, version }) => [
             orders,
             refreshes?.length,
+            version?.number,
             version?.isDraft,
           ]),
           words.corrections,

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { randomUUID } from "node:crypto";
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { chmod } from "node:fs/promises";
 import type { SchemaObject } from "../../../schema/model/index.js";
 import {
   EMPTY_MANIFEST,
@@ -139,8 +140,10 @@ export class FilesWriter extends FilesReader implements Writer {
   async #upgrade(): Promise<void> {
     // A damaged manifest is about to be replaced by its repair.
     const manifest = await this.readManifest().catch(() => undefined);
-    if (manifest !== undefined && manifest.formatVersion < FORMAT_VERSION)
+    if (manifest !== undefined && manifest.formatVersion < FORMAT_VERSION) {
+      await closeToOthers(this.layout.records);
       await replaceFile(this.layout.manifest, manifestText(manifest));
+    }
     if (format1Files(this.layout).length > 0)
       await rewriteJournals(this, this.layout, { records: (entry) => entry, texts: (entry) => entry });
   }
@@ -168,4 +171,11 @@ function manifestText(manifest: Manifest): string {
 
 function toJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+/** Earlier releases left the folder's mode to the umask. Any other mode is a person's, and a group that writes stays. */
+async function closeToOthers(folder: string): Promise<void> {
+  const mode = (statSync(folder, { throwIfNoEntry: false })?.mode ?? 0) & 0o7777;
+  // Only its owner may.
+  if (mode === 0o755 || mode === 0o775) await chmod(folder, mode === 0o755 ? 0o700 : 0o770).catch(() => {});
 }
