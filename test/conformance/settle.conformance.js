@@ -1,6 +1,7 @@
 // How quickly types settle, through the real command on the `offline` model. Each set of documents is extracted into an
 // empty store in several ways: as files and as one file of JSON Lines, in shuffled orders, and at two concurrencies.
-// Every way must give one type in few versions, and all must end with the same schema.
+// Every way must give one type in few versions, and all must end with the same schema. Tables are mapped one at a time,
+// each widening the type that the last left, so only their concurrency varies, and not their order.
 import { execFile } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -29,7 +30,11 @@ export default async function score(corpus) {
       ways: MANIFEST_WAYS,
       maxVersions: 3,
     })),
-    ...(await scoreSet("incident reports", incidents, { ways: TABLE_WAYS, maxVersions: 2 })),
+    ...(await scoreSet("incident reports", incidents, {
+      ways: TABLE_WAYS,
+      maxVersions: 2,
+      isShuffled: false,
+    })),
   ];
 }
 
@@ -51,14 +56,14 @@ const MANIFEST_WAYS = [
   { layOut: asLines, concurrency: 8 },
 ];
 
-async function scoreSet(name, files, { ways, maxVersions }) {
+async function scoreSet(name, files, { ways, maxVersions, isShuffled = true }) {
   const runs = [];
   for (const [seed, way] of ways.entries()) {
     const [shuffled] = fc.sample(fc.shuffledSubarray(files, { minLength: files.length }), {
       seed,
       numRuns: 1,
     });
-    runs.push(await extractInto(shuffled, way));
+    runs.push(await extractInto(isShuffled ? shuffled : files, way));
   }
   const told = (pick) => [...new Set(runs.map(pick))].join(" or ");
   const schemas = new Set(runs.map(({ schemas }) => JSON.stringify(schemas))).size;
@@ -72,7 +77,7 @@ async function scoreSet(name, files, { ways, maxVersions }) {
       ),
     },
     {
-      measure: `${name}: order`,
+      measure: `${name}: ${isShuffled ? "order" : "concurrency"}`,
       result: `distinct schemas in ${runs.length} runs: ${schemas}`,
       target: "1",
       met: schemas === 1,

@@ -341,6 +341,8 @@ export const ACTIONS = {
       // Records of the same order that are no exact copies are named, for the person to decide.
       if (related.length > 0) await world.store.eraseRecords(related);
       world.reference.erased.add(order.order_id);
+      // A held answer that is left empty supersedes nothing, so its file's earlier records go with the next run.
+      if (world.reference.pending) await world.extract();
       await world.checkThoroughly();
     }),
   ],

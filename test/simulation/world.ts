@@ -11,7 +11,7 @@ import { readDocument } from "../support/read-document.js";
 import { everythingIn, recordsOf } from "../support/store.js";
 import { commandsOf } from "./commands.js";
 import { answerFor, Inbox, misread, ordersIn } from "./inbox.js";
-import { Reference } from "./reference.js";
+import { lineOf, Reference } from "./reference.js";
 import { FIRST_SHAPE, optionalFields, schemaOf, spell } from "./shapes.js";
 
 /** Matches the values that belong to one order. */
@@ -147,7 +147,9 @@ export class World {
           optionalFields(reference.active.shape).some((field) => !(field in orders[0] ? known[field] : true));
         if (refresh && asked.has(source)) answer.refreshes = [...(answer.refreshes ?? []), reference.active];
         else expect(asked, `${source} was paid for already`).not.toContain(source);
-        if (refresh && lacks && reference.stateOf(answer).shape.memo !== true)
+        // A record is not asked again for a field that a refresh gave it on another line of versions.
+        const wasRefreshed = answer?.refreshes?.some((each) => !lineOf(reference.active).includes(each));
+        if (refresh && lacks && !wasRefreshed && reference.stateOf(answer).shape.memo !== true)
           expect(asked, `${source} was never asked for its memo`).toContain(source);
       }
     }

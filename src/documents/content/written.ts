@@ -35,7 +35,8 @@ export interface Spelling {
   readonly unit?: string;
 }
 
-const PLACEHOLDER = /^(?:[-–—?]+|#?n\/?a|n\.a\.|nan|null|none|unknown|tbd)$/i;
+/** Not `unknown`, `none` or `TBD`, which each say something. */
+const PLACEHOLDER = /^(?:[-–—?]+|#?n\/?a|n\.a\.|nan|null)$/i;
 /** As a spreadsheet counts days: from 1927 to 2119. A smaller number may well be a year. */
 const SERIALS = { first: 10_000, last: 80_000, zero: Date.UTC(1899, 11, 30) };
 

@@ -1,9 +1,8 @@
 import { type FoundDocument, isFailure } from "../document.js";
 import type { Input } from "../find-inputs.js";
 import { formatOfExtension, FORMATS } from "../formats.js";
-import { findBatches } from "../read-input.js";
 import type { ReadOptions } from "../read-options.js";
-import { TableRows } from "../tables/table-rows.js";
+import { batchesToSort, TableRows } from "../tables/table-rows.js";
 import type { ProfiledDocument } from "./input-profile.js";
 
 interface Selection extends ReadOptions {
@@ -37,7 +36,7 @@ export async function* profiledDocuments(
       continue;
     const tables = new TableRows();
     let rows = 0;
-    file: for await (const batch of findBatches(input, options)) {
+    file: for await (const batch of batchesToSort(input, options)) {
       const asRows = tables.among(batch);
       for (const [index, found] of batch.entries()) {
         if (isFailure(found)) continue;

@@ -1,9 +1,11 @@
 import { groupBy } from "../../base/index.js";
 import { type FoundDocument, isFailure, type ReadFailure, type Row } from "../document.js";
+import { findBatches } from "../read-input.js";
 import { MAX_COLUMNS } from "../profile/shape.js";
 
 /** So many of a list's first items show whether they share a shape. */
-const SAMPLE_ITEMS = 200;
+const SAMPLE_ITEMS = 1000;
+const SAMPLE_CHARACTERS = 8_000_000;
 const MIN_ALIKE_SHARE = 0.9;
 
 /** Tells the documents of one file that are rows of a table: those under a header, and a list's objects if they share a shape. */
@@ -22,6 +24,36 @@ export class TableRows {
   }
 }
 
+/** An input's batches, as `TableRows` must be given them for every reader to tell the same rows. */
+export function batchesToSort(
+  ...[input, options]: Parameters<typeof findBatches>
+): ReturnType<typeof findBatches> {
+  // A stream's first items must not wait for more.
+  return input.isStream ? findBatches(input, options) : withWholeSample(findBatches(input, options));
+}
+
+/** Joins a list's first batches, so that the sample does not depend on how many bytes were read at once. */
+async function* withWholeSample<Found extends FoundDocument | ReadFailure>(
+  batches: AsyncIterable<Found[]>,
+): AsyncGenerator<Found[]> {
+  let head: Found[] | undefined = [];
+  let characters = 0;
+  for await (const batch of batches) {
+    if (head === undefined) {
+      yield batch;
+      continue;
+    }
+    const items = batch.flatMap((found) => ("asRow" in found && found.asRow) || []);
+    for (const { text } of items) characters += text.length;
+    head = head.concat(batch);
+    if (items[0] && !items[0].columns && head.length < SAMPLE_ITEMS && characters < SAMPLE_CHARACTERS)
+      continue;
+    yield head;
+    head = undefined;
+  }
+  if (head?.length) yield head;
+}
+
 function coreKeys(items: readonly Row[]): string[] {
   const byKey = groupBy(
     items.flatMap(({ value }) => Object.keys(value)),
@@ -32,7 +64,9 @@ function coreKeys(items: readonly Row[]): string[] {
   // Two kinds of thing may share an id and a date.
   const isMostlyCore = core.reduce((sum, key) => sum + (byKey.get(key)?.length ?? 0), 0) >= 0.75 * keys;
   const alike = items.filter((item) => hasCore(item, core)).length;
-  return isMostlyCore && alike >= MIN_ALIKE_SHARE * items.length && byKey.size <= MAX_COLUMNS ? core : [];
+  // Items that each bring keys of their own are documents, whatever they share.
+  const hasFewOthers = byKey.size <= Math.min(MAX_COLUMNS, 4 * core.length + 10);
+  return isMostlyCore && hasFewOthers && alike >= MIN_ALIKE_SHARE * items.length ? core : [];
 }
 
 function hasCore({ value }: Row, core: readonly string[]): boolean {

@@ -48,9 +48,13 @@ export async function alignFile(known: KnownFiles, { file, documents }: FileToAl
   const fresh = hashesOf(open());
   // A table's own rows come first, and only then those of a file that is gone.
   const isKnownTable = present[0]?.row !== undefined;
-  const renamed = isKnownTable
+  const found = isKnownTable
     ? []
     : await gone.takeRenamed(fresh, present.length === 0 && isWhole ? documents : undefined);
+  // A deleted copy whose answers were all rejected has nothing to bring to a file that is known.
+  const renamed = found.filter(
+    (document) => present.length === 0 || fold.standing(known.snapshot.manifest, document),
+  );
   const former = [...present, ...renamed];
   const retired = [...new Set([file, ...renamed.map((document) => document.file)])].flatMap((name) =>
     fold.retiredFrom(name),

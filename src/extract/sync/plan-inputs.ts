@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import {
   digestOf,
   type DocumentFailure,
-  findBatches,
+  batchesToSort,
   type FoundDocument,
   type Input,
   isFailure,
@@ -101,7 +101,7 @@ async function* planFile(
     return [];
   }
   const bytes = isSlowToRead(input) ? await digestOf(input) : undefined;
-  const batches = findBatches(input, done > 0 ? { ...reading, onNote: undefined } : reading);
+  const batches = batchesToSort(input, done > 0 ? { ...reading, onNote: undefined } : reading);
   const [tables, contents] = [new TableRows(), createHash("sha256")];
   let gatherer: TableGatherer | undefined;
   let claim: FileClaim | undefined;

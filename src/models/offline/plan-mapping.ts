@@ -50,8 +50,11 @@ export function planMapping(
   const { fields: rows, shape } = readRows(table.sample, columns, table.spellings);
   const keys = Object.keys(shape.objects?.fields ?? {});
   const guess = guessKind({ keys: columns, heading: first.sheet, source: first.source });
+  const isUsual = (key: string): boolean =>
+    2 * (getField(shape.objects?.fields ?? {}, key)?.count ?? 0) >= rows.length;
   const keySet = {
-    keys: keys.filter((key) => columns.includes(key)),
+    // Keys that few of a list's items have say little of what it is about.
+    keys: keys.filter((key) => columns.includes(key) && (!table.areKeys || isUsual(key))),
     blanks: columns.filter((key) => !keys.includes(key)),
     guess: { ...guess, name: task.successorOf?.(guess.name) ?? guess.name },
   };

@@ -3,6 +3,7 @@ import { withJournal } from "../backends/journals.js";
 import { type FailureEntry, KEYS } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
 import { takeSnapshot, transact } from "../snapshot.js";
+import { timeAfter } from "../versions/status-changes.js";
 import { appendEntries } from "./journal-records.js";
 
 /** Why a document, or a whole file, gave no outcome. */
@@ -21,11 +22,16 @@ export function noteFailures(
   core: StoreCore,
   failures: readonly (Failed & { readonly reason: string | null })[],
 ): Promise<void> {
-  const createdAt = new Date().toISOString();
-  const entries = failures.map(
-    ({ source, file, row, reason }) => ({ kind: "failure", source, file, row, reason, createdAt }) as const,
-  );
-  return transact(core, (transaction) => appendEntries(transaction, entries));
+  const now = new Date().toISOString();
+  return transact(core, async (transaction) => {
+    const fold = await transaction.fold("all");
+    const entries = failures.map(({ source, file, row, reason }) => {
+      // An outcome of the same millisecond would pass for the later one.
+      const createdAt = timeAfter(fold.at({ file: file ?? source, row })?.last?.createdAt, now);
+      return { kind: "failure", source, file, row, reason, createdAt } as const;
+    });
+    await appendEntries(transaction, entries);
+  });
 }
 
 /** The latest failure of each source that has not had an outcome, or been closed, since. */

@@ -570,3 +570,21 @@ test.each([
     expect(await run({ dateOrder: "dmy" })).toMatchObject({ recorded: 0, skipped: 130 });
   },
 );
+
+test("a list is one table whichever items come first, and its few sparse items join the same type", async () => {
+  const full = (n) => ({
+    order_id: `A${n}`,
+    customer: "Ada",
+    city: "Hull",
+    total: n,
+    note: "x".repeat(2000),
+  });
+  const sparse = (n) => ({ order_id: `B${n}`, total: n, [`tag_${n}`]: "y" });
+  const items = [
+    ...Array.from({ length: 8 }, (_, n) => sparse(n)),
+    ...Array.from({ length: 200 }, (_, n) => full(n)),
+  ];
+  const { run } = project({ "orders.jsonl": items.map((item) => `${JSON.stringify(item)}\n`).join("") });
+
+  expect(await run()).toMatchObject({ recorded: 208, mapped: 200, failed: [], types: [{ name: "order" }] });
+});
