@@ -12,7 +12,7 @@ import { ColumnSpellings, type TableSpellings } from "./column-spellings.js";
 import { type Shape, shapeOf, sumRows } from "./shape.js";
 
 /** Up to this many rows are all looked at closely. Beyond, only those that are written in a new way are. */
-const FIRST = { rows: 1000, characters: 2_000_000 };
+const FIRST = { rows: 1000, characters: 400_000 };
 const MAX_PATTERNS_A_PATH = 64;
 const MAX_SAMPLE_CHARACTERS = 8_000_000;
 const MAX_PATHS = 20_000;
@@ -40,6 +40,9 @@ export class TableProfile {
   readonly #novelty: number[] = [];
   readonly #root = new Place();
   readonly #filled = new Map<string, number>();
+  readonly #spellings = new ColumnSpellings();
+  /** How many rows of the sample `#spellings` has seen. */
+  #spelt = 0;
   #characters = 0;
   #paths = 0;
 
@@ -73,9 +76,9 @@ export class TableProfile {
   }
 
   spellings(dateOrder?: DateOrder, remembered?: Spellings): TableSpellings {
-    const columns = new ColumnSpellings();
-    for (const row of this.sample) columns.add(row);
-    return columns.decide(dateOrder, remembered);
+    for (const row of this.sample.slice(this.#spelt)) this.#spellings.add(row);
+    this.#spelt = this.sample.length;
+    return this.#spellings.decide(dateOrder, remembered);
   }
 
   /** What a column is converted to where no field says: numbers, dates or booleans, if that is all it holds. */

@@ -63,12 +63,12 @@ export function keyMatcher(given: object, schema: SchemaObject): (key: string) =
 
 /** An amount that the type keeps as text has its currency in it. */
 function isSpareCurrency(key: string, schema: SchemaObject): boolean {
+  if (declaredProperty(schema, key) !== undefined) return false;
   const amount = Object.keys(schema.properties ?? {}).find(
     (field) => bareKey(currencyKey(field)) === bareKey(key),
   );
   return (
     amount !== undefined &&
-    declaredProperty(schema, key) === undefined &&
     !refusesText(schema, amount) &&
     !wantedBy(alternativesOf(declaredProperty(schema, amount), schema)).number
   );

@@ -143,9 +143,8 @@ function refuseToReplace(inForce: TableTask["inForce"], own: { name: string; ste
 
 /** The column that is named as the things' own identifier, if it is filled and unique, and does not just count the rows. */
 function ownIdentifier(name: string, rows: readonly Fields[], schema: SchemaObject): string[] | undefined {
-  const records = rows.map((fields) =>
-    toAnswer(alignFields(fields, { value: fields, namedBy: "column" }, schema), schema, { project: true }),
-  );
+  // A new type's fields have the columns' names.
+  const records = rows.map((fields) => toAnswer(fields, schema, { project: true }));
   const [id] = inferKey(fieldsOf(records, records).fields, name).ids;
   const isOwn = id && rankAsId(id, name) === 2 && !(id.before.includes("1") && id.before.includes("2"));
   return isOwn && rows.length > 1 ? [id.pointer] : undefined;
