@@ -34,7 +34,7 @@ export { characterMap } from "./pdf/character-map.js";
 export { mapPdf, type PdfBox } from "./pdf/map-pdf.js";
 export { renderPages } from "./pdf/render-pages.js";
 export { bareKeysOf } from "./profile/likeness.js";
-export { findBatches, findDocuments, readDocuments } from "./read-input.js";
+export { findDocuments, readDocuments } from "./read-input.js";
 export {
   checkReadOptions,
   INPUT_FORMATS,
