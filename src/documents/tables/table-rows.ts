@@ -8,14 +8,16 @@ const SAMPLE_ITEMS = 1000;
 const SAMPLE_CHARACTERS = 8_000_000;
 const MIN_ALIKE_SHARE = 0.9;
 
+type Found = FoundDocument | ReadFailure;
+
 /** Tells the documents of one file that are rows of a table: those under a header, and a list's objects if they share a shape. */
 export class TableRows {
   /** The keys that most of the list's items have. Empty where they share no shape. */
   #core: readonly string[] | undefined;
 
   /** For each of the file's batches in turn, each document as a row, if it is one. */
-  among(batch: readonly (FoundDocument | ReadFailure)[]): (Row | undefined)[] {
-    const rows = batch.map((found) => (isFailure(found) ? undefined : found.asRow));
+  among(batch: readonly Found[]): (Row | undefined)[] {
+    const rows = batch.map(rowOf);
     const items = this.#core
       ? []
       : rows.flatMap((row) => (row && !row.columns ? row : [])).slice(0, SAMPLE_ITEMS);
@@ -33,9 +35,7 @@ export function batchesToSort(
 }
 
 /** Joins a list's first batches, so that the sample does not depend on how many bytes were read at once. */
-async function* withWholeSample<Found extends FoundDocument | ReadFailure>(
-  batches: AsyncIterable<Found[]>,
-): AsyncGenerator<Found[]> {
+async function* withWholeSample(batches: AsyncIterable<Found[]>): AsyncGenerator<Found[]> {
   let head: Found[] | undefined = [];
   let characters = 0;
   for await (const batch of batches) {
@@ -43,7 +43,7 @@ async function* withWholeSample<Found extends FoundDocument | ReadFailure>(
       yield batch;
       continue;
     }
-    const items = batch.flatMap((found) => ("asRow" in found && found.asRow) || []);
+    const items = batch.flatMap((found) => rowOf(found) ?? []);
     for (const { text } of items) characters += text.length;
     head = head.concat(batch);
     if (items[0] && !items[0].columns && head.length < SAMPLE_ITEMS && characters < SAMPLE_CHARACTERS)
@@ -54,15 +54,17 @@ async function* withWholeSample<Found extends FoundDocument | ReadFailure>(
   if (head?.length) yield head;
 }
 
+function rowOf(found: Found): Row | undefined {
+  return isFailure(found) ? undefined : found.asRow;
+}
+
 function coreKeys(items: readonly Row[]): string[] {
-  const byKey = groupBy(
-    items.flatMap(({ value }) => Object.keys(value)),
-    (key) => key,
-  );
+  const keys = items.flatMap(({ value }) => Object.keys(value));
+  const byKey = groupBy(keys, (key) => key);
   const core = [...byKey].flatMap(([key, { length }]) => (length * 2 > items.length ? key : []));
-  const keys = [...byKey.values()].flat().length;
   // Two kinds of thing may share an id and a date.
-  const isMostlyCore = core.reduce((sum, key) => sum + (byKey.get(key)?.length ?? 0), 0) >= 0.75 * keys;
+  const isMostlyCore =
+    core.reduce((sum, key) => sum + (byKey.get(key)?.length ?? 0), 0) >= 0.75 * keys.length;
   const alike = items.filter((item) => hasCore(item, core)).length;
   // Items that each bring keys of their own are documents, whatever they share.
   const hasFewOthers = byKey.size <= Math.min(MAX_COLUMNS, 4 * core.length + 10);

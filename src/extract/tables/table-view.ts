@@ -1,5 +1,5 @@
-import { getField } from "../../base/index.js";
-import type { Spelling, Spellings } from "../../documents/index.js";
+import { getField, memoized } from "../../base/index.js";
+import type { Spelling, Spellings, Wanted } from "../../documents/index.js";
 import type { Mapping } from "../../store/index.js";
 import { namesIn } from "./compile-mapping.js";
 import type { TableWork } from "./table-work.js";
@@ -41,6 +41,8 @@ export function viewOf(
       return Object.keys(kept).length > 0 ? [[name, kept] as const] : [];
     }),
   );
+  // The mapping is compiled again for each chunk of rows, and finding a column's type takes a pass over the sample.
+  const naturalTypes = new Map<string, { wanted: Wanted | undefined }>();
   return {
     columns,
     areKeys,
@@ -48,14 +50,17 @@ export function viewOf(
     spellings,
     notes: [...own, ...notes],
     toRemember,
-    naturalType: (column: string) => profile.naturalType(column, spellings),
+    naturalType: (column: string) =>
+      memoized(naturalTypes, column, () => ({ wanted: profile.naturalType(column, spellings) })).wanted,
   };
 }
 
 /** What a new mapping remembers of a column. Where two tables have disagreed, an ambiguous one could be like either. */
 function united(before: Spelling, now: Spelling): Spelling {
-  const agreed = <Choice>(one: Choice | undefined, other: Choice | undefined) =>
-    (one ?? other) === (other ?? one) ? (one ?? other) : undefined;
+  const agreed = <Choice>(one: Choice | undefined, other: Choice | undefined) => {
+    const disagree = one !== undefined && other !== undefined && one !== other;
+    return disagree ? undefined : (one ?? other);
+  };
   const all = {
     decimalMark: agreed(before.decimalMark, now.decimalMark),
     dateOrder: agreed(before.dateOrder, now.dateOrder === "unclear" ? undefined : now.dateOrder),
