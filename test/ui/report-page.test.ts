@@ -160,7 +160,7 @@ describeChromium("the report in a browser", () => {
     };
 
     await press("Tab", "Tab", "Enter");
-    expect(page.url()).toMatch(/#type-invoice$/);
+    await page.waitForURL(/#type-invoice$/);
     await page.getByText("Source of").press("Enter");
     await press("Tab");
     expect(await page.locator(":focus").innerText()).toContain("export const Invoice");
