@@ -1,4 +1,4 @@
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Dialog } from "./dialog.js";
 
 const HELP = {
@@ -24,9 +24,13 @@ const HELP = {
   },
 };
 
+/** These change nothing, so they are safe to apply to a view that the user has not seen yet. */
+const MOVING_KEYS = ["j", "k", "n", "[", "]", "Escape"];
+
 /** Runs the handler that `event.key` names, unless the user is typing, or a dialog or an editor is open. */
 export function useShortcuts(
   handlers: Readonly<Record<string, ((event: KeyboardEvent) => void) | false | undefined>>,
+  { capture = false } = {},
 ): void {
   useLayoutEffect(() => {
     const listener = (event: KeyboardEvent) => {
@@ -41,8 +45,23 @@ export function useShortcuts(
       event.preventDefault();
       handler(event);
     };
-    addEventListener("keydown", listener);
-    return () => removeEventListener("keydown", listener);
+    addEventListener("keydown", listener, { capture });
+    return () => removeEventListener("keydown", listener, { capture });
+  });
+}
+
+/** Buffers the keys that move about while a view loads, and then replays them, one per render. */
+export function useTypeAhead(isLoading: boolean): void {
+  const [buffered, setBuffered] = useState<readonly string[]>([]);
+  const buffer = ({ key, repeat }: KeyboardEvent) => repeat || setBuffered((keys) => [...keys, key]);
+  useShortcuts(isLoading ? Object.fromEntries(MOVING_KEYS.map((key) => [key, buffer])) : {}, {
+    capture: true,
+  });
+  useLayoutEffect(() => {
+    const [key, ...rest] = buffered;
+    if (isLoading || key === undefined) return;
+    setBuffered(rest);
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
   });
 }
 

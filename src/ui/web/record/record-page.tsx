@@ -3,7 +3,7 @@ import type { RecordDetail, TableQuery } from "../../../dataset/views/index.js";
 import { type DialogRequest, ProposalDialog, useChange } from "../app/dialog.js";
 import { useApp, useResource } from "../app/resource.js";
 import { address, hrefs, lastOpened, navigate } from "../app/router.js";
-import { KeyHint, useShortcuts } from "../app/shortcuts.js";
+import { KeyHint, useShortcuts, useTypeAhead } from "../app/shortcuts.js";
 import { Awaited, Blank, Refusal, useTitle } from "../app/states.js";
 import { Icon } from "../parts/icon.js";
 import { fieldAt } from "./arrange-fields.js";
@@ -32,6 +32,7 @@ export function RecordPage({ id, query, field }: RecordPageProps) {
   const resource = useResource<PlacedRecord>(address(["api", "records", id], { ...query }));
   const { data: record, error } = resource;
   const isGone = error?.code === "unknown_record";
+  useTypeAhead(record?.id !== id && error === undefined);
   useTitle((!isGone && record?.source) || "Record");
   useLayoutEffect(() => {
     if (isGone) forgetDraft(id);
@@ -73,8 +74,8 @@ function Review({ record, query, field, isLeaving, reload }: ReviewProps) {
   const [draft, setDraft] = useDraft(record);
   const { send, isUnseen } = useRecordChanges(record, { reload, hasSlidIn: advance.to === id });
   const [proposal, setProposal] = useState<DialogRequest>();
-  const { attempt, error } = useChange();
-  useEffect(() => {
+  const { attempt, isBusy, error } = useChange();
+  useLayoutEffect(() => {
     lastOpened.id = id;
     advance.to = undefined;
   }, []);
@@ -106,7 +107,7 @@ function Review({ record, query, field, isLeaving, reload }: ReviewProps) {
   const twin = record.doubts.find((doubt) => doubt.twin)?.twin;
   const guarded = { disabled: draft !== undefined, "aria-disabled": isUnseen };
   return (
-    <div class="review-page" inert={isLeaving}>
+    <div class="review-page" inert={isLeaving} aria-busy={isBusy}>
       <RecordHeader record={record} query={query}>
         {canChange && (
           <>

@@ -68,8 +68,8 @@ export function RecordGrid({ name, query, slice, onOffset, onFilter }: GridProps
   });
   const move = (by: number) => () => {
     const focused = document.activeElement?.closest<HTMLElement>("[data-row]")?.dataset.row;
-    const from = cursor?.row ?? (focused === undefined ? topRow - by : Number(focused));
-    setCursor({ row: Math.max(0, Math.min(total - 1, from + by)) });
+    const from = focused === undefined ? topRow - by : Number(focused);
+    setCursor((pending) => ({ row: Math.max(0, Math.min(total - 1, (pending?.row ?? from) + by)) }));
   };
   useShortcuts({ j: move(1), ArrowDown: move(1), k: move(-1), ArrowUp: move(-1) });
 

@@ -5,7 +5,7 @@ import { useChange } from "../app/dialog.js";
 import { type Resource, useApp, useResource } from "../app/resource.js";
 import { address, hrefs, navigate } from "../app/router.js";
 import { SearchBox } from "../app/search-box.js";
-import { KeyHint, useShortcuts } from "../app/shortcuts.js";
+import { KeyHint, useShortcuts, useTypeAhead } from "../app/shortcuts.js";
 import { Awaited, Blank, useTitle } from "../app/states.js";
 import { TypeHeader, useTypeSummary } from "../app/type-header.js";
 import { Message } from "../parts/message.js";
@@ -49,6 +49,7 @@ export function TablePage({ name, query }: { name: string; query: TableQuery }) 
     });
   useTitle(name);
   useShortcuts({ n: type && reviewDoubts });
+  useTypeAhead(slice === undefined && resource.error === undefined);
 
   if (type === undefined)
     return (

@@ -11,7 +11,12 @@ export function ActivationEffects({ view, target }: { view: TypeView; target: Ve
   const path = ["api", "types", summary.name, "versions", String(target.version), "effects"];
   const { data, error } = useFetch<VersionEffects>(address(path));
   if (error) return <Refusal error={error} />;
-  if (data === undefined) return <p data-blocks>Working out what this changes…</p>;
+  if (data === undefined)
+    return (
+      <p data-blocks aria-busy>
+        Working out what this changes…
+      </p>
+    );
   const { lostFields, misfits, released, canRebase, isAdditive } = data;
   if (canRebase === false)
     return (
