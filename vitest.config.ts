@@ -16,8 +16,9 @@ export default defineConfig({
     setupFiles: ["test/support/clear-environment.js"],
     // By default one core stays free, which halves a small machine.
     maxWorkers: "100%",
-    // No test is timed; this only ends one that hangs.
+    // No test is timed; these only end one that hangs.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
   },
 });

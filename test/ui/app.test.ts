@@ -11,9 +11,9 @@ describeChromium("the review app in a browser", () => {
 
   test("by keyboard alone, from the doubts to a corrected export", async () => {
     const { store, ids } = await deliveries();
-    const { page, noise, shows, press } = await open(store, "/data/delivery");
+    const { page, noise, shows, press, type } = await open(store, "/data/delivery");
     await shows("td.doubted").toEqual(["124", "Nordhang"]);
-    expect(page.url()).not.toContain("key");
+    await expect.poll(() => page.url()).not.toContain("key");
 
     await press("n");
     await shows(".field.selected").toEqual([
@@ -23,7 +23,7 @@ describeChromium("the review app in a browser", () => {
     await press("c");
     await shows(".field.selected .value").toEqual(["124"]);
     await press("e");
-    await page.keyboard.type("-12.4\n");
+    await type("-12.4\n");
     await shows(".editor [role=alert]").toEqual([expect.stringMatching(/^weight: .*0/)]);
     expect(await page.locator("textarea").inputValue()).toBe("-12.4");
     await press("Home", "Delete", "Enter");
@@ -73,21 +73,21 @@ describeChromium("the review app in a browser", () => {
           );
         });
       });
-    await expect.poll(async () => (await ink())[0], { timeout: 30_000 }).toBeGreaterThan(0.05);
+    await expect.poll(async () => (await ink())[0]).toBeGreaterThan(0.05);
     expect((await ink())[1]).toBe(0);
     expect(noise).toEqual([]);
   });
 
   test("text that is selected on a PDF's page becomes a value", async () => {
     const { store, ids } = await deliveries();
-    const { page, noise, shows, press } = await open(store, `/records/${ids[0]}`);
+    const { page, noise, shows, press, type } = await open(store, `/records/${ids[0]}`);
     await page.locator(".field", { hasText: "note" }).locator(".line").click();
     await page
       .locator(".text-layer span", { hasText: "Chilled cheese" })
       .dblclick({ position: { x: 8, y: 5 } });
     await shows(".field.selected button").toEqual(["Use selection e"]);
     await press("e");
-    await page.locator("textarea").press("Enter");
+    await type("\n");
 
     await shows(".field.selected .value").toEqual(["Chilled"]);
     expect(noise).toEqual([]);
@@ -104,17 +104,17 @@ describeChromium("the review app in a browser", () => {
       { sku: "B2", price: 18.26 },
     ];
     const id = await recordFile(store, join(folder, "o.jsonl"), { lines }, { name: "order" });
-    const { page, shows, press } = await open(store, `/records/${id}`);
+    const { page, shows, press, type } = await open(store, `/records/${id}`);
 
     await shows(".item").toEqual(["#1 A1 10.25", "#2 B2 18.26"]);
     await shows("mark.chosen.doubted").toEqual(["18.25"]);
     expect(await page.locator(".sheet").innerText()).toContain('\n  "A1": 10.25,\n');
     await press("u");
-    await page.locator("textarea").press("Enter");
+    await type("\n");
     await shows(".under").toEqual([expect.stringContaining("price: Was 18.26")]);
     await press("ArrowUp");
     await shows(".selected .value").toEqual(["10.25"]);
-    await page.waitForURL(/field=%2Flines%2F0%2Fprice/);
+    await expect.poll(() => page.url()).toContain("field=%2Flines%2F0%2Fprice");
     await page.reload();
     await shows(".selected .value").toEqual(["10.25"]);
 
@@ -138,20 +138,20 @@ describeChromium("the review app in a browser", () => {
       { haulier: "Quay" },
       { extras: { seal: "S-9" } },
     );
-    const { page, shows } = await open(store, "/types/delivery");
+    const { shows, click, agree } = await open(store, "/types/delivery");
 
     await shows(".candidates li").toEqual(["seal in 1 document S-9 Make a field"]);
-    await page.getByRole("button", { name: "Make a field" }).click();
-    await page.getByRole("dialog").getByRole("button", { name: "Make a field" }).click();
+    await click("Make a field");
+    await agree("Make a field");
     await shows(".candidates li").toEqual([]);
     expect((await store.record(id)).data).toEqual({ haulier: "Quay", seal: "S-9" });
   });
 
   test("an editor that was opened before another's correction does not overwrite it unasked", async () => {
     const { store, ids } = await deliveries();
-    const { page, shows, press } = await open(store, `/records/${ids[1]}`);
+    const { page, shows, press, type, click, agree } = await open(store, `/records/${ids[1]}`);
     await page.locator(".field", { hasText: "weight" }).locator(".line").dblclick();
-    await page.keyboard.type("12");
+    await type("12");
     await store.correctRecord(ids[1], { "/weight": 13 });
     await shows(".field.selected .value").toEqual(["13"]);
 
@@ -163,25 +163,22 @@ describeChromium("the review app in a browser", () => {
 
     await press("w");
     await shows(".field.selected .value").toEqual(["124"]);
-    await page.getByRole("button", { name: "Erase" }).click();
-    await page.getByRole("dialog").getByRole("button", { name: "Erase" }).click();
+    await click("Erase");
+    await agree("Erase");
     await shows(".row th").toEqual(["a.pdf", "c.txt"]);
   });
 
   test("a draft is accepted beside its held answer, and rolled back", async () => {
     const { store } = await deliveries();
     await holdAnswer(store);
-    const { page, shows } = await open(store, "/");
-    const decide = async (button, verb) => {
-      await page.getByRole("button", { name: button }).click();
-      await page.getByRole("dialog").getByRole("button", { name: verb }).click();
-    };
+    const { page, shows, click, agree } = await open(store, "/");
 
     await page.getByRole("link", { name: "delivery v2 awaits review, with 1 held answer" }).click();
     await shows(".review").toEqual([
       expect.stringMatching(/Some are sealed Added seal \(optional string\).*Corner Couriers/),
     ]);
-    await decide("Accept", "Activate");
+    await click("Accept");
+    await agree("Activate");
     await shows(".fields tbody tr").toEqual([
       "haulier string 100% 4 0 0",
       "weight number 75% 3 1 0",
@@ -189,7 +186,8 @@ describeChromium("the review app in a browser", () => {
       "note string 0% 0 4 0",
     ]);
     expect(await dataOf(store, "delivery")).toHaveLength(4);
-    await decide("Roll back to v1", "Restore v1");
+    await click("Roll back to v1");
+    await agree("Restore v1");
     await shows(".timeline h4 .badge").toEqual(["rolled back", "active"]);
     expect(await statusesOf(store)).toEqual(["delivery v1 active", "delivery v2 inactive"]);
   });
@@ -212,14 +210,16 @@ describeChromium("the review app in a browser", () => {
     await shows("[data-row='599'] td:not(.gap) >> nth=-1").toEqual(["59999"]);
     expect(await page.locator("td").count()).toBeLessThan(1200);
 
-    await page.getByRole("link", { name: "field_99" }).click();
-    await page.getByRole("link", { name: "field_99" }).click();
+    for (const order of ["ascending", "descending"]) {
+      await page.getByRole("link", { name: "field_99" }).click();
+      await shows(`[aria-sort=${order}]`).toEqual(["field_99"]);
+    }
     await shows("[data-row='0'] td:not(.gap) >> nth=-1").toEqual(["59999"]);
     await page.getByRole("searchbox").fill("field_1:59901");
     await shows(".status").toEqual(["1 of 600 records · 100 fields"]);
     await page.goBack();
     await shows(".status").toEqual(["600 records · 100 fields"]);
-    expect(await page.getByRole("searchbox").inputValue()).toBe("");
+    await expect.poll(() => page.getByRole("searchbox").inputValue()).toBe("");
   });
 
   test("on a phone in the dark, text stays text and widens no view", async () => {

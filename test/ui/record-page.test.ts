@@ -10,6 +10,7 @@ import { usePages } from "./use-pages.js";
 
 const edit = (page, label) =>
   page.locator(".line", { has: page.locator(`.label:text-is("${label}")`) }).dblclick();
+const typedIn = (page) => page.locator("textarea").inputValue();
 const confirmedIn = async (store) =>
   (await recordsOf(store, "invoice")).map(({ confirmed }) => confirmed !== undefined);
 
@@ -19,24 +20,24 @@ describeChromium("a record in a browser", () => {
   async function expectLinesToBeEditable(location?) {
     const { store, ids } = await invoices({ location });
     const { lines } = invoice(0);
-    const { page, noise, shows, press, click } = await open(store, `/records/${ids[0]}`);
+    const { page, noise, shows, idle, press, type, click } = await open(store, `/records/${ids[0]}`);
     const items = () => shows(".item td:nth-child(2)");
     const stored = async () => (await store.record(ids[0])).data.lines;
 
     await page.locator(".item .line", { hasText: "Strapping" }).dblclick();
-    await page.keyboard.type("Steel strapping\n");
+    await type("Steel strapping\n");
     await shows(".under").toEqual([expect.stringContaining("item: Was Strapping")]);
     await click("Insert a row above #2");
-    await page.keyboard.type("Deposit");
+    await type("Deposit");
     await press("Tab", "Tab", "Tab");
-    await page.keyboard.type("1.250,50\n");
+    await type("1.250,50\n");
     await items().toEqual(["Paper tape", "Deposit", "Steel strapping", "Corner guards"]);
     await page.getByRole("button", { name: "Remove row #1" }).dblclick();
     await shows(".items tbody > :first-child").toEqual([
       expect.stringMatching(/^Paper tape .* Undo removal$/),
     ]);
     await click("Add a row to lines");
-    await page.keyboard.type("Freight\n");
+    await type("Freight\n");
     await shows(".editor [role=alert]").toEqual([expect.stringMatching(/^lines\[#4\]\.amount: /)]);
     await page.getByLabel("Value of lines[#4].amount").fill("9");
     await press("Enter");
@@ -60,9 +61,10 @@ describeChromium("a record in a browser", () => {
       await shows(".under").not.toContainEqual(expect.stringContaining(note));
     }
     await click("Undo removal");
+    await idle();
     await items().toEqual(lines.map(({ item }) => item));
     expect((await store.record(ids[0])).corrections).toBeUndefined();
-    expect(await page.evaluate(() => document.activeElement.matches(".line"))).toBe(true);
+    await shows(".line:focus").toHaveLength(1);
     expect(noise).toEqual([]);
   }
 
@@ -91,10 +93,9 @@ describeChromium("a record in a browser", () => {
     await publish(store, "load", object(fields, ["parcels"]));
     await store.addRecord("load", { parcels: null });
     const [{ id }] = await recordsOf(store, "load");
-    const { page, shows, click } = await open(store, `/records/${id}`);
+    const { page, shows, type, click } = await open(store, `/records/${id}`);
     const save = async (keys, notice) => {
-      await page.locator("textarea:focus").pressSequentially(`${keys}`);
-      await page.keyboard.press("Enter");
+      await type(`${keys}\n`);
       await shows(".toast").toEqual([notice]);
     };
 
@@ -150,9 +151,30 @@ describeChromium("a record in a browser", () => {
     await click("Undo", page.locator(".toast"));
     await title(1042);
     await press("[");
+    await title(1041);
+    await shows(".crumbs .badge").toEqual(["confirmed"]);
     await click("Undo confirmation");
     await shows(".crumbs .badge").toEqual([]);
     expect(await confirmedIn(store)).toEqual([true, false, false, false, false]);
+  });
+
+  test("keys that move about are kept while a view loads, and a key that confirms is not", async () => {
+    const { store, ids } = await invoices({ count: 4 });
+    const { page, shows } = await open(store, `/records/${ids[0]}`);
+    await shows(".field.selected .label").toEqual(["number"]);
+    const pressWhileLoading = async (requests, keys) => {
+      let release;
+      const released = new Promise((resolve) => (release = resolve));
+      await page.route(requests, (route) => released.then(() => route.continue()));
+      for (const key of keys) await page.keyboard.press(key);
+      release();
+    };
+
+    await pressWhileLoading(/api\/records/, ["]", "c", "]", "]", "[", "j", "j"]);
+    await shows(".crumbs > .name, .field.selected .label").toEqual(["INV-1042.txt", "issued"]);
+    await pressWhileLoading(/records\?/, ["Escape", "k"]);
+    await shows(".row a:focus").toEqual(["INV-1041.txt"]);
+    expect(await confirmedIn(store)).toEqual([false, false, false, false]);
   });
 
   test("a record that changed after its confirmation says how, and is not reviewed", async () => {
@@ -173,33 +195,34 @@ describeChromium("a record in a browser", () => {
 
   test("what is typed is stored as meant: a doubtful number is asked about, and an emptied field has no value", async () => {
     const { store, ids } = await invoices({ count: 1 });
-    const { page, shows, click } = await open(store, `/records/${ids[0]}`);
-    const type = async (label, typed) => {
+    const { page, shows, idle, press, click } = await open(store, `/records/${ids[0]}`);
+    const enter = async (label, typed) => {
       await edit(page, label);
       await page.locator("textarea").fill(typed);
-      await page.keyboard.press("Enter");
+      await press("Enter");
     };
     const corrections = async () => {
       await shows(".editor").toEqual([]);
       return (await store.record(ids[0])).corrections?.map(({ path, value }) => [path, value]);
     };
 
-    await type("total", "1.250");
+    await enter("total", "1.250");
     await shows(".editor [role=alert] button").toEqual([
       "1.25 (under a thousand)",
       "1250 (in the thousands)",
     ]);
-    await page.keyboard.press("Enter");
+    await press("Enter");
+    await idle();
     expect((await store.record(ids[0])).corrections).toBeUndefined();
     await click(/^1250/);
     expect(await corrections()).toEqual([["/total", 1250]]);
-    await type("total", String(invoice(0).total));
+    await enter("total", String(invoice(0).total));
     expect(await corrections()).toBeUndefined();
 
-    await type("issued", "04/03/2026");
+    await enter("issued", "04/03/2026");
     await click("4 March 2026");
     await corrections();
-    await type("vendor", " ");
+    await enter("vendor", " ");
     expect(await corrections()).toEqual([
       ["/issued", "2026-03-04"],
       ["/vendor", undefined],
@@ -208,14 +231,14 @@ describeChromium("a record in a browser", () => {
 
   test("typing outlasts Esc and a look elsewhere, and holds up a reload", async () => {
     const { store, ids } = await invoices({ count: 2 });
-    const { page, shows, press } = await open(store, `/records/${ids[0]}`);
+    const { page, shows, press, type } = await open(store, `/records/${ids[0]}`);
     await edit(page, "note");
-    await page.keyboard.type("Half a thought");
+    await type("Half a thought");
     await page.locator(".desk").click();
     await press("Escape");
     await shows(".editor").toEqual([]);
     await press("z");
-    expect(await page.locator("textarea").inputValue()).toBe("Half a thought");
+    await expect.poll(() => typedIn(page)).toBe("Half a thought");
 
     await page.getByRole("link", { name: "Next record" }).click();
     await shows(".toast p").toEqual(["What you typed in INV-1040.txt is not saved yet."]);
@@ -223,13 +246,13 @@ describeChromium("a record in a browser", () => {
     await page.evaluate(() => void setTimeout(() => location.reload()));
     await (await prompted).dismiss();
     await page.locator(".toast a").click();
-    expect(await page.locator("textarea").inputValue()).toBe("Half a thought");
+    await expect.poll(() => typedIn(page)).toBe("Half a thought");
     await shows(".toast p").toEqual([]);
 
     await press("Escape", "Escape");
     await shows(".row th").toHaveLength(2);
     await press("z");
-    expect(await page.locator("textarea").inputValue()).toBe("Half a thought");
+    await expect.poll(() => typedIn(page)).toBe("Half a thought");
   });
 
   test("a selection has no invisible character, Persian keeps its spelling, and prose is not a boolean", async () => {
@@ -252,13 +275,14 @@ describeChromium("a record in a browser", () => {
     await press("j");
     await shows(".document [role=status]").toEqual(["signed: in one place"]);
     await press("k");
+    await shows(".field.selected .label").toEqual(["sender"]);
     await page.locator(".sheet pre").evaluate((pre) => {
       const rest = pre.querySelector(".invisible").nextSibling;
       getSelection().setBaseAndExtent(pre.firstChild, 0, rest, rest.data.indexOf("It is"));
     });
     await shows(".field.selected button").toEqual(["Use selection e"]);
     await press("e");
-    expect(await page.locator("textarea").inputValue()).toBe(`Nordhang ${persian}`);
+    await expect.poll(() => typedIn(page)).toBe(`Nordhang ${persian}`);
   });
 
   test("a duplicate stands beside its twin, and either can be excluded and brought back", async () => {
@@ -287,7 +311,7 @@ describeChromium("a record in a browser", () => {
       ...(await store.activeOutputType("invoice")).jsonSchema,
       description: "As from Harbour Supply",
     });
-    const { page, shows, click } = await open(store, `/records/${ids[0]}`);
+    const { page, shows, click, agree } = await open(store, `/records/${ids[0]}`);
     await shows(".item").toHaveLength(3);
     const second = await page.context().newPage();
     await second.goto(page.url());
@@ -295,7 +319,7 @@ describeChromium("a record in a browser", () => {
     await page.clock.install();
 
     await click("Erase");
-    await click("Erase", page.getByRole("dialog"));
+    await agree("Erase");
     await shows(".toast p").toEqual([expect.stringMatching(/still quoted in .*invoice\.v2\.ts/)]);
     await second.getByText("This record is not in the store").waitFor();
     expect(await second.locator("body").innerText()).not.toMatch(new RegExp(`INV-1040|${ids[0]}|\``));

@@ -13,6 +13,7 @@ import { answerCall, appendUnchecked, authorCall, reply, runScript } from "../su
 import { temporaryFolder } from "../support/temporary-folder.js";
 
 import { MARKUP as markup, object, text } from "./support.js";
+import { textsOf } from "./use-pages.js";
 
 const pageOf = async (store) => reportPage(await reportOn(store), "/data/store");
 
@@ -89,9 +90,7 @@ describeChromium("the report in a browser", () => {
     page.on("request", (request) => request.url() === url || noise.push(request.url()));
     page.on("console", (message) => noise.push(message.text()));
     await page.goto(url);
-    const read = async (selector) =>
-      (await page.locator(selector).allInnerTexts()).map((each) => each.replace(/\s+/g, " ").trim());
-    return { page, noise, read };
+    return { page, noise, read: (selector) => textsOf(page, selector) };
   }
 
   test("it tells a type's story, and loads nothing", async () => {
@@ -160,10 +159,11 @@ describeChromium("the report in a browser", () => {
     };
 
     await press("Tab", "Tab", "Enter");
-    await page.waitForURL(/#type-invoice$/);
+    await expect.poll(() => page.url()).toMatch(/#type-invoice$/);
     await page.getByText("Source of").press("Enter");
+    await page.locator("details[open] pre").waitFor();
     await press("Tab");
-    expect(await page.locator(":focus").innerText()).toContain("export const Invoice");
+    await expect.poll(() => page.locator(":focus").innerText()).toContain("export const Invoice");
   });
 
   test("on a phone, long text never widens the page", async () => {
@@ -173,6 +173,7 @@ describeChromium("the report in a browser", () => {
     await store.addRecord(long, { [long]: long.repeat(100) }, { source: long });
     const { page, read } = await open(store, { viewport: { width: 320, height: 640 } });
     for (const summary of await page.locator("summary").all()) await summary.click();
+    await expect.poll(() => page.locator("details:not([open])").count()).toBe(0);
 
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
     expect((await read("figure")).at(-1)).toMatch(/… and \d+ more characters$/);
@@ -185,8 +186,8 @@ describeChromium("the report in a browser", () => {
       return page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
     };
 
-    expect(await brightness("light")).toBeGreaterThan(200);
-    expect(await brightness("dark")).toBeLessThan(50);
+    await expect.poll(() => brightness("light")).toBeGreaterThan(200);
+    await expect.poll(() => brightness("dark")).toBeLessThan(50);
   });
 
   test("what waits for a person comes first, with a link to it", async () => {
@@ -214,7 +215,8 @@ describeChromium("the report in a browser", () => {
     expect(await read("#held-receipt figure")).toEqual([expect.stringContaining("Corner shop")]);
     for (const link of await page.locator("a").all()) {
       await link.click();
-      expect(await page.locator(":target").count()).toBe(1);
+      const target = () => page.evaluate(() => `#${document.querySelector(":target")?.id}`);
+      await expect.poll(target).toBe(await link.getAttribute("href"));
     }
   });
 

@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { extract } from "gedanken";
@@ -46,7 +47,7 @@ describeChromium("the table in a browser", () => {
   const openPage = usePages();
 
   async function open(store, path) {
-    const { page, noise, shows, url } = await openPage(store, path);
+    const { page, noise, shows, press, url } = await openPage(store, path);
     onTestFinished(() => expect(noise).toEqual([]));
     const app = { url, origin: new URL(url).origin };
     const exported = async (label) => {
@@ -58,7 +59,7 @@ describeChromium("the table in a browser", () => {
       return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
     };
     const column = (number) => shows(`.row td:nth-child(${number + 2})`);
-    return { app, page, shows, column, exported };
+    return { app, page, shows, press, column, exported };
   }
 
   /** `expire` makes the note of a killed run as old as it will be. */
@@ -71,7 +72,7 @@ describeChromium("the table in a browser", () => {
     }
 
     test("the paid orders are picked from a heading, and exported in the table's order", async () => {
-      const { page, shows, column, exported } = await open((await orders()).store, "/data/order");
+      const { page, shows, press, column, exported } = await open((await orders()).store, "/data/order");
       await page.getByRole("link", { name: "amount" }).click();
       await column(2).toEqual(["$45.10", "$300.00", "$1,250.50", "n/a"]);
 
@@ -79,7 +80,7 @@ describeChromium("the table in a browser", () => {
       await shows(".options label").toEqual(["(Empty) 1", "paid 2", "unpaid 1"]);
       await page.getByRole("checkbox", { name: /^paid/ }).check();
       await shows(".status").toEqual(["2 of 4 records · 4 fields"]);
-      await page.keyboard.press("Escape");
+      await press("Escape");
       await expect.poll(() => page.evaluate(() => document.activeElement.ariaLabel)).toBe("Filter status");
       expect(await exported("TSV")).toEqual({
         name: "order.tsv",
@@ -90,6 +91,7 @@ describeChromium("the table in a browser", () => {
       await page.getByRole("button", { name: "Filter Due Date" }).click();
       await page.getByLabel("From").fill("2026-03-01");
       await page.getByRole("button", { name: "Done" }).click();
+      await expect.poll(() => page.url()).toContain("2026-03-01");
       await page.reload();
       await shows(".chips li").toEqual(["status paid", "Due Date from 2026-03-01"]);
       await page.locator(".row th a").click();
@@ -160,6 +162,7 @@ describeChromium("the table in a browser", () => {
       onTestFinished(() => child.kill());
       await shows(".runs").toEqual(["A run is going 0 documents done"]);
       child.kill("SIGKILL");
+      await once(child, "exit");
       await expire(location);
       await shows(".runs").toEqual([]);
     });
@@ -192,7 +195,7 @@ describeChromium("the table in a browser", () => {
 
       await store.eraseRecord(ids[0]);
 
-      await expect.poll(() => page.content(), { timeout: 30_000 }).not.toContain("$1,250.50");
+      await expect.poll(() => page.content()).not.toContain("$1,250.50");
     });
     return orders;
   }
@@ -222,6 +225,7 @@ describeChromium("the table in a browser", () => {
         await saveDocument(store, file, hashOf(50 + index), "order", [{}]);
       const { page, column } = await open(store, "/data/order");
       await column(3).toEqual(["12.5", "3", "0.125", "1500", "", ""]);
+      await page.evaluate(() => document.fonts.ready);
 
       const unitsEnds = await page.locator(".row td:nth-child(5):not(:empty)").evaluateAll((cells) =>
         cells.map(({ firstChild, textContent }) => {
@@ -256,7 +260,7 @@ describeChromium("the table in a browser", () => {
     });
 
     test("a saved address works after a restart, once the key is opened or pasted", async () => {
-      const { app, page, column, shows } = await open((await orders()).store, "/");
+      const { app, page, column, shows, press } = await open((await orders()).store, "/");
       const saved = `${app.origin}/data/order?search=unpaid`;
       const comeBack = async () => {
         await page.evaluate(() => localStorage.setItem("gedanken-key", "of the last start"));
@@ -270,14 +274,14 @@ describeChromium("the table in a browser", () => {
       await column(1).toEqual(["unpaid"]);
       await comeBack();
       await page.getByRole("textbox").fill("wrong");
-      await page.keyboard.press("Enter");
+      await press("Enter");
       await shows("[role=alert]").toEqual([expect.stringContaining("not the key")]);
       await page.getByRole("textbox").fill(app.url);
-      await page.keyboard.press("Enter");
+      await press("Enter");
       await column(1).toEqual(["unpaid"]);
       await page.goto(`${saved}&key=old`);
       await column(1).toEqual(["unpaid"]);
-      expect(page.url()).toBe(saved);
+      await expect.poll(() => page.url()).toBe(saved);
     });
 
     test("a bad address gives a page that says so", async () => {

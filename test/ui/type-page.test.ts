@@ -36,12 +36,7 @@ describeChromium("a type in a browser", () => {
   const openPage = usePages();
   async function open(store, options?) {
     const opened = await openPage(store, "/types/delivery", options);
-    const dialog = opened.page.getByRole("dialog");
-    const agree = async (verb) => {
-      await opened.click(verb, dialog);
-      await dialog.waitFor({ state: "detached" });
-    };
-    return { ...opened, dialog, agree };
+    return { ...opened, dialog: opened.page.getByRole("dialog") };
   }
 
   test("a rollback names the columns that it takes away, and the draft that it overtakes", async () => {
@@ -135,6 +130,7 @@ describeChromium("a type in a browser", () => {
     const { shows, click, agree, dialog } = await open(store);
 
     await click("Accept");
+    await shows(".explanation").toEqual([expect.stringContaining("1 held answer will join")]);
     editFile(join(folder, "store"), "delivery.v2.ts", /seal:/, "route: z.string().optional(),\n  seal:");
     await click("Activate", dialog);
     await shows("dialog [role=alert]").toEqual([expect.stringContaining("edited by hand since you looked")]);

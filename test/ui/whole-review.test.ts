@@ -21,15 +21,18 @@ describeChromium("a whole review, by the words on the page and with no JSON", ()
       },
     });
     await add("reminder.txt", `Reminder\n${printed(invoice(7))}`, invoice(7));
-    const { page, noise, shows, click } = await open(store, "/");
+    const { page, noise, shows, idle, type, click } = await open(store, "/");
     const openRow = (name) => page.locator(".row th").getByRole("link", { name }).click();
-    const backToTable = () => page.locator(".crumbs").getByRole("link", { name: "invoice" }).click();
+    const backToTable = async () => {
+      await idle();
+      await page.locator(".crumbs").getByRole("link", { name: "invoice" }).click();
+    };
 
     await page.getByRole("link", { name: "invoice has 4 records with doubts" }).click();
     await openRow("INV-1044.txt");
     await shows(".figures .result li").toEqual([expect.anything(), expect.anything(), "Difference 100.00"]);
     await click(/^Correct$/, page.locator(".field.selected"));
-    await page.keyboard.type(`${invoice(4).total}\n`);
+    await type(`${invoice(4).total}\n`);
     await shows(".figures").toEqual([]);
     await backToTable();
 
@@ -47,6 +50,7 @@ describeChromium("a whole review, by the words on the page and with no JSON", ()
     await click("Exclude this one");
     await shows(".toast p").toEqual([expect.stringMatching(/^Excluded \S*reminder\.txt/)]);
 
+    await idle();
     await page.locator(".sidebar").getByRole("link", { name: "invoice" }).click();
     await click("Filter status");
     await page.getByRole("checkbox", { name: /^paid/ }).check();
