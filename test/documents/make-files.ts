@@ -1,4 +1,4 @@
-import { crc32, deflateRawSync } from "node:zlib";
+import { archive } from "./make-archives.js";
 
 /** Draws text at a point, counted from the bottom left of a page of 600 by 800. */
 export function at(x: number, y: number, text: string, size = 10) {
@@ -47,33 +47,7 @@ export function png(width = 10, height = 10) {
 
 /** `claimed` gives members a size that is not theirs. */
 function zip(members: Record<string, string | Buffer>, claimed: Record<string, number> = {}) {
-  const words = (...values: number[]) => Buffer.from(new Uint32Array(values).buffer);
-  let [body, directory] = [Buffer.alloc(0), Buffer.alloc(0)];
-  for (const [name, content] of Object.entries(members)) {
-    const packed = deflateRawSync(content);
-    const size = claimed[name] ?? Buffer.byteLength(content);
-    const header = Buffer.concat([
-      Buffer.from([20, 0, 0, 0, 8, 0]),
-      words(0, crc32(content), packed.length, size, name.length),
-    ]);
-    directory = Buffer.concat([
-      directory,
-      Buffer.from("PK\x01\x02\x14\0"),
-      header,
-      Buffer.alloc(10),
-      words(body.length),
-      Buffer.from(name),
-    ]);
-    body = Buffer.concat([body, Buffer.from("PK\x03\x04"), header, Buffer.from(name), packed]);
-  }
-  const count = Object.keys(members).length * 0x10001;
-  return Buffer.concat([
-    body,
-    directory,
-    Buffer.from("PK\x05\x06"),
-    words(0, count, directory.length, body.length),
-    Buffer.alloc(2),
-  ]);
+  return archive(Object.entries(members).map(([name, content]) => ({ name, content, size: claimed[name] })));
 }
 
 function relationships(targets: [type: string, target: string][]) {

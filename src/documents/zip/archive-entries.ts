@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { GedankenError } from "../../base/index.js";
 import { limitOf, unreadable } from "../entry.js";
 import { isHidden, uniqueNames } from "../file-names.js";
-import { type Archive, unpack, unpackSync, type ZipMember, zipMembers } from "./zip-members.js";
+import { type Archive, unpack, unpackWhole, type ZipMember, zipMembers } from "./zip-members.js";
 
 const MAX_FILES = 20_000;
 const MAX_UNPACKED_MEGABYTES = 4000;
@@ -101,7 +101,7 @@ function listInner(
     return refuse(limitOf(MAX_INNER_MEGABYTES, "MB for the archives within an archive"));
   totals.innerBytes += size;
   try {
-    const inner = inMemory(member.size, () => unpackSync(archive, member));
+    const inner = inMemory(member.size, () => unpackWhole(archive, member));
     return list(inner, totals, depth + 1).map((entry) => ({ ...entry, path: `${path}/${entry.path}` }));
   } catch (error) {
     if (!(error instanceof GedankenError)) throw error;

@@ -113,12 +113,14 @@ export async function* unpack(archive: Archive, member: ZipMember): AsyncGenerat
   if (size < member.size) throw damaged();
 }
 
-/** For an archive within an archive, since folders are listed synchronously. Throws `unreadable`. */
-export function unpackSync(archive: Archive, member: ZipMember): Buffer {
+/** The same at once, for a member whose declared size the caller has checked. */
+export function unpackWhole(archive: Archive, member: ZipMember): Buffer {
   const packed = archive.read(dataOffset(archive, member), member.packedSize);
   try {
-    const bytes = member.method === 0 ? packed : inflateRawSync(packed, { maxOutputLength: member.size });
-    if (crc32(bytes) === member.checksum) return bytes;
+    // In one chunk, so that the bytes are not held twice.
+    const options = { maxOutputLength: member.size + 1, chunkSize: member.size + 64 };
+    const bytes = member.method === 0 ? packed : inflateRawSync(packed, options);
+    if (bytes.length === member.size && crc32(bytes) === member.checksum) return bytes;
   } catch {
     // Reported below, like a wrong checksum.
   }

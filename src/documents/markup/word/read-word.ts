@@ -16,57 +16,61 @@ const READ_PARTS = /^(?:styles|numbering|settings|header|footer|footnotes|endnot
 /** The text as Word shows it with all tracked changes accepted: headers, the body, footnotes and footers. */
 export const readWord: FormatReader = async function* (bytes, context) {
   const data = await joinBytes(bytes, { megabytes: 50, kind: KIND });
-  yield { hash: hashOf(data), reader: 3, read: () => readDocument(new OfficeFile(data, KIND), context) };
+  yield {
+    hash: hashOf(data),
+    reader: 3,
+    read: async () => readDocument(new OfficeFile(data, KIND), context),
+  };
 };
 
-async function readDocument(file: OfficeFile, context: ReaderContext): Promise<Reading> {
-  const { tree, related } = await file.main("document", "word/document.xml");
+function readDocument(file: OfficeFile, context: ReaderContext): Reading {
+  const { tree, related } = file.main("document", "word/document.xml");
   const parts = [...new Map(related.map((part) => [part.target, part])).values()];
   const paths = parts.filter(({ type }) => READ_PARTS.test(type)).map(({ target }) => target);
   file.checkSize(paths, 10);
   const partOf = (wanted: string): Relationship | undefined => parts.find(({ type }) => type === wanted);
-  const treeOf = async (type: string): Promise<MarkupElement | undefined> => {
+  const treeOf = (type: string): MarkupElement | undefined => {
     const path = partOf(type)?.target;
     return path === undefined || file.sizeOf(path) === 0 ? undefined : file.tree(path);
   };
-  const styles = new WordStyles(await treeOf("styles"));
+  const styles = new WordStyles(treeOf("styles"));
   const diagrams = new Map<string, string>();
   const document: WordDocument = {
     styles,
-    numbering: new WordNumbering(await treeOf("numbering"), styles),
+    numbering: new WordNumbering(treeOf("numbering"), styles),
     diagrams,
     cited: { footnote: new Map(), endnote: new Map() },
     pictures: [],
     omissions: new Set(),
   };
-  const readerOf = async (own: readonly Relationship[]): Promise<WordText> => {
+  const readerOf = (own: readonly Relationship[]): WordText => {
     for (const { type, target } of own) {
       if (type !== "diagramData" || diagrams.has(target)) continue;
       file.checkSize([...diagrams.keys(), target], 10);
-      diagrams.set(target, diagramText(await file.tree(target)));
+      diagrams.set(target, diagramText(file.tree(target)));
     }
     return new WordText(document, new Map(own.map(({ id, target }) => [id, target])));
   };
 
-  const body = (await readerOf(related)).of(tree);
+  const body = readerOf(related).of(tree);
   const notes: string[] = [];
   for (const kind of ["footnote", "endnote"] as const) {
-    const root = await treeOf(`${kind}s`);
+    const root = treeOf(`${kind}s`);
     if (root === undefined) continue;
-    const reader = await readerOf(await file.relationships(partOf(`${kind}s`)?.target));
+    const reader = readerOf(file.relationships(partOf(`${kind}s`)?.target));
     const byId = new Map(findElements(root, kind).map((note) => [note.attributes.id, note]));
     for (const [id, number] of document.cited[kind]) {
       const note = byId.get(id);
       if (note !== undefined) notes.push(`[${kind} ${number}]: ${reader.of(note)}`);
     }
   }
-  const ids = shownHeaders(tree, await treeOf("settings"));
+  const ids = shownHeaders(tree, treeOf("settings"));
   const shown = new Set(related.filter(({ id }) => ids.has(id)).map(({ target }) => target));
   const margins = { header: new Set<string>(), footer: new Set<string>() };
   for (const { type, target } of parts) {
     if (type !== "header" && type !== "footer") continue;
-    const root = await file.tree(target);
-    if (shown.has(target)) margins[type].add((await readerOf(await file.relationships(target))).of(root));
+    const root = file.tree(target);
+    if (shown.has(target)) margins[type].add(readerOf(file.relationships(target)).of(root));
     else if (textWithin(root).trim() !== "")
       document.omissions.add(`A ${type} that is switched off was left out.`);
   }

@@ -35,11 +35,11 @@ export function drawnPicture(path: string, frame: MarkupElement | undefined): Wo
 }
 
 /** Marks each picture's place in the text, and attaches it at its first. */
-export async function withPictures(
+export function withPictures(
   given: string,
   pictures: readonly WordPicture[],
   { file, context }: { file: OfficeFile; context: ReaderContext },
-): Promise<Reading> {
+): Reading {
   const pieces = textReading("markdown", given).text.split(OBJECT);
   const hasWords = pieces.some((piece, index) => index % 2 === 0 && /[\p{L}\p{N}]/u.test(piece));
   const [attachments, onRequest]: [Attachment[], Attachment[]] = [[], []];
@@ -54,7 +54,7 @@ export async function withPictures(
     seen.add(picture.path);
     const size = file.sizeOf(picture.path);
     if (size === 0 || (bytes += size) > MAX_MEGABYTES * 1e6) continue;
-    const data = await file.bytes(picture.path).catch(() => Buffer.alloc(0));
+    const data = bytesOrNone(file, picture.path);
     const header = pictureHeader(data);
     if (header === undefined || header.width * header.height > MAX_MEGAPIXELS * 1e6) continue;
     (hasWords && !picture.isPage ? onRequest : attachments).push({
@@ -84,4 +84,13 @@ export async function withPictures(
     ...(attachments.length > 0 && { attachments }),
     ...(onRequest.length > 0 && { onRequest }),
   };
+}
+
+/** A damaged picture is no reason to lose the text. */
+function bytesOrNone(file: OfficeFile, path: string): Buffer {
+  try {
+    return file.bytes(path);
+  } catch {
+    return Buffer.alloc(0);
+  }
 }

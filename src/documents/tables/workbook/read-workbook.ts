@@ -29,7 +29,7 @@ interface NamedSheet extends Sheet {
 /** An entry for each row of each table, and one for each sheet that is a form. A sheet that cannot be read fails alone. */
 export const readWorkbook: FormatReader = async function* (bytes, context) {
   const file = new OfficeFile(await joinBytes(bytes, { megabytes: 50, kind: KIND }), KIND);
-  const { tree, related } = await file.main("workbook", "xl/workbook.xml");
+  const { tree, related } = file.main("workbook", "xl/workbook.xml");
   const paths = new Map(
     related.filter(({ type }) => type === "worksheet").map(({ id, target }) => [id, target]),
   );
@@ -47,8 +47,8 @@ export const readWorkbook: FormatReader = async function* (bytes, context) {
     250,
   );
   file.checkSize([textsPath ?? ""], 80);
-  const texts = textsPath === undefined ? [] : await readTexts(await file.bytes(textsPath));
-  const stylesTree = stylesPath === undefined ? undefined : await file.tree(stylesPath);
+  const texts = textsPath === undefined ? [] : await readTexts(file.bytes(textsPath));
+  const stylesTree = stylesPath === undefined ? undefined : file.tree(stylesPath);
   const is1904 = isTrue(childElement(tree, "workbookPr")?.attributes.date1904);
   const styles = stylesTree ? readStyles(stylesTree, { is1904 }) : [];
   const striking = stylesTree && strikingFormats(stylesTree);
@@ -74,7 +74,7 @@ export const readWorkbook: FormatReader = async function* (bytes, context) {
       continue;
     }
     try {
-      const layout = await readLayout(file, path);
+      const layout = readLayout(file, path);
       const survey = await surveySheet(layout.rows, { styles, asksToCalculate });
       const headingLine = printedLine(tree, index) ?? layout.frozenLine;
       if (layout.conditionalFormats.some((id) => striking?.has(id)))

@@ -37,8 +37,8 @@ export function isTrue(attribute: string | undefined): boolean {
   return attribute === "1" || attribute === "true";
 }
 
-export async function readLayout(file: OfficeFile, path: string): Promise<SheetLayout> {
-  const saved = await file.bytes(path);
+export function readLayout(file: OfficeFile, path: string): SheetLayout {
+  const saved = file.bytes(path);
   const encoding = markedEncoding(saved) ?? "utf-8";
   const xml = encoding === "utf-8" ? saved : Buffer.from(new TextDecoder(encoding).decode(saved));
   const start = xml.indexOf(">", xml.indexOf("sheetData")) + 1;
@@ -55,13 +55,13 @@ export async function readLayout(file: OfficeFile, path: string): Promise<SheetL
     findElements(around, name, "customSheetViews").flatMap((found) =>
       found.name === name ? [found.attributes] : [],
     );
-  const related = await file.relationships(path);
-  const treesOf = (...types: string[]): Promise<MarkupElement[]> => {
+  const related = file.relationships(path);
+  const treesOf = (...types: string[]): MarkupElement[] => {
     const paths = related.flatMap(({ type, target }) =>
       types.includes(type) && file.sizeOf(target) > 0 ? target : [],
     );
     file.checkSize(paths, MAX_MEGABYTES);
-    return Promise.all([...new Set(paths)].map((target) => file.tree(target)));
+    return [...new Set(paths)].map((target) => file.tree(target));
   };
 
   const hiddenColumns = new Uint8Array(LAST_COLUMN + 1);
@@ -83,8 +83,12 @@ export async function readLayout(file: OfficeFile, path: string): Promise<SheetL
         links.set(cellKey(line, column), location ? `${target}#${location}` : target);
   }
   const merges = all("mergeCell").flatMap(({ ref }) => areaOf(ref) ?? []);
-  // A drawing is no reason to lose the cells.
-  const drawings = await treesOf("drawing", "vmlDrawing").catch(() => undefined);
+  let drawings: MarkupElement[] | undefined;
+  try {
+    drawings = treesOf("drawing", "vmlDrawing");
+  } catch {
+    // A drawing is no reason to lose the cells.
+  }
   const has = (name: string): boolean =>
     drawings?.some((tree) => findElements(tree, name).length > 0) ?? true;
   return {
@@ -92,7 +96,7 @@ export async function readLayout(file: OfficeFile, path: string): Promise<SheetL
     hiddenColumns,
     merges: new Map(merges.map((area) => [cellKey(area.top, area.left), area])),
     links,
-    tables: (await treesOf("table")).flatMap((tree) => findElements(tree, "table").flatMap(declaredTable)),
+    tables: treesOf("table").flatMap((tree) => findElements(tree, "table").flatMap(declaredTable)),
     filter: areaOf(all("autoFilter")[0]?.ref),
     frozenLine: Number(all("pane").find(({ state }) => state?.startsWith("frozen"))?.ySplit ?? 0),
     conditionalFormats: all("cfRule").flatMap(({ dxfId }) => dxfId ?? []),
