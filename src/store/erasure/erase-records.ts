@@ -66,6 +66,10 @@ async function rewriteFor({
   );
   const sources = new Set(positions.map(sourceAt));
   const files = new Set(positions.map(({ file }) => file));
+  // A renamed file takes its retired rows along, so that one which returns has its id and corrections.
+  const hasRetiredRows = [...files].some((file) =>
+    fold.retiredFrom(file).some(({ id }) => !documents.has(id)),
+  );
   const hashes = new Set(outcomes.flatMap(({ document }) => document?.hash ?? []));
   const texts = new Map<string, string>();
   const siblings = groupBy(staying, ({ document }) => document?.hash);
@@ -96,7 +100,8 @@ async function rewriteFor({
           ([row, ids]) =>
             [row, ids.replaceAll(/\S+/g, (id) => (documents.has(id) && !kept.has(id) ? "" : id))] as const,
         );
-        return runs.some(([, ids]) => ids.trim() !== "") ? { ...entry, runs } : undefined;
+        const movesOthers = runs.some(([, ids]) => ids.trim() !== "") || (entry.from && hasRetiredRows);
+        return movesOthers ? { ...entry, runs } : undefined;
       }
       if (entry.kind === "retirement")
         return documents.has(entry.id) && !kept.has(entry.id) ? undefined : entry;
