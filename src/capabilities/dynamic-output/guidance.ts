@@ -25,7 +25,7 @@ Change by adding
 - Name only what changes. Send a whole schema for an existing type only if change_output_schema cannot express the change, and then keep every other field as it is.
 - Rename, remove or narrow a field only for good cause: a version goes live only if every stored record still fits.
 - People edit these types. Keep their constraints and descriptions.
-- In "reason", say in one sentence what in the input called for the change. A person will read it.
+- In "reason", say in one sentence what called for the change. Quote no value there or in a description.
 - When an answer is refused, mend the answer first. Change the type only if it is the type that is wrong about the input, and never loosen it just to get an answer through.
 - A version that you make is your output type at once, so put the change and final_result in one reply.`;
 

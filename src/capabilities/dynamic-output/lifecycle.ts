@@ -16,11 +16,11 @@ import {
   commitRun,
   discardDrafts,
   headVersion,
+  oneAtATime,
   outputTypeOf,
   type Proposal,
   type RunType,
   takeSnapshot,
-  oneAtATime,
 } from "../../store/index.js";
 import { findVersion, isOvertaken, label, type Version } from "../../store/versions/index.js";
 import type { VerifierDoubt } from "../engine/capability.js";
@@ -31,6 +31,7 @@ import type { LastAttempt } from "../verifiers/attempts-exhausted-error.js";
 import { runChecks } from "../verifiers/verifier.js";
 import { judgeAnswer } from "./judge-answer.js";
 import { refuseLookalikeFields } from "./lookalike-fields.js";
+import { maskQuotes } from "./mask-quotes.js";
 import { duplicateWarnings, type ProposedType } from "./offer.js";
 import { type GivenAnswer, OutputRun, type Passed, type ValidAnswer } from "./output-run.js";
 import { checksFailed, countFailure, gateRefusal, isLostRace, refusalFor, showWinners } from "./refusals.js";
@@ -58,10 +59,11 @@ export interface Attempt {
 export type Refusals = Map<string, Refused>;
 
 /** Steps 1 and 2. Throws the store's refusal. */
-export async function author(run: OutputRun, request: DraftRequest): Promise<Activated> {
+export async function author(run: OutputRun, given: DraftRequest): Promise<Activated> {
   const { core, actor, offer, policy, info } = run;
   info.signal.throwIfAborted();
-  const { name } = request;
+  const { name } = given;
+  const request = maskQuotes(given, { input: info.prompt, earlier: offer.seen(name)?.jsonSchema });
   const proposed = policy.proposed?.get(name);
   const authored = await authorDraft(core, {
     seenHead: offer.shown.get(name) ?? null,

@@ -7,6 +7,7 @@ import {
   authorCall,
   changeCall,
   dataOf,
+  everythingIn,
   folderStore,
   publish,
   reply,
@@ -224,4 +225,31 @@ test("a function chooses the store of each run", async () => {
     [{ title: "Late" }],
   ]);
   expect(await agent.run("Late", { context: { tenant: "a" }, key: "m1" })).not.toHaveProperty("repeat");
+});
+
+test("an address or a long number that the model copies from its prompt reaches no file in git", async () => {
+  const { store, folder } = await desk(
+    objectOf({ title: { ...text, description: "Not for rule 40112." } }),
+    [],
+  );
+  const schema = objectOf({
+    title: { ...text, description: "Not for rule 40112." },
+    account: {
+      ...text,
+      description: "The IBAN, such as DE89 3704 0044 0532",
+      examples: ["DE89 3704 0044 0532"],
+    },
+    refund: { type: "number", maximum: 25000, description: "At most 25000, in ISO 20022 cents" },
+  });
+  const call = authorCall("ticket", schema, { reason: "ada@example.com gave an account" });
+  const { agent } = agentOver(store, [reply(call, answer())]);
+
+  await agent.run("From ada@example.com: under rule 40112, refund 25000 to DE89 3704 0044 0532.");
+
+  expect((await store.activeOutputType("ticket")).jsonSchema.properties).toEqual({
+    ...schema.properties,
+    account: { ...text, description: "The IBAN, such as DE## #### #### ####" },
+  });
+  expect((await store.list()).at(-1).reason).toBe("…@… gave an account");
+  expect(await everythingIn(store, folder)).not.toMatch(/ada@|3704/);
 });

@@ -1,0 +1,40 @@
+import { isList } from "../../base/index.js";
+
+/** An email address, or five digits or more, as in an account, a phone number, an amount or a date. */
+const IDENTIFYING = /[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+|\d(?:[ .,/-]?\d){4,}/gu;
+const PROSE_KEYS = new Set(["reason", "description", "title", "$comment"]);
+
+/**
+ * Models like to take a field's example from their input, but a type goes into git and into every other run's prompt.
+ * So addresses and long numbers that stand in `input` are masked in the request's prose, as in `INV-#####`, and are
+ * dropped from its `examples`. What the type says anyway, in a field's name, a rule or its `earlier` schema, stays.
+ */
+export function maskQuotes<Request extends object>(
+  request: Request,
+  { input, earlier }: { input: string | undefined; earlier: unknown },
+): Request {
+  let said: string | undefined;
+  const isSaidAnyway = (quote: string): boolean => {
+    said ??= digitsAndLetters(JSON.stringify([earlier, rewriteProse(request, () => "")]));
+    return said.includes(digitsAndLetters(quote));
+  };
+  const mask = (text: string): string =>
+    text.replaceAll(IDENTIFYING, (quote) => {
+      if (!input?.includes(quote) || isSaidAnyway(quote)) return quote;
+      return quote.includes("@") ? "…@…" : quote.replaceAll(/\d/g, "#");
+    });
+  return rewriteProse(request, mask);
+}
+
+function rewriteProse<Request extends object>(request: Request, rewrite: (text: string) => string): Request {
+  return JSON.parse(JSON.stringify(request), (key, value: unknown) => {
+    if (typeof value === "string" && PROSE_KEYS.has(key)) return rewrite(value);
+    if (key !== "examples" || !isList(value)) return value;
+    const kept = value.filter((example) => rewrite(JSON.stringify(example)) === JSON.stringify(example));
+    return kept.length > 0 ? kept : undefined;
+  }) as Request;
+}
+
+function digitsAndLetters(text: string): string {
+  return text.replaceAll(/[^\p{L}\p{N}]/gu, "");
+}
