@@ -22,8 +22,7 @@ export class TypeTally {
     // A document counts once for a type, under the version that asked it the least.
     const newestFirst = versions.toSorted((a, b) => (b.asked ?? b).version - (a.asked ?? a).version);
     return Array.from(new Map(newestFirst.map((each) => [each.name, each])).values(), (version) => {
-      const key = `${version.name} ${version.version} ${version.authoredAt} ${version.asked?.version}`;
-      return memoized(this.#counts, key, () => ({ version, documents: 0 }));
+      return memoized(this.#counts, JSON.stringify(version), () => ({ version, documents: 0 }));
     });
   }
 

@@ -69,7 +69,7 @@ export {
 } from "./records/document-changes.js";
 export { confirmRecord, excludeRecord } from "./records/edit-record.js";
 export { FailureFeed, noteFailures, type OpenFailure, openFailures } from "./records/failures.js";
-export { type FillableRecord, fillRecords, readFillable } from "./records/fill-records.js";
+export { type FillableRecord, fillRecords, readFillable, type Fillable } from "./records/fill-records.js";
 export { Fold, historyOf, type KnownDocument, type OutcomeSummary } from "./records/fold.js";
 export { findJournalRecords } from "./records/journal-records.js";
 export {

@@ -232,6 +232,22 @@ describe("a rollback gives back", () => {
   });
 });
 
+test("a field that was refreshed, rolled back and added again is asked for again", async () => {
+  const { store, of, run, activate } = await extracted("A1 for 10");
+  await activate("entry", WITH_DUE);
+  await run({ model: reader({ more: { due: "May" } }), refresh: true });
+  await store.rollback("entry");
+  await activate("entry", objectOf({ ...WITH_DUE.properties, terms: text }, ["ref"]));
+  await run({ model: reader({ more: { due: "May" } }), refresh: true });
+  await store.rollback("entry", { to: 1 });
+  await activate("entry", objectOf({ ...ENTRY.properties, due: { ...text, minLength: 1 } }, ["ref"]));
+
+  expect((await run()).types).toMatchObject([{ outdated: 1 }]);
+  await run({ model: reader({ more: { due: "June" } }), refresh: true });
+
+  expect((await of("A1")).data.due).toBe("June");
+});
+
 test("a record that a refresh passes over is a doubt", async () => {
   const { run, activate, doubts } = await extracted("A1 for 10, A2 for 20");
   await activate("entry", WITH_DUE);

@@ -147,9 +147,7 @@ export class World {
           optionalFields(reference.active.shape).some((field) => !(field in orders[0] ? known[field] : true));
         if (refresh && asked.has(source)) answer.refreshes = [...(answer.refreshes ?? []), reference.active];
         else expect(asked, `${source} was paid for already`).not.toContain(source);
-        // A record is not asked again for a field that a refresh gave it on another line of versions.
-        const wasRefreshed = answer?.refreshes?.some((each) => !lineOf(reference.active).includes(each));
-        if (refresh && lacks && !wasRefreshed && reference.stateOf(answer).shape.memo !== true)
+        if (refresh && lacks && reference.stateOf(answer).shape.memo !== true)
           expect(asked, `${source} was never asked for its memo`).toContain(source);
       }
     }

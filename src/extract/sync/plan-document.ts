@@ -8,7 +8,7 @@ import {
   readTexts,
   type Snapshot,
 } from "../../store/index.js";
-import { activeVersion, isHeld, stampedName, stands } from "../../store/versions/index.js";
+import { activeVersion, isHeld, stampedName, stands, stateUnder } from "../../store/versions/index.js";
 import type { Alignment } from "./align-file.js";
 import type { Known } from "./edited-rows.js";
 
@@ -120,8 +120,10 @@ async function lacksFields(
 ): Promise<boolean> {
   if (isHeld(snapshot.manifest, versions)) return false;
   for (const version of versions) {
-    if (activeVersion(snapshot.manifest, stampedName(snapshot.manifest, version)) === undefined) continue;
-    const fields = await neverAsked(snapshot, version.asked ?? version).catch((error: unknown) => {
+    const active = activeVersion(snapshot.manifest, stampedName(snapshot.manifest, version));
+    if (active === undefined) continue;
+    const state = stateUnder(snapshot.manifest, active, version);
+    const fields = await neverAsked(snapshot, state.asked ?? state).catch((error: unknown) => {
       // A broken module is reported when its type is used, and must not end a run over other types.
       if (error instanceof GedankenError) return [];
       throw error;

@@ -1,9 +1,8 @@
-import type { JournalCursor } from "../backends/backend.js";
-import { withJournal } from "../backends/journals.js";
 import { type FailureEntry, KEYS } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
 import { takeSnapshot, transact } from "../snapshot.js";
 import { timeAfter } from "../versions/status-changes.js";
+import { JournalFollower } from "./journal-follower.js";
 import { appendEntries } from "./journal-records.js";
 
 /** Why a document, or a whole file, gave no outcome. */
@@ -39,27 +38,23 @@ export function openFailures(core: StoreCore): Promise<OpenFailure[]> {
   return new FailureFeed(core).open();
 }
 
-/** Gives `openFailures` again and again, one call at a time, and reads only what the journal has gained. */
+/** Gives `openFailures` again and again, and reads only what the journal has gained. */
 export class FailureFeed {
   readonly #core: StoreCore;
-  #last: { generation: string; cursor: JournalCursor; latest: Map<string, FailureEntry> } | undefined;
+  readonly #follower = new JournalFollower<Map<string, FailureEntry>>();
 
   constructor(core: StoreCore) {
     this.#core = core;
   }
 
   async open(): Promise<OpenFailure[]> {
-    const { latest } = await withJournal(this.#core.backend, "records", async (journal) => {
-      const { generation, end } = journal;
-      const state =
-        this.#last?.generation === generation && this.#last.cursor.position <= end
-          ? this.#last
-          : { generation, cursor: { position: 0, line: 0 }, latest: new Map<string, FailureEntry>() };
-      this.#last = undefined;
-      for await (const batch of journal.read(KEYS.failures, state.cursor))
-        for (const entry of batch)
-          if (entry.kind === "failure") state.latest.set(`${entry.row} ${entry.source}`, entry);
-      return (this.#last = state);
+    const latest = await this.#follower.read(this.#core.backend, {
+      start: () => new Map(),
+      async add(journal, bySource, cursor) {
+        for await (const batch of journal.read(KEYS.failures, cursor))
+          for (const entry of batch)
+            if (entry.kind === "failure") bySource.set(`${entry.row} ${entry.source}`, entry);
+      },
     });
     const unclosed = [...latest.values()].flatMap(({ source, file = source, row, reason, createdAt: time }) =>
       reason === null ? [] : { source, file, row, reason, time },

@@ -37,6 +37,7 @@ export interface FillableRecord {
 export interface Fillable {
   /** Of the outcome that the records were read from. */
   readonly createdAt: string;
+  readonly model?: string;
   readonly records: readonly FillableRecord[];
   /** The document also tells of a record that was erased, and the model may answer about that one. */
   readonly hasErased?: boolean;
@@ -92,7 +93,8 @@ async function fillableOf(live: Live, { snapshot, readerOf, unaskedOf }: Reading
     );
     if (data !== undefined) records.push({ id: written.id, type, data, extras, doubts, unasked });
   }
-  return { createdAt: live.outcome.createdAt, records, hasErased: live.outcome.hasErased };
+  const { createdAt, model, hasErased } = live.outcome;
+  return { createdAt, model, records, hasErased };
 }
 
 /**

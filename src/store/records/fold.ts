@@ -1,6 +1,5 @@
-import { memoized, Mutex } from "../../base/index.js";
-import { type Journal, type JournalCursor, type Reader } from "../backends/backend.js";
-import { withJournal } from "../backends/journals.js";
+import { memoized } from "../../base/index.js";
+import type { Journal, JournalCursor, Reader } from "../backends/backend.js";
 import {
   type ConfirmationEntry,
   type CorrectionEntry,
@@ -16,6 +15,7 @@ import {
 } from "../backends/entries.js";
 import type { Manifest } from "../versions/manifest.js";
 import { stageOfStamps, stands } from "../versions/stamps.js";
+import { JournalFollower } from "./journal-follower.js";
 
 /** A document that has had an outcome. It keeps its id wherever it moves. */
 export interface KnownDocument extends Position {
@@ -35,10 +35,16 @@ export interface OutcomeSummary {
 interface Traits
   extends Partial<Pick<DocumentStamp, "reader" | "isRehashed">>, Pick<OutcomeEntry, "hasErased"> {
   /** Each version that its records have, once. None for a skip. */
-  readonly versions: readonly (VersionStamp & { readonly asked?: VersionStamp })[];
+  readonly versions: readonly RecordStamps[];
   readonly records: number;
   readonly replaces: boolean;
   readonly isRetirement?: true;
+}
+
+/** A record without its values: only the versions that it names. */
+interface RecordStamps extends VersionStamp {
+  readonly asked?: VersionStamp;
+  readonly former?: RecordStamps;
 }
 
 /** All that people have said of one record. */
@@ -240,15 +246,25 @@ export class Fold {
 }
 
 function traitsOf({ document, records, replaces, hasErased }: OutcomeEntry): Traits {
-  const stamps = records.map(({ name, version, authoredAt, asked }) => ({
-    name,
-    version,
-    authoredAt,
-    asked,
-  }));
+  const stamps = records.map(stampsOf);
   const versions = [...new Map(stamps.map((stamp) => [JSON.stringify(stamp), stamp])).values()];
   const { reader, isRehashed } = document ?? {};
   return { versions, records: records.length, replaces: replaces === true, reader, isRehashed, hasErased };
+}
+
+function stampsOf({ name, version, authoredAt, asked, former }: RecordStamps): RecordStamps {
+  return { name, version, authoredAt, asked, former: former && stampsOf(former) };
+}
+
+function hasStamps(record: RecordStamps | undefined, stamps: RecordStamps | undefined): boolean {
+  if (record === undefined || stamps === undefined) return record === stamps;
+  return (
+    record.authoredAt === stamps.authoredAt &&
+    record.name === stamps.name &&
+    record.version === stamps.version &&
+    hasStamps(record.asked, stamps.asked) &&
+    hasStamps(record.former, stamps.former)
+  );
 }
 
 /** A quick test, for an outcome of one record. */
@@ -257,11 +273,7 @@ function hasTraits({ document, records, replaces, hasErased }: OutcomeEntry, tra
   return (
     records.length === 1 &&
     traits.records === 1 &&
-    record?.authoredAt === stamp?.authoredAt &&
-    record?.name === stamp?.name &&
-    record?.version === stamp?.version &&
-    record?.asked?.version === stamp?.asked?.version &&
-    record?.asked?.authoredAt === stamp?.asked?.authoredAt &&
+    hasStamps(record, stamp) &&
     (replaces === true) === traits.replaces &&
     hasErased === traits.hasErased &&
     document?.reader === traits.reader &&
@@ -294,28 +306,15 @@ export type FoldScope = "all" | "amendments";
 
 /** A store's fold, which is brought up to date by reading only the entries that are new. */
 export class FoldCache {
-  readonly #updates = new Mutex();
-  #last: { scope: FoldScope; generation: string; cursor: JournalCursor; fold: Fold } | undefined;
+  readonly #follower = new JournalFollower<{ scope: FoldScope; fold: Fold }>();
 
   /** A transaction must call this before it appends: the fold outlives the transaction, which may still be rolled back. */
-  read(reader: Reader, scope: FoldScope): Promise<Fold> {
-    return this.#updates.run(() =>
-      withJournal(reader, "records", async (journal) => {
-        const { generation, end } = journal;
-        const last = this.#last;
-        const isValid =
-          last?.generation === generation &&
-          last.cursor.position <= end &&
-          [scope, "all"].includes(last.scope);
-        const next = isValid
-          ? last
-          : { scope, generation, cursor: { position: 0, line: 0 }, fold: new Fold() };
-        // Kept only if the read goes well, since a failed one may have added part of a batch.
-        this.#last = undefined;
-        await foldJournal(journal, next.scope, next.fold, next.cursor);
-        this.#last = next;
-        return next.fold;
-      }),
-    );
+  async read(reader: Reader, scope: FoldScope): Promise<Fold> {
+    const { fold } = await this.#follower.read(reader, {
+      start: () => ({ scope, fold: new Fold() }),
+      add: (journal, state, cursor) => foldJournal(journal, state.scope, state.fold, cursor),
+      keeps: (state) => state.scope === scope || state.scope === "all",
+    });
+    return fold;
   }
 }

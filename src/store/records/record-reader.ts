@@ -10,10 +10,10 @@ import type { CorrectionEntry, WrittenRecord } from "../backends/entries.js";
 import { Migrators } from "../modules/migrators.js";
 import { Journey, type Migrator, type Route } from "../modules/route.js";
 import type { Snapshot } from "../snapshot.js";
-import { legsBetween } from "../versions/lineage.js";
 import type { Version } from "../versions/manifest.js";
+import { stateUnder } from "../versions/record-states.js";
 import { settingsFor } from "../versions/settings.js";
-import { restamped, stampedName, stampedVersion } from "../versions/stamps.js";
+import { stampedName, stampedVersion } from "../versions/stamps.js";
 import { currentVersion } from "../versions/versions.js";
 import { type Answer, composeRecord, type Placed } from "./compose-record.js";
 import type { JournalRecord } from "./journal-records.js";
@@ -73,22 +73,11 @@ export class RecordReader {
     });
   }
 
-  /** Of a record that was refreshed: its state under the nearest version that the target builds on, or else its first. */
+  /** A record that was refreshed has several states, of which one is read. */
   stateOf(written: WrittenRecord): WrittenRecord {
     if (written.former === undefined) return written;
-    const { manifest } = this.migrators.snapshot;
-    const states: WrittenRecord[] = [];
     // The record's id may have changed since, if its outcome was copied.
-    for (let state: WrittenRecord | undefined = written; state; state = state.former)
-      states.push({ ...restamped(manifest, state), id: written.id });
-    const distance = (state: WrittenRecord): number => {
-      const legs = legsBetween(manifest, this.target.name, state.version, this.target.version);
-      return legs.some(({ isBack }) => isBack) ? Infinity : legs.length;
-    };
-    return (
-      states.filter((state) => distance(state) < Infinity).sort((a, b) => distance(a) - distance(b))[0] ??
-      states.at(-1)!
-    );
+    return { ...stateUnder(this.migrators.snapshot.manifest, this.target, written), id: written.id };
   }
 
   /** Gives a promise only where it must, since one for each record would be a good part of a replay. */

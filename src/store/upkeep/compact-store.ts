@@ -11,6 +11,7 @@ import { inForce } from "../records/locate-correction.js";
 import { transact, type Transaction } from "../snapshot.js";
 import { currentPerson, logEntry } from "../versions/actor.js";
 import type { Manifest, Version, VersionId } from "../versions/manifest.js";
+import { statesOf } from "../versions/record-states.js";
 import { awaitsReview } from "../versions/settings.js";
 import { stageOfStamps, stampedVersion } from "../versions/stamps.js";
 import { label, withoutVersions } from "../versions/versions.js";
@@ -101,7 +102,7 @@ async function referencesIn(journal: Journal, manifest: Manifest, fold: Fold): P
       if (state === "gone" && !isShared(manifest, fold, outcome.id)) continue;
       if (state !== "live") found.undecided.add(outcome.id);
       if (outcome.document) found.hashes.add(outcome.document.hash);
-      for (const record of outcome.records) [record, record.asked, record.former].forEach(refer);
+      for (const state of outcome.records.flatMap(statesOf)) [state, state.asked].forEach(refer);
       for (const { id } of [...outcome.records, ...(outcome.unmatched ?? [])]) {
         found.records.add(id);
         const { corrections, confirmation } = fold.wordsOf(id);

@@ -11,6 +11,7 @@ export {
   type VersionFacts,
   type VersionId,
 } from "./manifest.js";
+export { stateUnder } from "./record-states.js";
 export { awaitsReview, settingsFor, sharesDrafts } from "./settings.js";
 export { isHeld, stampedName, stampedVersion, stampOf, stands } from "./stamps.js";
 export { toListed } from "./version-state.js";
