@@ -45,4 +45,4 @@ export {
 export { type DateOrder, monthOf, readDate } from "./spellings/read-date.js";
 export { readNumber } from "./spellings/read-number.js";
 export { currencyKey, splitUnit } from "./spellings/split-unit.js";
-export { batchesToSort, TableRows } from "./tables/table-rows.js";
+export { findRows } from "./tables/table-rows.js";

@@ -15,9 +15,9 @@ import type { RunEvent } from "../agent/index.js";
 import { codeOf } from "../base/index.js";
 import { type Document, type FoundDocument, isFailure } from "../documents/index.js";
 import type { Background } from "../documents/profile/index.js";
-import { reuseOutcome, type Store, type StoreCore, type Values } from "../store/index.js";
+import { reuseOutcome, type StoreCore, type Values } from "../store/index.js";
 import type { VersionId } from "../store/versions/index.js";
-import { DEFAULT_CONCURRENCY, type ExtractOptions } from "./extract-options.js";
+import { DEFAULT_CONCURRENCY } from "./extract-options.js";
 import type { RunProfile } from "./profile/run-profile.js";
 import type { RunReport } from "./run-report.js";
 import type { Budget } from "./scheduling/budget.js";
@@ -26,7 +26,6 @@ import { FailureLog } from "./sync/failure-log.js";
 import { FileClaim } from "./sync/file-claim.js";
 import type { DocumentPlan } from "./sync/plan-document.js";
 import { planInputs, type PlannedDocument, type PlannedTable, type PlanningRun } from "./sync/plan-inputs.js";
-import type { Table } from "./tables/table.js";
 import { workOnTable } from "./tables/work-on-table.js";
 import { documentWorker } from "./work-on-document.js";
 
@@ -34,7 +33,6 @@ import { documentWorker } from "./work-on-document.js";
 export interface Extraction extends PlanningRun {
   readonly core: StoreCore;
   readonly failures: FailureLog;
-  readonly options: ExtractOptions & { readonly store: Store };
   readonly budget: Budget;
   readonly models: ScheduledModels;
   readonly profile: RunProfile;
@@ -50,7 +48,7 @@ export interface Extraction extends PlanningRun {
 /** Takes the documents that need a model, for workers elsewhere. */
 export interface Queue {
   add(document: Document, background: Background): Promise<void>;
-  addTable(table: Table): Promise<void>;
+  addTable(planned: PlannedTable): Promise<void>;
   /** These need no work, so neither does an older content of their sources that still waits. */
   withdraw(documents: readonly FoundDocument[]): Promise<void>;
   /** The file is being planned anew, so the rows of it that wait are out of date. */
@@ -63,9 +61,7 @@ export async function followDocuments(run: Extraction): Promise<void> {
   for await (const planned of planInputs(run.profile.inputs, run)) {
     if (isFailure(planned)) await pool.start(() => report.addFailure(planned), { isFree: true });
     else if ("table" in planned)
-      await (queue
-        ? queue.addTable(planned.table)
-        : pool.beside((signal) => followTable(planned, run, signal)));
+      await (queue ? queue.addTable(planned) : pool.beside((signal) => followTable(planned, run, signal)));
     else if ("found" in planned) {
       const { found, plan, claim } = planned;
       if (plan.kind === "reuse") await queue?.withdraw([found]);
@@ -91,22 +87,26 @@ function start(
 
 /** A table's rows are mapped. Any that are left go the way of a document. */
 async function followTable(
-  { table, claim }: PlannedTable,
+  { table, claim, isReread }: PlannedTable,
   run: Extraction,
   signal: AbortSignal,
 ): Promise<void> {
   const { options, models, pool, report } = run;
   await run.requireWritable();
-  const { store, goal, type, verifiers, refresh, redo, dateOrder, rowByRow } = options;
+  const { store, goal, type, verifiers, refresh, dateOrder, rowByRow } = options;
+  const redo = isReread ?? options.redo;
   const { concurrency = DEFAULT_CONCURRENCY } = options;
   const { activated, ...listeners } = listenersFor(table.name, run);
   const settings = { store, goal, type, verifiers, refresh, redo, dateOrder, rowByRow, concurrency };
   const work = { ...settings, ...listeners, models, signal, isOpen: () => pool.isOpen };
   for await (const event of workOnTable(table, work)) {
+    if (isReread && event.kind === "stored") continue;
     if (event.kind !== "left") await report.addRows(table.name, event, activated);
     else
       for (const row of event.rows)
-        await start(run, { claim, isFree: false }, (own) => ask(row, event.background, run, own));
+        await start(run, { claim, isFree: false }, (own) =>
+          ask(row, event.background, { ...run, options: { ...options, redo } }, own),
+        );
   }
 }
 

@@ -96,8 +96,9 @@ async function surveyInputs(
   const files = new Map<string, number>();
   const tables = [];
   let skipped = 0;
-  for await (const planned of planInputs(inputs, { sync, pool, reading })) {
+  for await (const planned of planInputs(inputs, { options, sync, pool, reading })) {
     if ("table" in planned) {
+      if (planned.isReread) continue;
       const { name: source, file, count: rows } = planned.table;
       files.set(file, (files.get(file) ?? 0) + rows);
       tables.push({ source, rows, mapping: await estimator.addTable(planned.table) });

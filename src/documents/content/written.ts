@@ -33,6 +33,11 @@ export interface Spelling {
   readonly dateOrder?: DateOrder | "unclear";
   /** `%`, a currency, or `mixed`. */
   readonly unit?: string;
+  /**
+   * What `7.5%` in a later table would be in this column of bare numbers: 0.075 as a `fraction`, and 7.5 as a `number`,
+   * which is the default. It is `unclear` where all of them lie between -1 and 1.
+   */
+  readonly percent?: "fraction" | "number" | "unclear";
 }
 
 /** Not `unknown`, `none` or `TBD`, which each say something. */

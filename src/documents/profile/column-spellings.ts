@@ -21,6 +21,9 @@ interface Column {
   /** Some cell is neither a number nor a date, so a `10,12` here says nothing about the other columns. */
   hasText?: true;
   unit?: string;
+  /** Some number lies strictly between -1 and 1, and is not 0. */
+  hasFraction?: true;
+  hasLargeNumber?: true;
 }
 
 /** How a table spells its values, and what a person should know of that. */
@@ -38,12 +41,14 @@ export class ColumnSpellings {
     const row: unknown = value ?? (format === "json" ? JSON.parse(text) : undefined);
     for (const [name, cell] of isObject(row) ? Object.entries(row) : []) {
       const column = this.#column(name);
+      if (column && typeof cell === "number") noteSize(column, cell);
       if (column === undefined || typeof cell !== "string" || cell === "") continue;
       const { digits = cell, unit } = splitUnit(cell) ?? {};
       // Outside a table, only dates are spelt freely.
       const numbers = value === undefined ? [] : readNumber(digits);
       if (unit !== undefined && numbers.length > 0)
         column.unit = (column.unit ?? unit) === unit ? unit : "mixed";
+      for (const { decimal } of numbers) noteSize(column, Number(decimal));
       const dates = numbers.length === 0 ? readDate(cell) : [];
       const [mark, order] = [numbers[0]?.decimalMark, dates[0]?.order];
       if (numbers.length + dates.length === 0 && !isPlaceholder(cell)) column.hasText = true;
@@ -57,47 +62,72 @@ export class ColumnSpellings {
   /** What the table leaves open is settled by `dateOrder`, the user's word, and then by what a mapping remembers. */
   decide(dateOrder?: DateOrder, remembered: Spellings = {}): TableSpellings {
     const columns = [...this.#columns].filter(
-      ([name, { marks, orders, unit }]) =>
+      ([name, { marks, orders, unit, hasFraction }]) =>
         unit ??
-        ([marks, orders].some(({ proven, ambiguous }) => proven.size > 0 || ambiguous) &&
+        ((hasFraction ?? [marks, orders].some(({ proven, ambiguous }) => proven.size > 0 || ambiguous)) &&
           !isIdentifier(name)),
     );
     const pure = columns.flatMap(([, column]) => (column.hasText ? [] : column));
     const tableMark = only(pure.flatMap(({ marks }) => [...marks.proven]));
     const tableOrder = only(pure.flatMap(({ orders }) => [...orders.proven]));
+    // A table that contradicts the mapping in one column comes from elsewhere, and is no more like it in the others.
+    const contradicts = (kind: "marks" | "orders", key: "decimalMark" | "dateOrder"): boolean =>
+      columns.some(([name, column]) => {
+        const [shown, known] = [only<string>(column[kind].proven), getField(remembered, name)?.[key]];
+        return shown !== undefined && known !== undefined && shown !== known;
+      });
+    const [isOtherMark, isOtherOrder] = [
+      contradicts("marks", "decimalMark"),
+      contradicts("orders", "dateOrder"),
+    ];
     const notes: string[] = [];
-    const spellings = columns.map(([name, { marks, orders, unit }]): [string, Spelling] => {
-      const known = getField(remembered, name);
-      const column = `the column ${JSON.stringify(name)}`;
-      const decimalMark =
-        marks.proven.size > 0
-          ? only(marks.proven)
-          : marks.ambiguous
-            ? (known?.decimalMark ?? tableMark)
-            : undefined;
-      if (marks.ambiguous !== undefined && decimalMark === undefined) {
-        const taken = marks.ambiguous.includes(",")
-          ? "They are kept as text"
-          : "The dot is not taken for one";
-        notes.push(
-          `In ${column}, nothing shows whether numbers such as ${marks.ambiguous} have a separator of thousands. ${taken}.`,
-        );
-      }
-      let order: Spelling["dateOrder"] =
-        orders.proven.size > 0
-          ? only(orders.proven)
-          : orders.ambiguous === undefined
-            ? undefined
-            : (dateOrder ?? known?.dateOrder ?? tableOrder);
-      if (orders.ambiguous !== undefined && order === undefined) {
-        order = (orders.proven.size === 0 && usualOrder(orders.ambiguous)) || "unclear";
-        notes.push(
-          `In ${column}, day and month cannot be told apart in dates such as ${orders.ambiguous}. ${adviceOn(order, orders)}`,
-        );
-      }
-      return [name, { decimalMark, dateOrder: order, unit }];
-    });
+    const spellings = columns.map(
+      ([name, { marks, orders, unit, hasFraction, hasLargeNumber }]): [string, Spelling] => {
+        const known = getField(remembered, name);
+        const column = `the column ${JSON.stringify(name)}`;
+        const decimalMark =
+          marks.proven.size > 0
+            ? only(marks.proven)
+            : marks.ambiguous
+              ? ((isOtherMark ? undefined : known?.decimalMark) ?? tableMark)
+              : undefined;
+        if (marks.ambiguous !== undefined && decimalMark === undefined) {
+          const taken = marks.ambiguous.includes(",")
+            ? "They are kept as text"
+            : "The dot is not taken for one";
+          notes.push(
+            `In ${column}, nothing shows whether numbers such as ${marks.ambiguous} have a separator of thousands. ${taken}.`,
+          );
+        }
+        let order: Spelling["dateOrder"] =
+          orders.proven.size > 0
+            ? only(orders.proven)
+            : orders.ambiguous === undefined
+              ? undefined
+              : (dateOrder ?? (isOtherOrder ? undefined : known?.dateOrder) ?? tableOrder);
+        if (orders.ambiguous !== undefined && order === undefined) {
+          order = (orders.proven.size === 0 && usualOrder(orders.ambiguous)) || "unclear";
+          notes.push(
+            `In ${column}, day and month cannot be told apart in dates such as ${orders.ambiguous}. ${adviceOn(order, orders)}`,
+          );
+        }
+        const percent = unit === undefined && hasFraction && !hasLargeNumber ? "unclear" : undefined;
+        return [name, { decimalMark, dateOrder: order, unit, percent }];
+      },
+    );
     return { spellings: Object.fromEntries(spellings), notes };
+  }
+
+  /** The columns with ambiguous cells that are read otherwise here than in `part`, which has seen only some of the rows. */
+  settledBeyond(part: ColumnSpellings): string[] {
+    const [whole, own] = [this.decide().spellings, part.decide().spellings];
+    return [...this.#columns].flatMap(([name, { marks, orders }]) => {
+      const [now, before] = [getField(whole, name), getField(own, name)];
+      const isNew =
+        (marks.ambiguous && now?.decimalMark !== before?.decimalMark) ||
+        (orders.ambiguous && now?.dateOrder !== before?.dateOrder);
+      return isNew ? name : [];
+    });
   }
 
   #column(name: string): Column | undefined {
@@ -112,6 +142,11 @@ export class ColumnSpellings {
 function weigh<Choice>(evidence: Sightings<Choice>, cell: string, proven: Choice | undefined): void {
   if (proven !== undefined) evidence.proven.add(proven);
   else if (evidence.ambiguous === undefined || cell < evidence.ambiguous) evidence.ambiguous = cell;
+}
+
+function noteSize(column: Column, number: number): void {
+  if (Math.abs(number) > 1) column.hasLargeNumber = true;
+  else if (!Number.isInteger(number)) column.hasFraction = true;
 }
 
 function only<Choice>(choices: Iterable<Choice>): Choice | undefined {

@@ -2,7 +2,7 @@ import { type FoundDocument, isFailure } from "../document.js";
 import type { Input } from "../find-inputs.js";
 import { formatOfExtension, FORMATS } from "../formats.js";
 import type { ReadOptions } from "../read-options.js";
-import { batchesToSort, TableRows } from "../tables/table-rows.js";
+import { findRows } from "../tables/table-rows.js";
 import type { ProfiledDocument } from "./input-profile.js";
 
 interface Selection extends ReadOptions {
@@ -34,14 +34,12 @@ export async function* profiledDocuments(
       (isSlow && (slow.files >= maxSlowFiles || slow.characters > MAX_SLOW_CHARACTERS))
     )
       continue;
-    const tables = new TableRows();
-    let rows = 0;
-    file: for await (const batch of batchesToSort(input, options)) {
-      const asRows = tables.among(batch);
-      for (const [index, found] of batch.entries()) {
+    let rowsPassed = 0;
+    file: for await (const { documents, rows } of findRows(input, options)) {
+      for (const [index, found] of documents.entries()) {
         if (isFailure(found)) continue;
-        if (asRows[index]) {
-          if (++rows > MAX_ROWS_PASSED) break file;
+        if (rows[index]) {
+          if (++rowsPassed > MAX_ROWS_PASSED) break file;
           continue;
         }
         const isRecorded = ask(found);

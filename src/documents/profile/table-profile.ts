@@ -56,15 +56,17 @@ export class TableProfile {
     return this.#filled.get(column) ?? 0;
   }
 
-  add(row: Row): void {
+  /** Returns whether the row joins the sample. */
+  add(row: Row): boolean {
     const { value } = row;
     for (const key in value) if (value[key] !== "") this.#filled.set(key, (this.#filled.get(key) ?? 0) + 1);
     const novelty = this.#note(this.#root, value, 0);
     const isFirst = ++this.rows <= FIRST.rows && this.#characters < FIRST.characters;
-    if (!isFirst && (novelty === 0 || this.#characters > MAX_SAMPLE_CHARACTERS)) return;
+    if (!isFirst && (novelty === 0 || this.#characters > MAX_SAMPLE_CHARACTERS)) return false;
     this.sample.push(row);
     this.#novelty.push(novelty);
     this.#characters += row.text.length;
+    return true;
   }
 
   /** The rows that differ most from those before them, in their order. */
@@ -76,9 +78,20 @@ export class TableProfile {
   }
 
   spellings(dateOrder?: DateOrder, remembered?: Spellings): TableSpellings {
+    return this.#sightings().decide(dateOrder, remembered);
+  }
+
+  /** The columns with ambiguous cells whose spelling the table shows, and these of its rows alone do not. */
+  spellingsBeyond(rows: readonly Row[]): string[] {
+    const part = new ColumnSpellings();
+    for (const row of rows) part.add(row);
+    return this.#sightings().settledBeyond(part);
+  }
+
+  #sightings(): ColumnSpellings {
     for (const row of this.sample.slice(this.#spelt)) this.#spellings.add(row);
     this.#spelt = this.sample.length;
-    return this.#spellings.decide(dateOrder, remembered);
+    return this.#spellings;
   }
 
   /** What a column is converted to where no field says: numbers, dates or booleans, if that is all it holds. */

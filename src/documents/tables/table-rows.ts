@@ -10,28 +10,29 @@ const MIN_ALIKE_SHARE = 0.9;
 
 type Found = FoundDocument | ReadFailure;
 
-/** Tells the documents of one file that are rows of a table: those under a header, and a list's objects if they share a shape. */
-export class TableRows {
-  /** The keys that most of the list's items have. Empty where they share no shape. */
-  #core: readonly string[] | undefined;
-
-  /** For each of the file's batches in turn, each document as a row, if it is one. */
-  among(batch: readonly Found[]): (Row | undefined)[] {
-    const rows = batch.map(rowOf);
-    const items = this.#core
-      ? []
-      : rows.flatMap((row) => (row && !row.columns ? row : [])).slice(0, SAMPLE_ITEMS);
-    if (items.length > 0) this.#core = coreKeys(items);
-    return rows.map((row) => (row?.columns || (row && hasCore(row, this.#core ?? [])) ? row : undefined));
-  }
+interface SortedBatch {
+  readonly documents: readonly Found[];
+  /** For each of `documents`, the same as a row of a table, if it is one. */
+  readonly rows: readonly (Row | undefined)[];
 }
 
-/** An input's batches, as `TableRows` must be given them for every reader to tell the same rows. */
-export function batchesToSort(
+/** An input's documents, and which of them are rows of a table: those under a header, and a list's objects if they share a shape. */
+export async function* findRows(
   ...[input, options]: Parameters<typeof findBatches>
-): ReturnType<typeof findBatches> {
+): AsyncGenerator<SortedBatch> {
+  const batches = findBatches(input, options);
+  /** The keys that most of the list's items have. Empty where they share no shape. */
+  let core: readonly string[] | undefined;
   // A stream's first items must not wait for more.
-  return input.isStream ? findBatches(input, options) : withWholeSample(findBatches(input, options));
+  for await (const documents of input.isStream ? batches : withWholeSample(batches)) {
+    const rows = documents.map(rowOf);
+    const items = core ? [] : rows.flatMap((row) => (row && !row.columns ? row : [])).slice(0, SAMPLE_ITEMS);
+    if (items.length > 0) core = coreKeys(items);
+    yield {
+      documents,
+      rows: rows.map((row) => (row?.columns || (row && hasCore(row, core ?? [])) ? row : undefined)),
+    };
+  }
 }
 
 /** Joins a list's first batches, so that the sample does not depend on how many bytes were read at once. */

@@ -46,7 +46,7 @@ export async function enqueueDocuments(
         await queue.add({ document, background: carried(background), goal, type, refresh, redo });
         queued++;
       },
-      async addTable(table) {
+      async addTable({ table, isReread }) {
         if (rowByRow) {
           const background = rowBackground(table, viewOf(table, undefined, options).spellings);
           jobsOf(table.file);
@@ -64,7 +64,8 @@ export async function enqueueDocuments(
             others: others.map(withoutValue),
             dateOrder,
           };
-          const task = { document: withoutValue(rows[0]), goal, type, refresh, redo, table: carriedRows };
+          const document = withoutValue(rows[0]);
+          const task = { document, goal, type, refresh, redo: isReread ?? redo, table: carriedRows };
           // Before the new job can be taken, so that an old one cannot overwrite what it stores.
           if (jobsOf(table.file).push(hashOfTask(task)) === 1)
             await queue.withdrawTables(table.file, jobsOf(table.file));

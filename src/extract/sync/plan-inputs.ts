@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import {
   digestOf,
   type DocumentFailure,
-  batchesToSort,
+  findRows,
   type FoundDocument,
   type Input,
   isFailure,
@@ -10,9 +10,10 @@ import {
   type ReadFailure,
   type ReadOptions,
   settlesInTime,
-  TableRows,
 } from "../../documents/index.js";
-import type { OutcomeSummary } from "../../store/index.js";
+import type { OutcomeSummary, Store } from "../../store/index.js";
+import type { ExtractOptions } from "../extract-options.js";
+import { misreadRows } from "../tables/misread-rows.js";
 import type { Pool } from "../scheduling/pool.js";
 import { type Table, TableGatherer } from "../tables/table.js";
 import type { FailureLog } from "./failure-log.js";
@@ -44,6 +45,8 @@ export interface SyncedFile {
 export interface PlannedTable {
   readonly table: Table;
   readonly claim?: FileClaim;
+  /** The rows are unchanged, and count as kept, but are stored again as by `redo`. */
+  readonly isReread?: boolean;
 }
 
 export type Planned = PlannedDocument | KeptDocuments | SyncedFile | PlannedTable | ReadFailure;
@@ -51,6 +54,7 @@ export type Planned = PlannedDocument | KeptDocuments | SyncedFile | PlannedTabl
 export interface PlanningRun {
   /** The hashes of contents that have failed, and are not tried again. */
   readonly passOver?: ReadonlySet<string>;
+  readonly options: ExtractOptions & { readonly store: Store };
   readonly sync: StoreSync;
   readonly pool: Pool;
   readonly failures?: FailureLog;
@@ -91,9 +95,10 @@ export async function* planInputs(
 /** Returns the rest of the file, to be planned later, if another run holds its lock. */
 async function* planFile(
   { input, done }: FileToRead,
-  { sync, pool, failures, reading, passOver }: PlanningRun,
+  run: PlanningRun,
   keepWaiting: () => boolean,
 ): AsyncGenerator<Planned, FileToRead[]> {
+  const { sync, pool, failures, reading, passOver } = run;
   const synced = done === 0 && (await sync.syncedOutcomes(input));
   if (synced) {
     yield { synced, file: input.source };
@@ -101,13 +106,20 @@ async function* planFile(
     return [];
   }
   const bytes = isSlowToRead(input) ? await digestOf(input) : undefined;
-  const batches = batchesToSort(input, done > 0 ? { ...reading, onNote: undefined } : reading);
-  const [tables, contents] = [new TableRows(), createHash("sha256")];
+  const batches = findRows(input, done > 0 ? { ...reading, onNote: undefined } : reading);
+  const contents = createHash("sha256");
   let gatherer: TableGatherer | undefined;
   let claim: FileClaim | undefined;
   const tryClaim = async (only: FoundDocument | undefined): Promise<boolean> =>
     (claim = await sync.claim(input, only, keepWaiting)) !== undefined;
-  const gathered = (): PlannedTable[] => gatherer?.take().map((table) => ({ table, claim })) ?? [];
+  async function* gathered(): AsyncGenerator<PlannedTable> {
+    for (const table of gatherer?.take() ?? []) {
+      // These go first: once the new rows are stored, nothing shows that the others were read without them.
+      const misread = input.isStream ? undefined : await misreadRows(table, input, run);
+      if (misread) yield { table: misread, claim, isReread: true };
+      yield { table, claim };
+    }
+  }
   try {
     let last: FoundDocument | ReadFailure | undefined;
     let count = 0;
@@ -118,10 +130,11 @@ async function* planFile(
         yield* gathered();
       const batch = await next;
       if (batch === undefined) break;
-      if (bytes) contents.update(batch.map((found) => (isFailure(found) ? "failed" : found.hash)).join(""));
-      const rows = tables.among(batch);
+      const { documents, rows } = batch;
+      if (bytes)
+        contents.update(documents.map((found) => (isFailure(found) ? "failed" : found.hash)).join(""));
       const kept: PlannedDocument[] = [];
-      for (const [index, found] of batch.entries()) {
+      for (const [index, found] of documents.entries()) {
         last = found;
         const row = rows[index];
         if (row) gatherer ??= await TableGatherer.open();

@@ -1,5 +1,6 @@
-import { getField, isSameJson } from "../../base/index.js";
+import { canonicalJson, getField, isSameJson } from "../../base/index.js";
 import { author, conclude, type OutputRun, refusalFor } from "../../capabilities/index.js";
+import type { Spelling } from "../../documents/index.js";
 import { coreOf, discardDrafts, type Mapping, saveMapping, takeSnapshot } from "../../store/index.js";
 import { findVersion, requireVersion, settingsFor } from "../../store/versions/index.js";
 import { AGENT_NAME } from "../document-policy.js";
@@ -49,23 +50,32 @@ export async function commitMapping(
   return { mapping, version, isKept, file };
 }
 
-/** A mapping that was written for bare numbers takes the first currency that it meets, so that no other is mixed in later. */
-export async function rememberUnits(
+/**
+ * Saves the mapping anew if a later table has changed what it should assume of the next. It forgets a spelling that the
+ * table contradicts. A column of bare numbers takes the first currency that it meets, so that no other is mixed in.
+ */
+export async function updateSpellings(
   { mapping, version }: VersionedMapping,
-  { names, spellings: shown }: TableView,
+  { names, toRemember }: TableView,
   { store }: Pick<TableWork, "store">,
 ): Promise<void> {
-  const learnt = [...names].flatMap(([name, mapped]) => {
-    const [{ unit } = {}, known] = [getField(shown, name), getField(mapping.spellings ?? {}, mapped)];
-    return unit === undefined || unit === "mixed" || known?.unit
-      ? []
-      : [[mapped, { ...known, unit }] as const];
+  const changed = [...names].flatMap(([name, mapped]) => {
+    const [known = {}, now = {}] = [getField(mapping.spellings ?? {}, mapped), getField(toRemember, name)];
+    // A spelling is never learnt here, or one that was forgotten would come back with the next table.
+    const next: Spelling = {
+      ...known,
+      decimalMark: known.decimalMark && now.decimalMark,
+      dateOrder: known.dateOrder && now.dateOrder,
+      unit: known.unit ?? (now.unit === "mixed" || now.unit === "%" ? undefined : now.unit),
+    };
+    return canonicalJson(next) === canonicalJson(known) ? [] : [[mapped, next] as const];
   });
-  if (learnt.length === 0) return;
+  if (changed.length === 0) return;
   const core = coreOf(store);
   const { frozen, review } = settingsFor((await takeSnapshot(core)).manifest, version.name);
   if (frozen || review === "always") return;
-  const spellings = { ...mapping.spellings, ...Object.fromEntries(learnt) };
-  const own = { type: version.name, version: version.version, reason: "Remembers the unit of a column." };
+  const spellings = { ...mapping.spellings, ...Object.fromEntries(changed) };
+  const reason = "A later table writes a column in another way.";
+  const own = { type: version.name, version: version.version, reason };
   await saveMapping(core, { ...mapping, ...own, spellings }, { kind: "agent", name: AGENT_NAME });
 }

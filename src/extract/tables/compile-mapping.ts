@@ -124,9 +124,15 @@ export function compileMapping(
       spelling?.unit !== undefined &&
       (wanted?.number ?? field?.types.some((type) => type === "number" || type === "integer")) &&
       unitChecker(column, { isExtra });
+    const toFraction =
+      checkUnit && getField(mapping.spellings ?? {}, mapped)?.percent === "fraction"
+        ? compileMigration([{ op: "scale", path: "", by: 0.01 }])
+        : undefined;
     return (cell, into) => {
       if (checkUnit && typeof cell === "string") checkUnit(cell, into);
-      const value = wanted && isScalar(cell) ? convertScalar(cell, wanted, { key: name, spelling }) : cell;
+      let value = wanted && isScalar(cell) ? convertScalar(cell, wanted, { key: name, spelling }) : cell;
+      if (toFraction && typeof cell === "string" && splitUnit(cell)?.unit === "%")
+        value = toFraction(convertScalar(cell, NUMBER, { spelling })) as JsonValue;
       if (value !== undefined) setField(into, key, value);
     };
   }
@@ -135,13 +141,14 @@ export function compileMapping(
   function unitChecker({ name, mapped, spelling }: Column, { isExtra }: { isExtra: boolean }) {
     const beside = currencyKey(mapped);
     const key = table.columns.includes(currencyKey(name)) ? undefined : keys.get(beside);
-    const expected = getField(mapping.spellings ?? {}, mapped)?.unit ?? spelling?.unit;
+    const { unit: expected = spelling?.unit, percent } = getField(mapping.spellings ?? {}, mapped) ?? {};
+    const takesBare = expected !== "%" || percent !== undefined;
     const isKept = key !== undefined && (isExtra || isField(beside));
     return (cell: string, into: Record<string, unknown>): void => {
       const unit =
-        splitUnit(cell)?.unit ??
-        (expected === "%" && /^-?\d*[.,]?\d*[1-9]/.test(cell) ? "no unit" : undefined);
+        splitUnit(cell)?.unit ?? (!takesBare && /^-?\d*[.,]?\d*[1-9]/.test(cell) ? "no unit" : undefined);
       if (unit === undefined) return;
+      if (unit === "%" && percent === "unclear") throw unclearPercent(cell, name);
       if (unit !== expected && !(isKept && unit !== "%" && expected !== "%"))
         throw new GedankenError(
           "invalid_document",
@@ -171,6 +178,16 @@ export function compileMapping(
     for (const key in data) if (declared.has(key)) setField(own, key, data[key]);
     return { data: own, extras };
   };
+}
+
+function unclearPercent(cell: string, column: string): GedankenError {
+  return new GedankenError(
+    "invalid_document",
+    `${showValue(cell)} in the column ${showValue(column)} is a percentage, where an earlier table had bare numbers between -1 and 1. In the mapping's spellings, set "percent" to "fraction" if 50% is 0.5 there, or to "number" if it is 50.`,
+    {
+      issues: [{ code: "unclear_percent", path: "", message: "A percentage may be a fraction or a number." }],
+    },
+  );
 }
 
 const NUMBER: Wanted = { text: false, date: false, number: true, fraction: true, boolean: false };

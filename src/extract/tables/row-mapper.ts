@@ -155,7 +155,8 @@ export class RowMapper {
       if (!(error instanceof GedankenError) || !["migration_failed", "invalid_document"].includes(error.code))
         throw error;
       const failure = { row, kind: kindOf(error.issues) || error.code, reason: error.message };
-      return error.issues?.[0]?.code === "unclear_date" ? { ...failure, isMapped: true } : failure;
+      const isAmbiguous = ["unclear_date", "unclear_percent"].includes(error.issues?.[0]?.code ?? "");
+      return isAmbiguous ? { ...failure, isMapped: true } : failure;
     }
   }
 

@@ -11,7 +11,7 @@ const FIRST = { dmy: "day", mdy: "month", unclear: "" } as const;
 
 /** The table's columns and how their cells are written. Where the cells are ambiguous, the mapping's `spellings` decide. */
 export function viewOf(
-  { profile, areKeys, count }: Table,
+  { profile, areKeys }: Table,
   mapping: Pick<Mapping, "columns" | "spellings"> | undefined,
   { dateOrder }: Pick<TableWork, "dateOrder">,
 ) {
@@ -25,17 +25,13 @@ export function viewOf(
   const notes = columns.flatMap((name) => {
     const [before, shown] = [getField(remembered, name) ?? {}, getField(alone, name) ?? {}];
     const column = `the column ${JSON.stringify(name)}`;
-    if (mapping && shown.unit === "%" && before.unit === undefined)
+    if (mapping && shown.unit === "%" && before.unit === undefined && before.percent === undefined)
       return `In ${column}, 7.5% is read as 7.5. The table that its mapping was written for had no percent signs.`;
-    if (before.dateOrder === undefined || (shown.dateOrder ?? before.dateOrder) === before.dateOrder)
-      return [];
-    if (shown.dateOrder === "unclear")
-      return `In ${column}, the ${FIRST[before.dateOrder]} is taken to come first, as in an earlier table. If it does not, give --date-order and --redo.`;
-    return count < profile.rows
-      ? `In ${column}, the ${FIRST[shown.dateOrder!]} comes first, unlike in an earlier table. If rows were recorded before the file showed that, read them again with --redo.`
+    return shown.dateOrder === "unclear" && before.dateOrder !== undefined
+      ? `In ${column}, the ${FIRST[before.dateOrder]} is taken to come first, as in an earlier table. If it does not, give --date-order and --redo.`
       : [];
   });
-  const toRemember = Object.fromEntries(
+  const toRemember: Spellings = Object.fromEntries(
     columns.flatMap((name) => {
       const kept = united(getField(remembered, name) ?? {}, getField(spellings, name) ?? {});
       return Object.keys(kept).length > 0 ? [[name, kept] as const] : [];
@@ -64,7 +60,8 @@ function united(before: Spelling, now: Spelling): Spelling {
   const all = {
     decimalMark: agreed(before.decimalMark, now.decimalMark),
     dateOrder: agreed(before.dateOrder, now.dateOrder === "unclear" ? undefined : now.dateOrder),
-    unit: now.unit ?? before.unit,
+    unit: before.percent === undefined ? (now.unit ?? before.unit) : before.unit,
+    percent: before.percent ?? (before.unit === undefined ? now.percent : undefined),
   };
   return Object.fromEntries(Object.entries(all).filter(([, choice]) => choice !== undefined));
 }

@@ -18,7 +18,7 @@ export interface RowFailure {
   /** The same for rows that fail alike. It quotes no value. */
   readonly kind: string;
   readonly reason: string;
-  /** Another mapping would not help: the model gave no answer, a refresh failed, or a date can be read in two ways. */
+  /** Another mapping would not help: the model gave no answer, a refresh failed, or a cell can be read in two ways. */
   readonly isMapped?: true;
 }
 

@@ -1,6 +1,6 @@
 import { promisify } from "node:util";
 import { deflateRawSync, inflateRaw } from "node:zlib";
-import type { JsonObject } from "../../base/index.js";
+import { isSameJson, type JsonObject } from "../../base/index.js";
 import { numberedSource, type Row } from "../../documents/index.js";
 import type { TableProfile } from "../../documents/profile/index.js";
 
@@ -27,6 +27,13 @@ export interface Table {
   rows(): AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
 }
 
+export interface GatheredTable extends Table {
+  /** The columns with ambiguous cells whose spelling only the rows that need work show. */
+  readonly newlySpelt: readonly string[];
+  /** Whether a row of its file belongs to this table. */
+  has(row: Row): boolean;
+}
+
 /** A table whose rows are at hand. `others` are more of its rows, for the profile. */
 export async function tableOfRows(rows: readonly Row[], others: readonly Row[] = []): Promise<Table> {
   const profile = new (await import("../../documents/profile/index.js")).TableProfile();
@@ -47,7 +54,10 @@ export function someRows(table: Table, sources: ReadonlySet<string>): Table {
 
 interface Gathered {
   readonly first: Row;
+  last: Row;
   readonly profile: TableProfile;
+  /** The rows of the profile's sample that need no work. */
+  readonly settled: Row[];
   count: number;
   /** The earlier rows, compressed. */
   blocks: Buffer[];
@@ -84,9 +94,19 @@ export class TableGatherer {
     if (table === undefined)
       this.#tables.set(
         row.columns,
-        (table = { first: row, profile: new this.#Profile(), count: 0, blocks: [], rows: [] }),
+        (table = {
+          first: row,
+          last: row,
+          profile: new this.#Profile(),
+          settled: [],
+          count: 0,
+          blocks: [],
+          rows: [],
+        }),
       );
-    table.profile.add(row);
+    table.last = row;
+    const isSampled = table.profile.add(row);
+    if (isSampled && !isWanted) table.settled.push(row);
     if (!isWanted) return;
     table.count++;
     table.rows.push(row);
@@ -98,16 +118,19 @@ export class TableGatherer {
   }
 
   /** The tables that have rows in need of work. */
-  take(): Table[] {
+  take(): GatheredTable[] {
     const tables = [...this.#tables.values()].filter(({ count }) => count > 0);
     this.#characters = 0;
-    return tables.map((table): Table => {
-      const { first, profile, count, blocks, rows } = table;
+    return tables.map((table): GatheredTable => {
+      const { first, last, profile, settled, count, blocks, rows } = table;
       Object.assign(table, { count: 0, blocks: [], rows: [] });
       return {
         ...identityOf(first),
         profile,
         count,
+        newlySpelt: count < profile.rows ? profile.spellingsBeyond(settled) : [],
+        has: ({ row = 0, columns }) =>
+          row >= (first.row ?? 0) && row <= (last.row ?? 0) && isSameJson(columns, first.columns),
         async *rows() {
           for (const block of blocks) yield await expand(block, first);
           yield* chunksOf(rows);

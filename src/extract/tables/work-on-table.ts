@@ -13,7 +13,7 @@ import {
 import { stampOf, type VersionId } from "../../store/versions/index.js";
 import type { DocumentOutcome } from "../document-work.js";
 import { FileClaim } from "../sync/file-claim.js";
-import { rememberUnits } from "./commit-mapping.js";
+import { updateSpellings } from "./commit-mapping.js";
 import { type MappingInUse, type StoredRows, storeRows } from "./store-rows.js";
 import { viewOf } from "./table-view.js";
 import { FailedRows, type RowFailure, type TableWork } from "./table-work.js";
@@ -53,10 +53,11 @@ export async function* workOnTable(table: Table, work: TableWork): AsyncGenerato
 /** The mapping that a table's rows can be stored through with no request. */
 export async function mappingFor(
   table: Table,
-  work: Pick<TableWork, "store" | "type" | "refresh" | "redo" | "rowByRow" | "models">,
+  work: Pick<TableWork, "store" | "type" | "refresh" | "redo" | "rowByRow"> &
+    Partial<Pick<TableWork, "models">>,
 ) {
   const snapshot = await takeSnapshot(coreOf(work.store));
-  const usesMappings = !work.rowByRow || work.models.code === "all";
+  const usesMappings = !work.rowByRow || work.models?.code === "all";
   const found = usesMappings
     ? await findMapping(snapshot, { ...table, columns: table.profile.columns }, work.type)
     : undefined;
@@ -96,7 +97,7 @@ async function* mapTable(table: Table, work: TableWork): AsyncGenerator<TableEve
     if (found && !found.lacksFields) {
       await claim?.leave();
       failed = yield* applyMapping(table, found, work);
-      if (failed.sources.size < table.count) await rememberUnits(found, view, work);
+      if (failed.sources.size < table.count) await updateSpellings(found, view, work);
       left = someRows(table, failed.sources);
       if (!work.isOpen()) return;
       if (left.count <= maxSingles) return yield* leftOver(table, failed, { maxSingles, background });

@@ -87,7 +87,7 @@ async function* followRenames(
     {
       queue: {
         add: async ({ source }) => void unasked.add(source),
-        addTable: async ({ file }) => void unasked.add(file),
+        addTable: async ({ table: { file } }) => void unasked.add(file),
         withdraw: async () => {},
         withdrawRows: async () => {},
       },

@@ -51,6 +51,7 @@ const SPELLINGS: Readonly<Record<string, (value: unknown) => boolean>> = {
   decimalMark: (value) => value === "." || value === ",",
   dateOrder: (value) => value === "dmy" || value === "mdy",
   unit: (value) => typeof value === "string",
+  percent: (value) => value === "fraction" || value === "number" || value === "unclear",
 };
 
 /** Checks the shape alone. `mappingIssues` checks it against a type. */
@@ -81,7 +82,7 @@ export function parseMapping(value: unknown): Verdict<Mapping> {
   need(
     isObject(spellings) && Object.values(spellings).every(isSpelling),
     "/spellings",
-    'For a column, give any of decimalMark ("." or ","), dateOrder ("dmy" or "mdy") and unit.',
+    'For a column, give any of decimalMark ("." or ","), dateOrder ("dmy" or "mdy"), unit, and percent ("fraction", "number" or "unclear").',
   );
   if (issues.length > 0 || !isList(steps)) return { ok: false, issues };
   return { ok: true, value: { ...(given as unknown as Mapping), steps: steps.map(parseStep) } };

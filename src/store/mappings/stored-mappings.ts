@@ -1,4 +1,4 @@
-import { bareKey, formatIssues, GedankenError, messageOf } from "../../base/index.js";
+import { bareKey, formatIssues, GedankenError, isList, isObject, messageOf } from "../../base/index.js";
 import type { StoreCore } from "../core.js";
 import { headVersion } from "../gate/pending-draft.js";
 import { isVetoed } from "../gate/vetoes.js";
@@ -26,6 +26,8 @@ export interface StoredMapping {
 export interface BrokenMapping {
   readonly file: string;
   readonly reason: string;
+  /** Undefined if not even these can be read. It may then be any table's. */
+  readonly columns: readonly string[] | undefined;
 }
 
 /** Oldest first. */
@@ -37,14 +39,18 @@ export async function listMappings(
   const broken: BrokenMapping[] = [];
   for (const [name, text] of await backend.readMappings()) {
     const file = `mappings/${name}`;
+    let given: unknown;
     try {
-      const verdict = parseMapping(JSON.parse(text.replace(/^\uFEFF/, "")));
+      given = JSON.parse(text.replace(/^\uFEFF/, ""));
+      const verdict = parseMapping(given);
       if (!verdict.ok) throw new SyntaxError(`\n${formatIssues(verdict.issues)}`);
       const mapping = verdict.value;
       const version = stampedVersion(manifest, { ...mapping, name: mapping.type });
       mappings.push({ file, mapping, version, state: stateOf(manifest, version) });
     } catch (error) {
-      broken.push({ file, reason: `${file} is no valid mapping. Mend or remove it: ${messageOf(error)}` });
+      const reason = `${file} is no valid mapping. Mend or remove it: ${messageOf(error)}`;
+      const columns = isObject(given) && isList(given.columns) ? given.columns.map(String) : [];
+      broken.push({ file, reason, columns: columns.length > 0 ? columns : undefined });
     }
   }
   const order = ({ version }: StoredMapping): string => version?.createdAt ?? "";
@@ -103,21 +109,25 @@ export async function findMapping(
   name?: string,
 ): Promise<StoredMapping | undefined> {
   const { mappings, broken } = await listMappings(snapshot);
-  if (broken[0] !== undefined) throw new GedankenError("mapping_broken", broken[0].reason);
+  const isExact = (own: readonly string[]): boolean => columnsKey(own) === columnsKey(columns);
+  const covers = (own: readonly string[]): boolean => {
+    const known = new Set(own.map(bareKey));
+    return (
+      areKeys &&
+      columns.every((key) => known.has(bareKey(key))) &&
+      columns.length >= known.size * (1 - MAX_MISSING_KEYS)
+    );
+  };
+  const inTheWay = broken.find(({ columns: own }) => own === undefined || isExact(own) || covers(own));
+  if (inTheWay !== undefined) throw new GedankenError("mapping_broken", inTheWay.reason);
   const usable = mappings.filter(
     ({ state, version }) =>
       (state === "active" || state === "pending") && version?.name === (name ?? version?.name),
   );
-  const covers = ({ mapping }: StoredMapping): boolean => {
-    const known = new Set(mapping.columns.map(bareKey));
-    return (
-      columns.every((key) => known.has(bareKey(key))) && columns.length >= known.size * (1 - MAX_MISSING_KEYS)
-    );
-  };
-  const exact = usable.filter(({ mapping }) => columnsKey(mapping.columns) === columnsKey(columns));
+  const exact = usable.filter(({ mapping }) => isExact(mapping.columns));
   const found = await likeliest(
     snapshot,
-    exact.length === 0 && areKeys ? usable.filter(covers) : exact,
+    exact.length > 0 ? exact : usable.filter(({ mapping }) => covers(mapping.columns)),
     table,
   );
   const fault = found && (await faultOf(snapshot, found));

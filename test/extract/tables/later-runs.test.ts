@@ -1,10 +1,11 @@
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { extract, findDoubts } from "gedanken";
 import { scriptedModel } from "gedanken/testing";
 import { describe, expect, test } from "vitest";
 import { coreOf, readTexts, takeSnapshot } from "../../../src/store/index.js";
 import { gedanken } from "../../support/cli.js";
-import { dataOf, everythingIn, reply } from "../../support/store.js";
+import { dataOf, editFile, everythingIn, reply } from "../../support/store.js";
 import { exportOf, mapCall, objectOf, ORDER, shop, STEPS } from "./support.js";
 
 const mapper = () => scriptedModel(() => reply(mapCall()));
@@ -257,4 +258,147 @@ test("a mapping that is written for the rows that failed does not change what th
   await run();
 
   expect((await data()).at(-1)).toMatchObject({ id: "A200", total: 200.5 });
+});
+
+describe("a later table that is written in another way", () => {
+  const american = (...dates) => exportOf(dates.length, (number) => ({ Date: dates[number - 101] }), 101);
+  const datesIn = async (data) => (await data()).slice(3).map(({ placed }) => placed);
+
+  test("has its earlier rows read again once a row shows the order of its dates", async () => {
+    const cells = ["04/03/2026", "05/05/2026", "04/13/2026"];
+    const dates = ["2026-04-03", "2026-05-05", "2026-04-13"];
+    const { run, write, data, records, store } = await shop({ "a.csv": exportOf(3) });
+    await run({ model: mapper() });
+    write("b.csv", american(...cells.slice(0, 2)));
+    await run();
+    const before = (await records()).find(({ data }) => data.id === "A101");
+    expect(before.data.placed).toBe("2026-03-04");
+    await store.correctRecord(before.id, { "/customer": "Ada" });
+    write("b.csv", american(...cells));
+    const notes = [];
+
+    const result = await run({ onEvent: ({ kind, message }) => kind === "note" && notes.push(message) });
+
+    expect(result).toMatchObject({ recorded: 1, skipped: 5, failed: [], usage: { requests: 0 } });
+    expect(notes).toEqual([expect.stringMatching(/"Date".* 1 of the earlier rows/)]);
+    expect(await datesIn(data)).toEqual(dates);
+    expect((await store.record(before.id)).data).toMatchObject({ customer: "Ada", placed: dates[0] });
+  });
+
+  test("has them read again once a row shows its decimal mark", async () => {
+    const german = (...totals) => exportOf(totals.length, (number) => ({ Total: totals[number - 101] }), 101);
+    const { run, write, data } = await shop({ "a.csv": exportOf(3) });
+    await run({ model: mapper() });
+    write("b.csv", german("1.250", "7"));
+    await run();
+    write("b.csv", german("1.250", "7", "1.250,50"));
+
+    await run();
+
+    expect((await data()).slice(3).map(({ total }) => total)).toEqual([1250, 7, 1250.5]);
+  });
+
+  test("writes no earlier row again if the order is the one that was assumed", async () => {
+    const { run, write, records } = await shop({ "a.csv": exportOf(3) });
+    await run({ model: mapper() });
+    write("b.csv", american("04/03/2026"));
+    await run();
+    const before = await records();
+    write("b.csv", american("04/03/2026", "13/03/2026"));
+
+    await run();
+
+    expect((await records()).slice(0, 4)).toEqual(before);
+  });
+
+  test("makes the mapping forget the order, so that the next ambiguous table is asked about", async () => {
+    const { run, write, data, mappings } = await shop({ "a.csv": exportOf(3) });
+    await run({ model: mapper() });
+    write("b.csv", american("04/13/2026"));
+    await run();
+    write("c.csv", exportOf(1, undefined, 200));
+    await run();
+    write(
+      "d.csv",
+      exportOf(1, () => ({ Date: "04/03/2026" }), 300),
+    );
+
+    expect((await run()).failed).toEqual([
+      { source: "d.csv#1", reason: expect.stringContaining("--date-order") },
+    ]);
+    expect(await datesIn(data)).toEqual(["2026-04-13", "2026-03-18"]);
+    expect(mappings()).toHaveLength(2);
+  });
+
+  test("reads an ambiguous column as its own other columns, and not as the earlier table", async () => {
+    const { run, write, data } = await shop(
+      { "orders.csv": "id,sent,due\nA1,13/03/2026,14/03/2026\n" },
+      { withType: false },
+    );
+    await run();
+    write("b.csv", "id,sent,due\nA2,03/13/2026,04/03/2026\n");
+
+    await run();
+
+    expect((await data())[0]).toEqual({ id: "A2", sent: "2026-03-13", due: "2026-04-03" });
+  });
+
+  test.each([
+    ["fraction", 0.011],
+    ["number", 1.1],
+  ])("with percent signs after fractions fails, until the mapping says %s", async (choice, rate) => {
+    const { run, write, data, storeFolder, mappings } = await shop(
+      { "orders.csv": "id,rate\nA1,0.075\nA2,0.5\n" },
+      { withType: false },
+    );
+    await run();
+    write("b.csv", "id,rate\nA3,1.1%\n");
+
+    expect((await run()).failed).toEqual([
+      { source: "b.csv#1", reason: expect.stringContaining('set "percent"') },
+    ]);
+    editFile(storeFolder, mappings()[0], '"unclear"', `"${choice}"`);
+    write("c.csv", "id,rate\nA4,0.25\n");
+    await run();
+
+    expect((await data()).map((each) => each.rate)).toEqual([rate, 0.25, 0.075, 0.5]);
+  });
+
+  test("with percent signs after larger numbers is read as those, and bare ones are read after it", async () => {
+    const { run, write, data } = await shop({ "orders.csv": "id,rate\nA1,7.5\n" }, { withType: false });
+    await run();
+    write("b.csv", "id,rate\nA2,12%\n");
+    await run();
+    write("c.csv", "id,rate\nA3,9\n");
+    await run();
+
+    expect((await data()).map((each) => each.rate)).toEqual([12, 9, 7.5]);
+  });
+});
+
+test("a broken mapping stops only the tables with its columns", async () => {
+  const { run, write, storeFolder } = await shop({ "a.csv": exportOf(3) });
+  await run({ model: mapper() });
+  editFile(storeFolder, "mappings/order.1.json", '"op": "move"', '"op": "mvoe"');
+  write("b.csv", exportOf(2, undefined, 100));
+  write("c.csv", "sensor,reading\nS1,4\nS2,5\n");
+
+  expect(await run()).toMatchObject({ recorded: 2, failed: [{ source: "b.csv" }] });
+});
+
+test("a row that returns has its correction, though the file was renamed and its other row erased", async () => {
+  const { run, write, folder, records, store } = await shop({ "a.csv": exportOf(2) });
+  await run({ model: mapper() });
+  const [first, second] = await records();
+  await store.correctRecord(second.id, { "/customer": "Ada" });
+  write("a.csv", exportOf(1));
+  await run();
+  renameSync(join(folder, "a.csv"), join(folder, "b.csv"));
+  await run();
+  await store.eraseRecord(first.id);
+  write("b.csv", exportOf(2));
+
+  await run();
+
+  expect(await records()).toMatchObject([{ id: second.id, data: { customer: "Ada" } }]);
 });
