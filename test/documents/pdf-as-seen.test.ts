@@ -177,6 +177,15 @@ test.each([
   expect(await unicodeText([100, 700, shown])).toBe(expected);
 });
 
+test("on a page that runs from left to right, a Hebrew line may end in Latin", async () => {
+  const text = await unicodeText(
+    [50, 700, "Thank you for your order of last week"],
+    [50, 650, `USD ${reversed("סך הכל לתשלום במטבע")}`],
+  );
+
+  expect(text).toContain("סך הכל לתשלום במטבע USD");
+});
+
 test("on a page that runs from right to left, a label comes before its value, and columns start at the right", async () => {
   const text = await unicodeText(
     [500, 700, reversed("סך הכל")],
@@ -189,13 +198,22 @@ test("on a page that runs from right to left, a label comes before its value, an
 });
 
 test.each([
-  ["ABCDEF+SymbolMT", "f06d", "µ"],
-  ["Wingdings-Regular", "f0fe", "[x]"],
-])("a private code in %s is read as its sign", async (name, code, sign) => {
+  ["ABCDEF+SymbolMT", "f06d", 600, "µ"],
+  ["SymbolMT", "006d", 600, "µ"],
+  ["Symbola", "006d", 600, "m"],
+  ["Wingdings-Regular", "f0fe", 600, "[x]"],
+  ["Wingdings-Regular", "00fe", 600, "[x]"],
+  ["BAAAAA+OpenSymbol", "006d", 580, "µ"],
+  ["BAAAAA+OpenSymbol", "f071", 520, "θ"],
+  ["BAAAAA+OpenSymbol", "f071", 900, "[ ]"],
+  ["BAAAAA+OpenSymbol", "f0a3", 790, "≤"],
+  ["BAAAAA+OpenSymbol", "f052", 930, "[x]"],
+  ["BAAAAA+OpenSymbol", "002b", 790, "+"],
+])("in %s, the code %s of width %d is read as %s", async (name, code, width, sign) => {
   const map = stream(
     `1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <41> <${code}> endbfchar`,
   );
-  const font = `<< /Subtype /TrueType /BaseFont /${name} /ToUnicode 90 0 R /FirstChar 65 /Widths [600] /FontDescriptor << /FontName /${name} /Flags 4 >> >>`;
+  const font = `<< /Subtype /TrueType /BaseFont /${name} /ToUnicode 90 0 R /FirstChar 65 /Widths [${width}] /FontDescriptor << /FontName /${name} /Flags 4 >> >>`;
   const page = {
     content: `${LABEL}BT /S 10 Tf 100 700 Td (A) Tj ET`,
     page: `/Resources << /Font << /F 3 0 R /S ${font} >> >>`,

@@ -2,7 +2,7 @@ import { PICTURE_MARK } from "../document.js";
 import { MAX_TEXT_CHARACTERS, TEXT_TOO_LONG, unreadable } from "../entry.js";
 import type { Box } from "./geometry.js";
 import type { PagePiece } from "./page-pieces.js";
-import { isMostlyRightToLeft } from "./reading-order.js";
+import { rightToLeftShare } from "./reading-order.js";
 import { type PlacedPiece, writeSegment } from "./write-segment.js";
 
 // Distances are in font sizes.
@@ -36,7 +36,7 @@ export function layOutPage(
   pieces: readonly PagePiece[],
   pictures: readonly Box[],
 ): { text: string; placed: PlacedPiece[] } {
-  const isRightToLeft = isMostlyRightToLeft(pieces.map(({ text }) => text).join(""));
+  const isRightToLeft = rightToLeftShare(pieces.map(({ text }) => text).join("")) >= 0.5;
   const found = findLines(pieces);
   for (const picture of pictures) markPicture(found, picture);
   const lines = found.map((line) => ({ ...line, segments: findSegments(line, isRightToLeft) }));

@@ -13,6 +13,7 @@ import {
 } from "./geometry.js";
 import { type Operators, pageOperators } from "./page-operators.js";
 import { fillsItsBox, lineOf, type Subpath, subpathsOf } from "./path-shapes.js";
+import { symbolFamilyOf, tableOfGlyph } from "./symbol-fonts.js";
 import {
   type Font,
   IDENTITY,
@@ -30,7 +31,6 @@ const MAX_SHAPES = 20_000;
 const UNIT_SQUARE = [0, 0, 1, 1];
 /** In points. Text and shapes are seldom drawn in units this large. */
 const MIN_PICTURE_SCALE = 8;
-const SYMBOL_FONT = /(?:^|\+)(Symbol|Webdings|Wingdings) ?([23]?)/;
 const UNREADABLE_FONT: Font = {};
 const FILLS = new Set([OPS.fill, OPS.eoFill]);
 const STROKES = new Set([OPS.stroke, OPS.closeStroke]);
@@ -110,7 +110,7 @@ class Painter {
   readonly #saved: GraphicsState[] = [];
   /** Whether each open stretch of marked content is switched off. */
   readonly #marked: boolean[] = [];
-  /** Glyphs that Office names by a private code, which only their font explains. */
+  /** Glyphs that are named by their code, which only their font explains. */
   readonly #symbols: [glyph: PlacedText, family: string][] = [];
   #state: GraphicsState;
   #taken: "everything" | "shapes" | "nothing" = "everything";
@@ -242,10 +242,7 @@ class Painter {
     else if (key === "Font") {
       const [id, size] = value as [string, number];
       state.font = this.#fonts.get(id) ?? this.#loadFont(id);
-      state.symbolFamily = SYMBOL_FONT.exec(state.font.name ?? "")
-        ?.slice(1)
-        .join(" ")
-        .trim();
+      state.symbolFamily = symbolFamilyOf(state.font.name);
       state.fontSize = size;
       state.frame = undefined;
     }
@@ -298,8 +295,10 @@ class Painter {
         `A page has more than ${limitOf(MAX_GLYPHS, "characters")}. Print it to smaller pages.`,
       );
     if (state.symbolFamily !== undefined)
-      for (const glyph of glyphs)
-        if (/^[\uf020-\uf0ff]$/.test(glyph.text)) this.#symbols.push([glyph, state.symbolFamily]);
+      for (const glyph of glyphs) {
+        const table = tableOfGlyph(glyph, state.symbolFamily);
+        if (table !== undefined) this.#symbols.push([glyph, table]);
+      }
     const isInvisible = state.textMode === 3 || (state.textMode === 0 && state.alpha === 0);
     const hasOneColour =
       state.textMode === 0 && !state.isBlended && !state.isVeiled && !state.font.isType3Font;

@@ -3,11 +3,11 @@ import { RIGHT_TO_LEFT } from "./text-setter.js";
 
 let bidi: Bidi | undefined;
 
-/** Whether most of the letters are of a script that runs from right to left. */
-export function isMostlyRightToLeft(text: string): boolean {
-  if (!RIGHT_TO_LEFT.test(text)) return false;
+/** The share of the letters that are of a script that runs from right to left. */
+export function rightToLeftShare(text: string): number {
+  if (!RIGHT_TO_LEFT.test(text)) return 0;
   const letters = text.match(/\p{L}/gu) ?? [];
-  return letters.filter((letter) => RIGHT_TO_LEFT.test(letter)).length * 2 >= letters.length;
+  return letters.filter((letter) => RIGHT_TO_LEFT.test(letter)).length / (letters.length || 1);
 }
 
 /**

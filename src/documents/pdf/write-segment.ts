@@ -1,5 +1,5 @@
 import type { PagePiece } from "./page-pieces.js";
-import { isMostlyRightToLeft, readingOrder } from "./reading-order.js";
+import { readingOrder, rightToLeftShare } from "./reading-order.js";
 import { RIGHT_TO_LEFT } from "./text-setter.js";
 
 /** In font sizes. */
@@ -55,10 +55,7 @@ function reorder(shown: readonly Fragment[], isPageRightToLeft: boolean): Fragme
       ? { text, piece }
       : Array.from(text, (character) => ({ text: character, piece })),
   );
-  const line = shown.map(({ text }) => text).join("");
-  // On a page that runs from left to right, a label at the left says which way its line runs.
-  const isRightToLeft =
-    isPageRightToLeft || (RIGHT_TO_LEFT.test(/\p{L}/u.exec(line)?.[0] ?? "") && isMostlyRightToLeft(line));
+  const isRightToLeft = isPageRightToLeft || runsRightToLeft(shown.map(({ text }) => text).join(""));
   const fragments: Fragment[] = [];
   for (const { text, piece } of readingOrder(characters, isRightToLeft)) {
     const last = fragments.at(-1);
@@ -66,6 +63,13 @@ function reorder(shown: readonly Fragment[], isPageRightToLeft: boolean): Fragme
     else fragments.push({ text, piece });
   }
   return fragments;
+}
+
+/** Of a line on a page that runs from left to right. Latin at its left is its label, or else its end, as a currency is. */
+function runsRightToLeft(shown: string): boolean {
+  const left = shown.slice(0, shown.search(RIGHT_TO_LEFT));
+  if (!/\p{L}/u.test(left)) return rightToLeftShare(shown) >= 0.5;
+  return !left.includes(":") && rightToLeftShare(shown) > 0.8;
 }
 
 function separator(left: PagePiece, right: PagePiece): string {
