@@ -93,6 +93,8 @@ describe("equations", () => {
     ["x_1^2", math("sSubSup", { e: m("x"), sub: m(1), sup: m(2) })],
     ["√(x+1)", math("rad", { deg: "", e: m("x+1") })],
     ["8^(1/3)", math("rad", { deg: m(3), e: m(8) })],
+    ["2 8^(1/3) 5", m(2) + math("rad", { deg: m(3), e: m(8) }) + m(5)],
+    ["2 10^3", m(2) + math("sSup", { e: m(10), sup: m(3) })],
     ["∑_(i=1)^n i", math("nary", { sub: m("i=1"), sup: m("n"), e: m("i") }, '<m:chr m:val="∑"/>')],
     ["2(3+4)", m(2) + math("d", { e: m("3+4") })],
     ["log 10", math("func", { fName: m("log"), e: m(10) })],
@@ -120,6 +122,7 @@ const control = (properties, content) =>
   `<w:sdt><w:sdtPr>${properties}</w:sdtPr><w:sdtContent>${content}</w:sdtContent></w:sdt>`;
 const style = (id, xml, attributes = "") => `<w:style w:styleId="${id}" ${attributes}>${xml}</w:style>`;
 const styled = (id) => `<w:pStyle w:val="${id}"/>`;
+const moved = (rise) => `<w:position w:val="${rise}"/>`;
 const PROMPT = "<w:showingPlcHdr/>";
 
 test.each([
@@ -130,9 +133,13 @@ test.each([
   ["a", run("a", '<w:rStyle w:val="Greek"/><w:rFonts w:asciiTheme="minorHAnsi"/>')],
   ["[x][ ]✓", run("þ¨ü", font("Wingdings"))],
   ["[x][ ]", symbol("Wingdings 2", "F054") + symbol("Webdings", "F063")],
+  ["[ ]", symbol("Wingdings 2", "F02A")],
+  ["10^3 kg", run("10") + run("3", moved(8)) + run(" kg")],
+  ["H_2O", run("H") + run("2", moved(-4)) + run("O")],
+  ["103", run("10", moved(8)) + run("3", moved(9))],
+  ["Total 103", run("Total ") + run("103", moved(8))],
   ["[x] a [ ] b", run("☒ a ☐ b")],
   ["[x]", control('<w14:checkbox><w14:checked w14:val="1"/></w14:checkbox>', run("●"))],
-  ["Name:", run("Name: ") + control(PROMPT, run("Click here"))],
   ["Ada", control('<w:showingPlcHdr w:val="0"/>', run("Ada"))],
   [
     "L",
@@ -372,4 +379,17 @@ describe("pictures", () => {
       /only pictures, and --vision is never/,
     );
   });
+});
+
+test("a prompt that is left out is noted", async () => {
+  expect(await readWord(p(run("Name: ") + control(PROMPT, run("Click here"))))).toMatchObject({
+    text: "Name:",
+    notes: [expect.stringMatching(/prompts.*left out/)],
+  });
+});
+
+test("a drop cap that a style makes joins its word", async () => {
+  const styles = style("Initial", '<w:pPr><w:framePr w:dropCap="drop"/></w:pPr>');
+
+  expect(await textOf(p(run("T"), styled("Initial")) + p(run("wice")), { styles })).toBe("Twice");
 });

@@ -7,20 +7,24 @@ const SYMBOL_FONT = /^(?:Symbol|Webdings|Wingdings(?: [23])?)$/i;
 const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
 /** Office keeps a symbol font's character at U+F000 plus its code. */
 const PRIVATE_CODES = 0xf000;
+/** In half points. */
+const MIN_SCRIPT_RISE = 4;
 const TICKED_BOX = /[☑☒⌧⮽🗵🗷🗹]/gu;
-const EMPTY_BOX = /[☐❏❐❑❒🞎🞏🞐🞑🞒🞓]/gu;
+const EMPTY_BOX = /[☐❏❐❑❒🞎🞏🞐🞑🞒🞓🗆]/gu;
 
 /** A stretch of text in Word or Excel that is set in one way. */
 export interface Run {
   readonly text: string;
   readonly isStruck?: boolean;
   readonly script?: "raised" | "lowered" | undefined;
+  /** How far it is moved above the line, in half points. */
+  readonly rise?: number;
 }
 
 /** Office cuts text into runs at any point, so neighbours that are set alike are joined before they are marked. */
 export function runText(runs: readonly Run[]): string {
   const out = new TextWriter();
-  for (const stretch of neighbours(runs, ({ isStruck = false }) => isStruck)) {
+  for (const stretch of neighbours(withMovedScripts(runs), ({ isStruck = false }) => isStruck)) {
     const inner = stretch[0].isStruck ? new TextWriter() : out;
     for (const alike of neighbours(stretch, ({ script }) => script)) {
       const text = alike.map((run) => run.text).join("");
@@ -30,6 +34,29 @@ export function runText(runs: readonly Run[]): string {
     if (inner !== out) out.writeMarked(inner.text, "struck");
   }
   return out.text;
+}
+
+/** An exponent is sometimes only moved up. Converted PDFs move whole lines and phrases, which are no scripts. */
+function withMovedScripts(runs: readonly Run[]): readonly Run[] {
+  if (!runs.some(({ rise }) => rise)) return runs;
+  let line: number | undefined;
+  return neighbours(runs, ({ rise = 0 }) => rise).flatMap((alike, index, all) => {
+    const { rise = 0 } = alike[0];
+    const isAttached = /\S$/.test(all[index - 1]?.at(-1)?.text ?? "");
+    const isShort = /^\S{1,4}\s*$/.test(alike.map(({ text }) => text).join(""));
+    if (
+      line === undefined ||
+      Math.abs(rise - line) < MIN_SCRIPT_RISE ||
+      rise === 0 ||
+      !isAttached ||
+      !isShort
+    ) {
+      line = rise;
+      return alike;
+    }
+    const script = rise > line ? "raised" : "lowered";
+    return alike.map((run): Run => ({ ...run, script: run.script ?? script }));
+  });
 }
 
 function neighbours(runs: readonly Run[], keyOf: (run: Run) => unknown): [Run, ...Run[]][] {

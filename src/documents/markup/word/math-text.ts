@@ -28,12 +28,14 @@ export function mathText(
     case "sSup":
     case "sSub":
     case "sSubSup":
-      return `${grouped(part("e"))}${script("_", "sub")}${script("^", "sup")} `;
+      return `${apart(grouped(part("e")))}${script("_", "sub")}${script("^", "sup")} `;
     case "sPre":
       return ` ${script("_", "sub")}${script("^", "sup")} ${part("e")}`;
     case "rad": {
       const degree = isOn(childElement(element, "radPr", "degHide")) ? "" : part("deg");
-      return degree === "" ? `√${grouped(part("e"))} ` : `${grouped(part("e"))}^(1/${grouped(degree)})`;
+      return degree === ""
+        ? `√${grouped(part("e"))} `
+        : `${apart(grouped(part("e")))}^(1/${grouped(degree)}) `;
     }
     case "nary":
       return `${setting("chr") ?? "∫"}${script("_", "sub")}${script("^", "sup")} ${part("e")}`;
@@ -64,4 +66,9 @@ export function mathText(
 /** In brackets, unless it is one number, one word, or in brackets already. */
 function grouped(text: string): string {
   return /^(?:[\d.,]*|[\p{L}\p{M}]+|\S|\([^()]*\))$/u.test(text) ? text : `(${text})`;
+}
+
+/** A base that is a number must not join a factor before it: 2∛8 is not ∛28. */
+function apart(base: string): string {
+  return /^\d/.test(base) ? ` ${base}` : base;
 }

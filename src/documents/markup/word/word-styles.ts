@@ -2,7 +2,7 @@ import { childElement, findElements, type MarkupElement } from "../parse-markup.
 import { isOn, propertyOf, type Run, scriptOf } from "../run-text.js";
 
 const MAX_CHAIN = 20;
-const TELLING = /^(?:rStyle|vanish|d?strike|vertAlign|rFonts)$/;
+const TELLING = /^(?:rStyle|vanish|d?strike|vertAlign|position|rFonts)$/;
 
 type Chain = readonly MarkupElement[];
 
@@ -82,6 +82,7 @@ export class WordStyles {
       isHidden: toggle("vanish"),
       isStruck: toggle("strike") || isOn(nearestFirst("dstrike")[0]),
       script: scriptOf(nearestFirst("vertAlign")[0]),
+      rise: Number(nearestFirst("position")[0]?.attributes.val) || 0,
       fonts: [font("ascii"), font("hAnsi")],
     };
   }

@@ -194,7 +194,10 @@ export class WordText {
     if (this.#isInCode()) return;
     // A paragraph runs on into the next where its mark is deleted or hidden, and so does a drop cap.
     if (childElement(properties, "rPr", "del") ?? childElement(properties, "rPr", "moveFrom")) return;
-    if (/^(?:drop|margin)$/.test(childElement(properties, "framePr")?.attributes.dropCap ?? "")) return;
+    const frame = [paragraph, ...scope.paragraphStyles]
+      .map((holder) => childElement(holder, "pPr", "framePr"))
+      .find(Boolean);
+    if (/^(?:drop|margin)$/.test(frame?.attributes.dropCap ?? "")) return;
     if (!styles.format(properties, [scope.paragraphStyles, scope.tableStyles]).isHidden)
       return this.#endLine(flow, paragraph);
     if (flow.runs.length === 0) return;
@@ -242,11 +245,17 @@ export class WordText {
     else this.#add(text, scope, flow);
   }
 
-  #add(text: string, { isPrompt }: Scope, flow: Flow, { isStruck, script }: Omit<Run, "text"> = {}): void {
-    if (text === "" || isPrompt || this.#isInCode()) return;
+  #add(
+    text: string,
+    { isPrompt }: Scope,
+    flow: Flow,
+    { isStruck, script, rise }: Omit<Run, "text"> = {},
+  ): void {
+    if (text === "" || this.#isInCode()) return;
+    if (isPrompt) return this.#omit("The prompts of fields that are not filled in were left out.");
     const field = this.#fields.at(-1);
     if (field !== undefined) field.result += text;
-    flow.runs.push({ text, isStruck, script });
+    flow.runs.push({ text, isStruck, script, rise });
   }
 
   /** A field's code is not shown, nor are the results of the fields within it. */
