@@ -230,5 +230,47 @@ test("a row has the hash of its values, as in every release, and the reader's re
     ],
   });
 
-  expect(documents).toMatchObject([{ hash: hashOf('{"item":"Lamp","note":"","qty":2}'), reader: 2 }]);
+  expect(documents).toMatchObject([{ hash: hashOf('{"item":"Lamp","note":"","qty":2}'), reader: 3 }]);
+});
+
+const styledNumber = (style: number, value: number) => `<c s="${style}"><v>${value}</v></c>`;
+
+test("a format that shows a word or a code in place of the number is read as shown", async () => {
+  const rows = [
+    ["paid", "ref"],
+    [styledNumber(1, 1), styledNumber(2, 42)],
+    [styledNumber(1, 0), styledNumber(2, 7)],
+  ];
+
+  expect((await readBook({ A: rows }, { formats: ['"Yes";;"No"', '"INV-"0'] })).rows).toEqual([
+    { paid: "Yes", ref: "INV-42" },
+    { paid: "No", ref: "INV-7" },
+  ]);
+});
+
+test("columns in different currencies stay numbers, with a note", async () => {
+  const rows = [
+    ["home", "away"],
+    [styledNumber(1, 10), styledNumber(2, 9)],
+  ];
+
+  expect(await readBook({ A: rows }, { formats: ['"$"0.00', "[$€-407]0.00"] })).toMatchObject({
+    rows: [{ home: 10, away: 9 }],
+    notes: expect.stringContaining("A ($), B (€)"),
+  });
+});
+
+test("a link whose address is worked out is noted", async () => {
+  const link = '<c t="str"><f>HYPERLINK("https://example.com/"&amp;A2,"Open")</f><v>Open</v></c>';
+
+  expect(
+    (
+      await readBook({
+        A: [
+          ["id", "page"],
+          [7, link],
+        ],
+      })
+    ).notes,
+  ).toMatch(/^Links.*: B2/);
 });

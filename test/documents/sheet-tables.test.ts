@@ -102,6 +102,12 @@ describe("tables below each other", () => {
     });
   });
 
+  test("narrower rows of words after an empty row are noted", async () => {
+    expect((await readSheets("Lager|Leiter|Fläche\nKiel|Ila|100\n\nFahrer|Wagen\nAda|Bus")).notes).toMatch(
+      /under the header above: line 4/,
+    );
+  });
+
   test("a second table is found wherever the batches end, and a footnote is no row", async () => {
     for (const length of [195, 199, 200, 201, 1200]) {
       const { rows, notes } = await readSheets(
@@ -337,12 +343,50 @@ describe("totals", () => {
     expect([rows.length, notes]).toEqual([3, expect.stringMatching(/line 4, line 6, line 7/)]);
   });
 
+  test("small subtotals under any label are known where two columns add up", async () => {
+    const { rows, notes } = await readSheets("zone|item|qty|net\nN|a|1|12\nN|b|2|13\nGuztira||3|25\nS|c|4|7");
+
+    expect([rows.length, notes]).toEqual([3, expect.stringMatching(/totals.*line 4/)]);
+  });
+
   test("a row that is called a total, and is none, fails", async () => {
     expect((await readSheets(`${SALES}\nSumme||5`)).rows[2]).toMatch(/looks like a row of totals/);
   });
 });
 
 describe("sheets that are no table", () => {
+  test("fields above a table of two columns with a total are a form", async () => {
+    const text =
+      "Spesen\n\nWer|Ila||Abteilung|Einkauf\nZiel|Tartu||Tag|2026-03-04\n\nBeleg|Betrag\nHotel|200\nBahn|80\nSumme|=SUM(B7:B8):280";
+
+    expect((await readSheets(text)).rows).toEqual([expect.stringMatching(/Wer: Ila[^]*Summe/)]);
+  });
+
+  test("labels beside merged boxes are a form, unless the first pair is a header", async () => {
+    const merges = ["B1:D1", "B2:D2", "B3:D3"];
+
+    expect((await readSheets("Inspector|Ila\nSite|Dock\nWeather|Rain", { merges })).rows).toEqual([
+      "Inspector: Ila\nSite: Dock\nWeather: Rain",
+    ]);
+    expect((await readSheets("Name|City\nAda|Rome\nBo|Oslo", { merges })).rows).toHaveLength(2);
+  });
+
+  test("printed headers and footers are part of a form, and noted for a table", async () => {
+    const margins = (header, footer) => ({
+      tail: `<headerFooter><oddHeader>${header}</oddHeader><oddFooter>${footer}</oddFooter><evenFooter>Off</evenFooter></headerFooter>`.replaceAll(
+        "&",
+        "&amp;",
+      ),
+    });
+    const printed = margins('&C&"Arial,Bold"&14No. 17', "&L&KFF0000Berg && Son&RPage &P of &N");
+
+    expect((await readSheets("Name:|Ada\nDays:|3", printed)).rows).toEqual([
+      "No. 17\nName: Ada\nDays: 3\nBerg & Son",
+    ]);
+    expect((await readSheets(GOODS, printed)).notes).toBe("Its printed headers or footers were not read.");
+    expect((await readSheets(GOODS, margins("&C&A", "&CPage &P"))).notes).toBe("");
+  });
+
   test.each([
     ["colons", "Leave request\n\nEmployee:|Ada\nDays:|3", "Leave request\n\nEmployee: Ada\nDays: 3"],
     ["usual labels", "Name|Ada King\nCity|Rome", "Name: Ada King\nCity: Rome"],

@@ -12,6 +12,8 @@ import { isLabelledTotal } from "./totals.js";
 /** The tables of a sheet with fewer cells come one after the other. Those of a larger one may take turns. */
 const ORDERED_CELLS = 50_000;
 
+export const SHEET_READER = 3;
+
 interface TableOptions extends Pick<FinderOptions, "note" | "isSheet" | "header"> {
   readonly declared?: readonly DeclaredTable[];
   /** What every row's entry says of the workbook that it is from. */
@@ -72,7 +74,7 @@ function entryMaker(header: Header, { isSheet, sheet }: TableOptions): (row: Tab
   const columns = header.labels.flatMap((label, column) => (label ? nameOf(column) : []));
   const keys = columns.toSorted();
   const openings = keys.map((key, index) => `${index === 0 ? "{" : ","}${JSON.stringify(key)}:`);
-  const reader = isSheet ? 2 : 1;
+  const reader = isSheet ? SHEET_READER : 1;
 
   return (row) => {
     const { cells, values } = row;

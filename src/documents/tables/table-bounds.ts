@@ -62,7 +62,8 @@ export function endOfTable(
       reach(row) > header.labels.length;
     const isInCase = isLowerCase(headerRow) && isLowerCase(row) && !body.some(isLowerCase);
     if (!wasSetOff && (overValues.length > 0 || isOutside || isInCase)) return true;
-    if (overValues.length > 0 || isOutside || !(wasSetOff || shapes.some(isValue)))
+    const isNarrower = [row, ...below].every((other) => reach(other) < Math.min(...body.map(reach)));
+    if (overValues.length > 0 || isOutside || isNarrower || !(wasSetOff || shapes.some(isValue)))
       tally.add("Rows after an empty row were read under the header above", `line ${row.line}`);
     return false;
   };

@@ -1,10 +1,10 @@
 import { filledCells, type TableRow } from "./table-row.js";
 
 const WORDS =
-  "(?:grand |sub-?|sous-)?tota(?:ls?|le|al|lt|ux)|sum|(?:zwischen|gesamt|end)?summe|gesamt(?:ergebnis|betrag)?|ergebnis|insgesamt|razem|celkem|yhteensä|összesen|toplam|итого?|всего|σύνολο|[总總合小][计計]|[합소총]계|المجموع";
+  '(?:grand |sub-?|sous-)?tota(?:ls?|le|al|lt|ux)|sum|(?:zwischen|gesamt|end)?summe|gesamt(?:ergebnis|betrag)?|ergebnis|insgesamt|razem|celkem|yhteensä|összesen|toplam|итого?|всего|σύνολο|[总總合小][计計]|[합소총]계|المجموع|الإجمالي|סה["״]כ|разом|всього|ukupno|spolu|kokku|jumlah|(?:tổng )?cộng|รวม|कुल';
 const TOTAL = new RegExp(`^(?:${WORDS})\\s*[:：]?$`, "iu");
 const HAS_TOTAL = new RegExp(`(?<![a-z])(?:${WORDS})(?![a-z])`, "iu");
-/** Small whole numbers add up to each other by chance. */
+/** Small whole numbers add up to each other by chance, though hardly in two columns at once. */
 const MIN_TELLING_SUM = 100;
 
 /** A word for "total" and then only figures. */
@@ -61,9 +61,9 @@ export class Totals {
     const texts = cells.filter((cell, column) => cell !== "" && values[column] === undefined).length;
     const lacksCell = this.#filled.some((count, column) => count === this.#rows && !cells[column]);
     const isAllSums = values.every((value, column) => typeof value !== "number" || isSum(value, column));
+    const sums = new Set(values.filter(isSum));
     const isTelling =
-      this.#rowsOfPart !== 1 &&
-      values.some((value, column) => isSum(value, column) && Math.abs(value) >= MIN_TELLING_SUM);
+      this.#rowsOfPart !== 1 && (sums.size > 1 || [...sums].some((sum) => Math.abs(sum) >= MIN_TELLING_SUM));
     const isBare = lacksCell && texts <= 1;
     if (!mayBeTotal(row)) return isBare && isAllSums && isTelling;
     return isAllSums

@@ -7,6 +7,9 @@ const DAYS_FROM_1900_TO_1904 = 1462;
 /** What a number format shows as it stands: quoted and escaped text, spacing, and colours, conditions and locales. */
 const LITERALS = /"[^"]*"|\\.|[_*].|\[(?![hms]+\])[^\]]*\]/gi;
 const TOKENS = /"[^"]*"|\\.|[_*].|\[[^\]]*\]|./g;
+/** Such as 00000, 000-00-0000, (###) ###-#### or INV-0, but not an amount. */
+const CODE = /00|[0#][-)/] ?[0#]|^\p{L}+[-/]0$/u;
+const WORDS_ONLY = /^(?:\[[a-z]+\d*\])?"([^"]*\p{L}[^"]*)"$/iu;
 /** A double keeps all the digits of such a number. */
 const SHORT_NUMBER = /^(?=.{1,13}$)-?(?:[1-9]\d*|0(?=\.))(?:\.\d+)?$/;
 
@@ -23,7 +26,7 @@ export function builtInFormat(id: number): string {
 }
 
 /**
- * Gives the reader of numbers that have this format: a date or a time becomes ISO 8601, a percentage and a code such as
+ * Gives the reader of numbers that have this format: a date or a time becomes ISO 8601, a percentage, a word and a code such as
  * `00123` become the text that is shown, and any other stays a number, with all its digits.
  */
 export function numberReader(
@@ -39,8 +42,13 @@ export function numberReader(
     return ifNumber((days) => (!hasDate && days < 1 ? duration(days) : dateOf(days, { is1904, hasTime })));
   }
   if (code.includes("%")) return ifNumber((share) => `${Number((share * 100).toPrecision(15))}%`);
-  // Such as 00000, 000-00-0000 or (###) ###-####, but not an amount.
-  if (/^[^.,?Ee]*$/.test(code) && /00|[0#][-)/] ?[0#]/.test((sections[0] ?? "").replaceAll(/["\\]/g, "")))
+  // Such as "Yes";;"No", whose words are all that is shown.
+  if (WORDS_ONLY.test(sections[0] ?? ""))
+    return ifNumber((number) => {
+      const section = sections[number < 0 ? 1 : number === 0 ? 2 : 0] ?? sections[0] ?? "";
+      return WORDS_ONLY.exec(section)?.[1] ?? number;
+    });
+  if (/^[^.,?Ee]*$/.test(code) && CODE.test((sections[0] ?? "").replaceAll(/["\\]/g, "")))
     return (number) => (/^\d+$/.test(String(number)) ? showCode(String(number), sections) : number);
   return (number) => number;
 }

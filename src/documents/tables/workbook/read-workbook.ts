@@ -3,9 +3,9 @@ import { joinBytes, peek } from "../../decode.js";
 import { type FileEntry, type FormatReader, type ReaderContext, textEntry } from "../../entry.js";
 import { OfficeFile } from "../../markup/office-file.js";
 import { childElement, findElements, type MarkupElement, textWithin } from "../../markup/parse-markup.js";
-import { readTable, uncalculatedIn } from "../read-table.js";
+import { readTable, SHEET_READER, uncalculatedIn } from "../read-table.js";
 import { SAMPLE_ROWS } from "../table-finder.js";
-import { isEmpty, type TableRow } from "../table-row.js";
+import { columnName, isEmpty, type TableRow } from "../table-row.js";
 import { Tally } from "../tally.js";
 import { type CellText, cellText, readStyles, strikingFormats } from "./cell-styles.js";
 import { formText } from "./form-text.js";
@@ -116,7 +116,16 @@ async function* readSheet(
   else if (kind === "form") yield [await readAsText(sheet)];
   else {
     yield* readTable(all, { note, header, declared, sheet: label, isSheet: true });
-    finishNotes(sheet, tally, layout.overlay.length > 0 ? ["text boxes or controls"] : []);
+    for (const [column, sign] of sheet.survey.differingUnits)
+      tally.add(
+        "Its columns differ in currency or unit, and their numbers were read without it",
+        `${columnName(column)} (${sign})`,
+      );
+    const hasMargins = Object.values(layout.margins).flat().length > 0;
+    finishNotes(sheet, tally, [
+      ...(layout.overlay.length > 0 ? ["text boxes or controls"] : []),
+      ...(hasMargins ? ["printed headers or footers"] : []),
+    ]);
   }
 }
 
@@ -130,9 +139,17 @@ async function readAsText(sheet: NamedSheet): Promise<FileEntry> {
   finishNotes(sheet, tally, []);
   const fault = rows.map(uncalculatedIn).find(Boolean);
   if (fault !== undefined) return { reason: `It ${fault}` };
-  const entry = textEntry("text", [formText(rows), ...sheet.layout.overlay].join("\n"));
+  const { overlay, margins } = sheet.layout;
+  const entry = textEntry(
+    "text",
+    [...margins.header, formText(rows), ...overlay, ...margins.footer].join("\n"),
+  );
   if ("reason" in entry) return entry;
-  return { ...entry, reader: 2, reading: { ...entry.reading, ...(sheet.label && { sheet: sheet.label }) } };
+  return {
+    ...entry,
+    reader: SHEET_READER,
+    reading: { ...entry.reading, ...(sheet.label && { sheet: sheet.label }) },
+  };
 }
 
 function finishNotes({ note, layout }: NamedSheet, tally: Tally, others: readonly string[]): void {

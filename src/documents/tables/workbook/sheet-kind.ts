@@ -7,11 +7,12 @@ import {
   countFields,
   isFieldList,
   isHeaderOfPairs,
+  isSurelyHeader,
   isValue,
   shapeOf,
 } from "../row-looks.js";
-import { filledCells, isEmpty, isMost, isWide, onlyColumns, type TableRow } from "../table-row.js";
-import { mayBeTotal } from "../totals.js";
+import { filledCells, isEmpty, isMost, isWide, onlyColumns, reach, type TableRow } from "../table-row.js";
+import { isLabelledTotal, mayBeTotal } from "../totals.js";
 
 /** A form's table, such as an invoice's lines, is no longer. */
 const MAX_ROWS_IN_FORM = 50;
@@ -54,7 +55,9 @@ export async function kindOfSheet(
       labels.length <= 2 &&
       !areUsualNames(labels) &&
       !columnShapes(table.rows.slice(1)).some(isValue);
-    return !isGlossary && !isFieldList(table.rows) && !isMixedList(table.rows);
+    return (
+      !isGlossary && !isFieldList(table.rows) && !isMixedList(table.rows) && !isBoxedList(table.rows, all)
+    );
   });
   const [first] = tables;
   if (first === undefined) return rows.length === 1 && !isCover && rows.some(isWide) ? "tables" : text;
@@ -71,7 +74,12 @@ export async function kindOfSheet(
   const fieldsAbove = above.reduce((sum, row) => sum + countFields(row), 0);
   const hasTitle = above.some((row) => filledCells(row).some((cell) => FORM_TITLE.test(cell)));
   const width = main.header.labels.filter(Boolean).length;
-  const hasTotal = rows.some((row) => row.line > top && mayBeTotal(row) && filledCells(row).length < width);
+  // A total leaves cells empty, unless the table has only a label and a figure.
+  const isTotal = (row: TableRow): boolean =>
+    width === 2
+      ? isLabelledTotal(row) || (mayBeTotal(row) && !isWide(row))
+      : mayBeTotal(row) && filledCells(row).length < width;
+  const hasTotal = rows.some((row) => row.line > top && isTotal(row));
   const isForm = hasTitle
     ? fieldsAbove >= 2 || (hasTotal && above.length >= 3)
     : hasTotal && fieldsAbove >= 3;
@@ -125,4 +133,13 @@ function isMixedList(rows: readonly TableRow[]): boolean {
   const usual = labels.slice(1).filter((label) => areUsualNames([label])).length;
   const isMixed = words * 2 > shapes.length || (new Set(shapes).size > 1 && usual * 3 >= labels.length);
   return wide.length <= MAX_ROWS_IN_FORM && (kinds > 1 || (kinds === 1 && isMixed));
+}
+
+/** Labels beside boxes of merged cells to write in, with nothing to show that the first pair is a header. */
+function isBoxedList([first, ...others]: readonly TableRow[], all: readonly TableRow[]): boolean {
+  if (first === undefined || others.length >= MAX_ROWS_IN_FORM || isSurelyHeader(first, others)) return false;
+  const lines = new Set([first, ...others].map(({ line }) => line));
+  const isField = (row: TableRow): boolean =>
+    countFields(row) === 1 && row.marks?.some((mark) => mark?.mergedWith === reach(row) - 1) === true;
+  return all.every((row) => !lines.has(row.line) || isField(row));
 }

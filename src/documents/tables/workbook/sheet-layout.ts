@@ -2,12 +2,20 @@ import { markedEncoding } from "../../decode.js";
 import { limitOf, unreadable } from "../../entry.js";
 import { drawingText } from "../../markup/drawing-text.js";
 import type { OfficeFile } from "../../markup/office-file.js";
-import { findElements, type MarkupElement, parseMarkup, textWithin } from "../../markup/parse-markup.js";
+import {
+  childElement,
+  findElements,
+  type MarkupElement,
+  parseMarkup,
+  textWithin,
+} from "../../markup/parse-markup.js";
 import type { Area, DeclaredTable } from "../declared-tables.js";
 import { areaOf, LAST_COLUMN } from "./cell-places.js";
 
 const MAX_MEGABYTES = 50;
 const MAX_LINKED_CELLS = 1_000_000;
+/** Such as "Page # of #". */
+const PAGE_NUMBER = /^\D{0,12}#\D{0,8}$/;
 
 /** What a worksheet says around its cells (ECMA-376, 18.3). Maps of cells are by `cellKey`. */
 export interface SheetLayout {
@@ -25,6 +33,8 @@ export interface SheetLayout {
   readonly conditionalFormats: readonly string[];
   /** The text of its text boxes, and its check boxes, which lie over the cells. */
   readonly overlay: readonly string[];
+  /** What is printed at the top and the foot of its pages, but for their numbers. */
+  readonly margins: Readonly<Record<"header" | "footer", readonly string[]>>;
   /** What else it has that is in no cell, such as `pictures`. */
   readonly unread: readonly string[];
 }
@@ -101,12 +111,28 @@ export function readLayout(file: OfficeFile, path: string): SheetLayout {
     frozenLine: Number(all("pane").find(({ state }) => state?.startsWith("frozen"))?.ySplit ?? 0),
     conditionalFormats: all("cfRule").flatMap(({ dxfId }) => dxfId ?? []),
     overlay: (drawings ?? []).flatMap(overlayOf),
+    margins: { header: marginText(around, "Header"), footer: marginText(around, "Footer") },
     unread: [
       ...(has("pic") ? ["pictures"] : []),
       ...(has("graphicFrame") ? ["charts"] : []),
       ...(related.some(({ type }) => type === "comments") ? ["comments"] : []),
     ],
   };
+}
+
+/** Each of the left, centre and right sections, without the codes that set it (ECMA-376, 18.3.1.39). */
+function marginText(sheet: MarkupElement, kind: "Header" | "Footer"): string[] {
+  const settings = childElement(sheet, "worksheet", "headerFooter");
+  const { differentFirst, differentOddEven } = settings?.attributes ?? {};
+  const pages = [isTrue(differentFirst) && "first", "odd", isTrue(differentOddEven) && "even"];
+  const sections = pages.flatMap((page) => {
+    const written = textWithin((page && childElement(settings, page + kind)) || "");
+    const marked = written.replaceAll(/&(?:"[^"]*"|K[\w+-]{6}|\d+|.)/g, (code) =>
+      /^&[LCR]$/.test(code) ? "\0" : /^&[PN]$/.test(code) ? "#" : code === "&&" ? "&" : "",
+    );
+    return marked.split("\0").map((section) => section.trim());
+  });
+  return [...new Set(sections)].filter((text) => /[\p{L}\p{N}]/u.test(text) && !PAGE_NUMBER.test(text));
 }
 
 function declaredTable(table: MarkupElement): DeclaredTable[] {

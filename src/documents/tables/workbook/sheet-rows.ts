@@ -166,6 +166,8 @@ class RowBuilder {
       isSum = formula.text === "" ? this.#sums.has(group) : isSumOfColumn(formula.text, { line, column });
       if (isSum && group) this.#sums.add(group);
       address ??= /^HYPERLINK\(\s*"([^"#][^"]*)"\s*[,)]/i.exec(formula.text)?.[1];
+      if (address === undefined && /^HYPERLINK\(\s*(?!"#)[^,]*,/i.test(formula.text))
+        this.#tally.add("Links whose address a formula works out were read without it", this.#place());
     }
     const link = address === undefined ? "" : addressAfter(String(value), address);
     if (hasFilter || isSum || isUncalculated || link)

@@ -8,6 +8,8 @@ export const [placeOf, styleOf, typeOf] = [attribute("r"), attribute("s"), attri
 export interface SheetSurvey {
   /** Whether the column's numbers are in several currencies or units. */
   readonly isMixed: (column: number) => boolean;
+  /** The one unit of each other column that has any, if the sheet has several. */
+  readonly differingUnits: readonly (readonly [column: number, sign: string])[];
   /** Whether a formula's saved value is no result. */
   readonly isUncalculated: (cell: XmlCell, column: number) => boolean;
 }
@@ -35,7 +37,9 @@ export async function surveySheet(
   };
   if (hasSeveralUnits || (hasZeros && rows.includes("f>")))
     for await (const _ of scanCells(rows, { onRow: () => (column = -1), onCell }));
+  const uniform = [...signs].filter(([at]) => !mixed.has(at));
   return {
+    differingUnits: new Set(uniform.map(([, sign]) => sign)).size > 1 ? uniform : [],
     isMixed: (at) => mixed.has(at),
     isUncalculated({ attributes, text }, at) {
       if (text && (!asksToCalculate || Number(text) !== 0)) return false;
