@@ -1,5 +1,6 @@
+import { stripVTControlCharacters } from "node:util";
 import { decode, joinText } from "./decode.js";
-import { MAX_TEXT_CHARACTERS, type FormatReader, TEXT_TOO_LONG, textEntry } from "./entry.js";
+import { MAX_TEXT_CHARACTERS, type FormatReader, TEXT_TOO_LONG, textEntry, textReading } from "./entry.js";
 import { INPUT_FORMATS, type InputFormat } from "./read-options.js";
 
 interface Format {
@@ -92,6 +93,11 @@ export function formatOfExtension(extension: string): InputFormat | undefined {
 function textReader(format: "text" | "markdown"): FormatReader {
   return async function* (bytes, { encoding }) {
     const limit = { characters: MAX_TEXT_CHARACTERS, reason: TEXT_TOO_LONG };
-    yield textEntry(format, await joinText(decode(bytes, encoding), limit));
+    const text = await joinText(decode(bytes, encoding), limit);
+    const entry = textEntry(format, text);
+    // A log's colour codes are not shown, but stay in its hash.
+    yield "hash" in entry && text.includes("\x1b")
+      ? { ...entry, reading: textReading(format, stripVTControlCharacters(text)) }
+      : entry;
   };
 }

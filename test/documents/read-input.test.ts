@@ -1,7 +1,9 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { hashOf } from "../../src/documents/entry.js";
 import { guessFormat } from "../../src/documents/guess-format.js";
+import { read } from "./read-bytes.js";
 import { project, readFile } from "../extract/support.js";
 
 test("text has one hash however it was saved", async () => {
@@ -66,4 +68,10 @@ test.each([
   ["---\ntitle: Notes\n---\nSome prose here\n", "text"],
 ])("%j without an extension is read as %s", async (text, format) => {
   expect(await guessFormat(Buffer.from(text))).toBe(format);
+});
+
+test("a log is read without its colour codes, and keeps the hash of its text", async () => {
+  const log = "\x1b[32mStatus: ok\x1b[0m";
+
+  expect((await read("a.log", log)).documents).toMatchObject([{ text: "Status: ok", hash: hashOf(log) }]);
 });

@@ -207,3 +207,14 @@ test("files within files are read up to a limit for the whole document", async (
   expect(text.split("Subject:").length - 1).toBe(1001);
   expect(notes.at(-1)).toMatch(/limit of 1,000 files/);
 });
+
+test("a mail or a mailbox whose lines end in CR alone reads as any other", async () => {
+  const saved = "From: ada@example.com\rSubject: Order 11\r\rTwo lamps\r";
+  const text = "From: ada@example.com\nSubject: Order 11\n\nTwo lamps";
+
+  expect((await read("a.eml", saved)).texts).toEqual([text]);
+  expect((await read("a.mbox", `From ada Wed Mar  4 10:00:00 2026\r${saved}\r`.repeat(2))).texts).toEqual([
+    text,
+    text,
+  ]);
+});

@@ -40,8 +40,9 @@ export interface Spelling {
   readonly percent?: "fraction" | "number" | "unclear";
 }
 
-/** Not `unknown`, `none` or `TBD`, which each say something. */
-const PLACEHOLDER = /^(?:[-–—?]+|#?n\/?a|n\.a\.|nan|null)$/i;
+/** With the errors that a spreadsheet writes into CSV. Not `unknown`, `none` or `TBD`, which each say something. */
+const PLACEHOLDER =
+  /^(?:[-–—?]+|#?n\/?a|n\.a\.|nan|null|#(?:div\/0|value|ref|num|null|spill|calc)!|#name\?)$/i;
 /** As a spreadsheet counts days: from 1927 to 2119. A smaller number may well be a year. */
 const SERIALS = { first: 10_000, last: 80_000, zero: Date.UTC(1899, 11, 30) };
 

@@ -35,7 +35,9 @@ interface MimeNode {
   readonly childNodes: readonly MimeNode[];
 }
 
-async function parse(data: Buffer): Promise<Mail> {
+async function parse(saved: Buffer): Promise<Mail> {
+  // Old Mac programs end lines with CR alone.
+  const data = saved.includes(10) ? saved : Buffer.from(saved.map((byte) => (byte === 13 ? 10 : byte)));
   let lines = 0;
   for (let at = data.indexOf(10); at >= 0; at = data.indexOf(10, at + 1))
     if (++lines > MAX_LINES)

@@ -40,7 +40,7 @@ function entryOf(
 /** As Latin-1, which keeps every byte, since each mail has charsets of its own. Undefined for one that is too large. */
 async function* splitMails(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string | undefined> {
   let mail: string | undefined = "";
-  let [rest, isFirstChunk, hasStarted] = ["\n", true, false];
+  let [rest, isFirstChunk, hasStarted, endsInReturns] = ["\n", true, false, false];
   const add = (text: string): void => {
     if (!hasStarted && text.trim() !== "")
       throw unreadable(
@@ -50,7 +50,10 @@ async function* splitMails(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<str
       mail = mail.length + text.length > MAIL_LIMIT.megabytes * 1e6 ? undefined : mail + text;
   };
   for await (const chunk of bytes) {
-    const text = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString("latin1");
+    const saved = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString("latin1");
+    // Old Mac programs end lines with CR alone.
+    if (isFirstChunk) endsInReturns = /^[^\n\r]*\r[^\n]/.test(saved);
+    const text = endsInReturns ? saved.replaceAll("\r", "\n") : saved;
     rest += isFirstChunk ? text.replace(/^\xef\xbb\xbf/, "") : text;
     isFirstChunk = false;
     let start = 0;

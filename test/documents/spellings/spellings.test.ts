@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { convertScalar, wantedBy } from "../../../src/documents/content/convert-scalar.js";
 import { readDate } from "../../../src/documents/spellings/read-date.js";
 import { readNumber } from "../../../src/documents/spellings/read-number.js";
 
@@ -44,4 +45,14 @@ test.each([
   ]),
 ])("the date %j reads as %j", (text, expected) => {
   expect(Object.fromEntries(readDate(text).map((one) => [one.order, one.iso]))).toEqual(expected);
+});
+
+test("a spreadsheet's error in CSV is no value in a field of numbers", () => {
+  const wanted = wantedBy([{ type: "number" }]);
+
+  expect(["#DIV/0!", "#NAME?", "#12"].map((cell) => convertScalar(cell, wanted))).toEqual([
+    undefined,
+    undefined,
+    "#12",
+  ]);
 });
