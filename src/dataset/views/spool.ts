@@ -6,6 +6,8 @@ import { join } from "node:path";
 const SLAB_BYTES = 1024 * 1024;
 /** Later slabs go to a file once they are full. */
 const SLABS_IN_MEMORY = 16;
+/** While texts are read in their order, one system call fetches this much. */
+const READ_AHEAD_BYTES = 128 * 1024;
 
 const closer = new FinalizationRegistry(closeSync);
 
@@ -27,7 +29,8 @@ export class Spool {
   #current: Buffer = Buffer.alloc(0);
   #used = 0;
   #file: { readonly descriptor: number; size: number } | undefined;
-  #scratch = Buffer.alloc(0);
+  /** The stretch of the file that was read last. */
+  readonly #window = { bytes: Buffer.alloc(0), start: 0, end: 0 };
 
   constructor(slabsInMemory = SLABS_IN_MEMORY) {
     this.#slabsInMemory = slabsInMemory;
@@ -46,22 +49,29 @@ export class Spool {
     return { slab: this.#slabs.length - 1, start, length: this.#used - start };
   }
 
-  /** As UTF-8, which is valid until the next call of any method. */
+  /** As UTF-8, which is valid until the next call of any method. Quickest in the order of adding. */
   read({ slab, start, length }: Spooled): Buffer {
     const place = this.#slabs[slab]!;
     if (typeof place !== "number") return place.subarray(start, start + length);
-    if (this.#scratch.length < length) this.#scratch = Buffer.alloc(2 * length);
-    return this.#scratch.subarray(
-      0,
-      readSync(this.#file!.descriptor, this.#scratch, 0, length, place + start),
-    );
+    const [window, from] = [this.#window, place + start];
+    if (from < window.start || from + length > window.end) {
+      const isInOrder = from >= window.start && from < window.end + READ_AHEAD_BYTES;
+      const size = Math.max(length, isInOrder ? READ_AHEAD_BYTES : 0);
+      if (window.bytes.length < size) window.bytes = Buffer.alloc(2 * size);
+      window.end = from + readSync(this.#file!.descriptor, window.bytes, 0, size, from);
+      window.start = from;
+    }
+    return window.bytes.subarray(from - window.start, from - window.start + length);
   }
 
   /** Overwrites a text, which may be of a record that is erased. */
   wipe({ slab, start, length }: Spooled): void {
     const place = this.#slabs[slab]!;
-    if (typeof place !== "number") place.fill(0, start, start + length);
-    else writeSync(this.#file!.descriptor, Buffer.alloc(length), 0, length, place + start);
+    if (typeof place !== "number") return void place.fill(0, start, start + length);
+    writeSync(this.#file!.descriptor, Buffer.alloc(length), 0, length, place + start);
+    const window = this.#window;
+    window.bytes.fill(0, 0, window.end - window.start);
+    window.end = window.start;
   }
 
   /** Frees the file now, and not when the spool is collected. */

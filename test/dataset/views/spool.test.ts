@@ -27,3 +27,19 @@ test.each(["", "missing"])(
     spool.close();
   },
 );
+
+test("a text is read rightly in any order, and after a wipe though it was read ahead", () => {
+  const spool = new Spool(0);
+  onTestFinished(() => spool.close());
+  const texts = Array.from({ length: 4000 }, (_, index) => `${index}é `.repeat(150));
+  const places = texts.map((text) => spool.add(text));
+
+  for (const step of [1, 7, 1777, 3999]) {
+    const order = texts.map((_, turn) => (turn * step) % texts.length);
+    expect(order.filter((index) => spool.read(places[index]).toString() !== texts[index])).toEqual([]);
+  }
+  for (const place of places.slice(0, 10)) spool.read(place);
+  spool.wipe(places[10]);
+  expect(spool.read(places[10]).some(Boolean)).toBe(false);
+  expect(spool.read(places[11]).toString()).toBe(texts[11]);
+});

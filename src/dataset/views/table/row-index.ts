@@ -234,15 +234,22 @@ export class RowIndex {
       this.#folder,
       filters.map(([{ reader }]) => reader.reading),
     ]);
-    if (order !== this.#latest.order) for (const row of this.#sorted) row.sortKey = undefined;
-    if (selection !== this.#latest.selection) for (const row of this.#sorted) row.isMatch = undefined;
-    if (order !== this.#latest.order || this.changes !== this.#latest.changes)
-      this.#sorted.sort(comparerOf(sort, sorted));
-    this.#latest = { order, selection, changes: this.changes };
     const passes = filterOf(query);
     const tests = filters.map(([column, filter]) => column.testOf(filter));
     if (search !== "") tests.push(this.#matcherOf(search));
-    return (row) => passes(row) && (tests.length === 0 || (row.isMatch ??= tests.every((test) => test(row))));
+    const isSelected = (row: PackedRow): boolean =>
+      passes(row) && (tests.length === 0 || (row.isMatch ??= tests.every((test) => test(row))));
+    const [isNewOrder, isNewSelection] = [order !== this.#latest.order, selection !== this.#latest.selection];
+    // The caches are filled in the order in which the rows were added, since their spool then reads ahead.
+    for (const row of isNewOrder || isNewSelection ? this.#rows.values() : NONE) {
+      if (isNewOrder) row.sortKey = undefined;
+      if (isNewSelection) row.isMatch = undefined;
+      sorted.keyOf(row);
+      isSelected(row);
+    }
+    if (isNewOrder || this.changes !== this.#latest.changes) this.#sorted.sort(comparerOf(sort, sorted));
+    this.#latest = { order, selection, changes: this.changes };
+    return isSelected;
   }
 
   /** It looks only at what a row shows, but a whole id finds its record. */

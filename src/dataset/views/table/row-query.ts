@@ -136,6 +136,11 @@ export class RowColumn {
       ((from ?? to) === undefined || isInRange(read(this.textOf(row))));
   }
 
+  /** Cached in the row. */
+  keyOf(row: PackedRow): string | number {
+    return (row.sortKey ??= this.sortKeyOf(this.textOf(row)));
+  }
+
   sortKeyOf(text: string): string | number {
     return isEmpty(text) ? "" : (this.reader.valueOf(text) ?? text);
   }
@@ -156,8 +161,7 @@ export function comparerOf(sort: string, column: RowColumn): (a: PackedRow, b: P
   if (sort === "rank") return (a, b) => b.rank - a.rank || byOrigin(a, b);
   if (sort === "") return byOrigin;
   const sign = sort.startsWith("-") ? -1 : 1;
-  const keyOf = (row: PackedRow) => (row.sortKey ??= column.sortKeyOf(column.textOf(row)));
-  return (a, b) => compareKeys(keyOf(a), keyOf(b), sign) || byOrigin(a, b);
+  return (a, b) => compareKeys(column.keyOf(a), column.keyOf(b), sign) || byOrigin(a, b);
 }
 
 export function compareKeys(x: string | number, y: string | number, sign = 1): number {
