@@ -7,7 +7,7 @@ export type { RecordCounts } from "./export/dataset-reader.js";
 export { EXPORT_FORMATS, type ExportFormat } from "./export/export-formats.js";
 export { type ExportOptions, exportRecords, type ExportResult } from "./export/export-records.js";
 export { writeOut } from "./export/write-out.js";
-export { readOriginal } from "./read-original.js";
+export { showOriginal } from "./read-original.js";
 export { type RecordEvidence, recordEvidence, type SourcedValue } from "./record-evidence.js";
 export { recordTools } from "./record-tools.js";
 export {

@@ -1,22 +1,33 @@
 import { extname } from "node:path";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { findDocuments, type FoundDocument, type Input, inputOf, isFailure } from "../documents/index.js";
+import { GedankenError } from "../base/index.js";
+import {
+  findDocuments,
+  fitPicture,
+  type FoundDocument,
+  type Input,
+  inputOf,
+  isFailure,
+} from "../documents/index.js";
 import type { RecordView, StoreCore } from "../store/index.js";
 
 /** No PDF or picture that the readers take is larger. */
 const MAX_BYTES = 50_000_000;
 /** To find one row in a larger file would hold up the page, so its time of change decides. */
 const MAX_SEARCHED_BYTES = 1_000_000;
+/** A page of A4 at 400 dpi. More only slows the conversion, and fails on phones. */
+const MAX_SHOWN_PIXELS = 16_000_000;
 
 const lastSearched = new WeakMap<StoreCore, { readonly state: string; readonly isThere: boolean }>();
 
-/** The kinds of file that a browser may be given, by their first bytes. None of them can hold a script that runs. */
+/** The kinds of file that are shown as they look, by their first bytes. None of them can hold a script that runs. */
 const SIGNATURES = [
   ["image/png", /^\x89PNG/],
   ["image/jpeg", /^\xff\xd8\xff/],
   ["image/webp", /^RIFF[^]{4}WEBP/],
   ["image/gif", /^GIF8/],
+  ["image/tiff", /^(?:II[*+]\0|MM\0[*+])/], // oxlint-disable-line no-control-regex
   ["application/pdf", /^\s*%PDF-/],
 ] as const;
 
@@ -24,7 +35,7 @@ const SIGNATURES = [
 export type FileFault = "missing" | "changed";
 
 export interface Original {
-  readonly bytes: Buffer<ArrayBuffer>;
+  readonly bytes: Buffer;
   readonly mediaType: (typeof SIGNATURES)[number][0];
 }
 
@@ -37,7 +48,7 @@ export async function readOriginal(
   if (
     file === undefined ||
     row !== undefined ||
-    !/^(?:\.(?:pdf|png|jpe?g|webp|gif|\d*))?$/i.test(extname(file))
+    !/^(?:\.(?:pdf|png|jpe?g|webp|gif|tiff?|\d*))?$/i.test(extname(file))
   )
     return undefined;
   const input = inputOf(file, core.folder);
@@ -48,6 +59,24 @@ export async function readOriginal(
   const [mediaType] = SIGNATURES.find(([, signature]) => signature.test(head)) ?? [];
   if (!(await findIn(record, { ...input, open: () => Readable.from([bytes]) }))) return "changed";
   return mediaType && { bytes, mediaType };
+}
+
+/** The original as a browser can show it. Few can show a TIFF, so its `page`, counted from 1, is converted. */
+export async function showOriginal(
+  core: StoreCore,
+  record: RecordView,
+  page = 1,
+): Promise<{ readonly mediaType: string; readonly data: Buffer }> {
+  const original = await readOriginal(core, record);
+  if (typeof original !== "object")
+    throw new GedankenError(
+      "not_found",
+      "The record has no PDF or picture with the content that it was made from.",
+    );
+  const { bytes: data, mediaType } = original;
+  return mediaType === "image/tiff"
+    ? fitPicture(data, { maxPixels: MAX_SHOWN_PIXELS }, page)
+    : { mediaType, data };
 }
 
 /** The text of the record's document, read again from its file, for a store that has not kept it. */

@@ -42,6 +42,7 @@ export {
   type ReadOptions,
   VISION_MODES,
 } from "./read-options.js";
+export { countTiffPages } from "./readers/read-picture.js";
 export { type DateOrder, monthOf, readDate } from "./spellings/read-date.js";
 export { readNumber } from "./spellings/read-number.js";
 export { currencyKey, splitUnit } from "./spellings/split-unit.js";

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import sharp from "sharp";
 import { expect, test } from "vitest";
 import { describeChromium } from "../support/chromium.js";
 import { dataOf, folderStore, publish, statusesOf } from "../support/store.js";
@@ -76,6 +77,34 @@ describeChromium("the review app in a browser", () => {
     await expect.poll(async () => (await ink())[0]).toBeGreaterThan(0.05);
     expect((await ink())[1]).toBe(0);
     expect(noise).toEqual([]);
+  });
+
+  test("a TIFF is shown page by page, while its file is unchanged", async () => {
+    const { folder, store } = await deliveries();
+    const file = join(folder, "fax.TIF");
+    const greys = Array.from({ length: 12 }, (_, index) => 20 * index);
+    const pixels = Buffer.concat(greys.map((grey) => Buffer.alloc(30 * 40, grey)));
+    const raw = { width: 30, height: 40 * greys.length, pageHeight: 40, channels: 1 };
+    await sharp(pixels, { raw }).tiff({ compression: "lzw" }).toFile(file);
+    const id = await recordFile(store, file, { haulier: "Quay" });
+    const { page, noise, shows } = await open(store, `/records/${id}`);
+
+    for (const number of [1, 2, 12]) {
+      const picture = page.getByRole("group", { name: `Page ${number} of 12` }).locator("img");
+      await picture.scrollIntoViewIfNeeded();
+      const look = await picture.evaluate(async (image) => {
+        await image.decode();
+        const context = new OffscreenCanvas(1, 1).getContext("2d");
+        context.drawImage(image, 0, 0);
+        return [image.naturalWidth, image.naturalHeight, context.getImageData(0, 0, 1, 1).data[0]];
+      });
+      expect(look).toEqual([30, 40, greys[number - 1]]);
+    }
+    expect(noise).toEqual([]);
+
+    await sharp(pixels, { raw }).negate().tiff().toFile(file);
+    await page.reload();
+    await shows(".document").toEqual([expect.stringContaining("The file has changed")]);
   });
 
   test("text that is selected on a PDF's page becomes a value", async () => {

@@ -17,7 +17,7 @@ export const readPicture: FormatReader = async function* (bytes, { vision }) {
   const hash = hashOf(data);
   const picture = { name: `picture.${header.type}`, mediaType: `image/${header.type}`, pages: 1 };
   const read = async (): Promise<Reading> => {
-    const pages = header.type === "tiff" ? await countPages(data) : 1;
+    const pages = header.type === "tiff" ? await countTiffPages(data) : 1;
     const base64 = data.toString("base64");
     if (pages > 1) return { ...pagesOfTiff(pages, hash), files: { [hash]: base64 } };
     const attachment = { ...picture, base64, start: 0, end: PICTURE_MARK.length, isOptional: false };
@@ -33,7 +33,7 @@ function checkPixels({ width, height }: { width: number; height: number }): void
     );
 }
 
-async function countPages(data: Buffer): Promise<number> {
+export async function countTiffPages(data: Buffer): Promise<number> {
   const { pages = 1, ...size } = await withPicture(data, { limitInputPixels: false }, (tiff) =>
     tiff.metadata(),
   );

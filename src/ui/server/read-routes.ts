@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { type Context, Hono } from "hono";
-import { GedankenError, invalidOption } from "../../base/index.js";
-import { EXPORT_FORMATS, type ExportFormat, readOriginal, requireRecord } from "../../dataset/index.js";
+import { invalidOption } from "../../base/index.js";
+import { EXPORT_FORMATS, type ExportFormat, requireRecord, showOriginal } from "../../dataset/index.js";
 import {
   type DatasetOverview,
   documentView,
@@ -88,15 +88,11 @@ export function readRoutes(
       return json(context, await documentView(core, record, doubts));
     })
     .get("/records/:id/file", async (context) => {
-      const original = await readOriginal(core, await requireRecord(core, context.req.param("id")));
-      if (typeof original !== "object")
-        throw new GedankenError(
-          "not_found",
-          "The record has no PDF or picture with the content that it was made from.",
-        );
+      const record = await requireRecord(core, context.req.param("id"));
+      const { data, mediaType } = await showOriginal(core, record, wholeNumber(context, "page"));
       // The app's own policy would keep the browser's PDF viewer out of its frame.
       context.header("content-security-policy", "frame-ancestors 'self'");
-      return context.body(original.bytes, 200, { "content-type": original.mediaType });
+      return context.body(data as Buffer<ArrayBuffer>, 200, { "content-type": mediaType });
     })
     .get("/documents/:kind{failed|skipped}", async (context) => {
       const all = (await dataset.unrecorded())[context.req.param("kind") === "failed" ? "failed" : "skipped"];

@@ -1,4 +1,4 @@
-import { Locator, mapPdf, type PdfBox, type TextSpan } from "../../../documents/index.js";
+import { countTiffPages, Locator, mapPdf, type PdfBox, type TextSpan } from "../../../documents/index.js";
 import { readText, type RecordView, type StoreCore } from "../../../store/index.js";
 import type { Doubt } from "../../doubts/doubt.js";
 import { type FileFault, fileFaultOf, readOriginal, rereadText } from "../../read-original.js";
@@ -18,6 +18,8 @@ export interface DocumentView {
   readonly places: readonly { readonly path: string; readonly spans: readonly MarkedSpan[] }[];
   /** The file can be shown as it looks. */
   readonly original?: "pdf" | "picture";
+  /** Of a picture. Only a TIFF has more than one. */
+  readonly pages?: number;
   /** The PDF has pictures, as of a black and white scan, whose decoders our build of PDF.js lacks. */
   readonly hasUndrawablePictures?: boolean;
   /** Why the file is not shown, or could not stand in for the kept text. */
@@ -38,7 +40,10 @@ export async function documentView(
   const { data, hash } = record;
   const original = await readOriginal(core, record);
   if (typeof original === "object") {
-    if (original.mediaType !== "application/pdf") return { original: "picture", places: [] };
+    if (original.mediaType !== "application/pdf") {
+      const pages = original.mediaType === "image/tiff" ? await countTiffPages(original.bytes) : 1;
+      return { original: "picture", pages, places: [] };
+    }
     const last = lastMapped.get(core);
     const map = last && last.hash === hash ? last.map : mapPdf(original.bytes);
     lastMapped.set(core, { hash, map });

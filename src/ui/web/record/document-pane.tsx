@@ -59,7 +59,7 @@ function placeInWords(spans: readonly MarkedSpan[], place: number): string {
 }
 
 function LoadedDocument({ record, view, selected, onSelect }: DocumentProps & { view: DocumentView }) {
-  const { text, fileFault } = view;
+  const { text, pages = 1, fileFault } = view;
   const [chosen, setChosen] = useState(preferred.form);
   const forms = formsOf(view);
   const form = forms.find((each) => each === chosen) ?? forms[0];
@@ -136,7 +136,11 @@ function LoadedDocument({ record, view, selected, onSelect }: DocumentProps & { 
       {form === "File" && <BrowserViewer url={file} />}
       {form === "Picture" && (
         <div class="desk" tabIndex={0} style={{ "--zoom": ZOOMS[zoom] }}>
-          <img class="page" src={file} alt="The document, which is a picture" />
+          {Array.from({ length: pages }, (_, index) => (
+            <div class="page" role="group" aria-label={`Page ${index + 1} of ${pages}`}>
+              <img loading="lazy" src={`${file}&page=${index + 1}`} alt="A picture of the page" />
+            </div>
+          ))}
         </div>
       )}
     </>
