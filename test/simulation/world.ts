@@ -11,7 +11,7 @@ import { readDocument } from "../support/read-document.js";
 import { everythingIn, recordsOf } from "../support/store.js";
 import { commandsOf } from "./commands.js";
 import { answerFor, Inbox, misread, ordersIn } from "./inbox.js";
-import { lineOf, Reference } from "./reference.js";
+import { Reference } from "./reference.js";
 import { FIRST_SHAPE, optionalFields, schemaOf, spell } from "./shapes.js";
 
 /** Matches the values that belong to one order. */

@@ -1,12 +1,19 @@
 import { codeOf, getField, isObject, isSameJson } from "../../base/index.js";
-import { findRows, type Input, isFailure, type Row } from "../../documents/index.js";
-import { coreOf, type Fillable, isMappingFile, readFillable } from "../../store/index.js";
-import type { PlanningRun } from "../sync/plan-inputs.js";
+import { findRows, type Input, isFailure, type ReadOptions, type Row } from "../../documents/index.js";
+import { coreOf, type Fillable, isMappingFile, readFillable, type Store } from "../../store/index.js";
+import type { ExtractOptions } from "../extract-options.js";
+import type { StoreSync } from "../sync/store-sync.js";
 import { RowMapper, type RowRecord } from "./row-mapper.js";
 import { viewOf } from "./table-view.js";
 import type { RowFailure } from "./table-work.js";
 import { type GatheredTable, type Table, TableGatherer } from "./table.js";
 import { mappingFor } from "./work-on-table.js";
+
+interface Planning {
+  readonly options: ExtractOptions & { readonly store: Store };
+  readonly sync: StoreSync;
+  readonly reading: ReadOptions & { readonly onNote: (source: string, message: string) => void };
+}
 
 /**
  * The recorded rows of a table whose values change, now that new rows show how a column is written. `04/03/2026` may have
@@ -15,7 +22,7 @@ import { mappingFor } from "./work-on-table.js";
 export async function misreadRows(
   table: GatheredTable,
   input: Input,
-  { options, sync, reading }: PlanningRun,
+  { options, sync, reading }: Planning,
 ): Promise<Table | undefined> {
   if (table.newlySpelt.length === 0) return undefined;
   // A broken mapping is reported with the new rows, which then are not stored.
