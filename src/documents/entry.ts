@@ -10,6 +10,7 @@ export const MAX_TEXT_CHARACTERS = 5_000_000;
 export const MAX_VALUE_CHARACTERS = 500_000;
 export const MAX_VALUE_DEPTH = 256;
 
+export const NO_TEXT = "It holds no text. Fill it in, or remove it.";
 export const TEXT_TOO_LONG = `It is longer than ${limitOf(MAX_TEXT_CHARACTERS, "characters for one document")}. Split it into smaller documents.`;
 export const VALUE_TOO_LONG = `It is longer than ${limitOf(MAX_VALUE_CHARACTERS, "characters for one row or value")}. Split it into smaller documents.`;
 export const VALUE_TOO_DEEP = `It is nested deeper than ${limitOf(MAX_VALUE_DEPTH, "levels")}. Flatten it.`;
@@ -88,12 +89,17 @@ export function limitOf(count: number, unit: string): string {
   return `the limit of ${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${unit}`;
 }
 
+/** The first few of `count` things, as in `a, b and 7 more`. */
+export function someOf(first: readonly string[], count: number): string {
+  return first.join(", ") + (count > first.length ? ` and ${count - first.length} more` : "");
+}
+
 export function textEntry(format: Reading["format"], given: string): ReadEntry | { readonly reason: string } {
   if (given.length > MAX_TEXT_CHARACTERS) return { reason: TEXT_TOO_LONG };
   if (given.includes("\0"))
     return { reason: "It holds NUL bytes, so it is binary and not text. Remove it, or save it as text." };
   const text = tidy(given);
-  if (text === "") return { reason: "It holds no text. Fill it in, or remove it." };
+  if (text === "") return { reason: NO_TEXT };
   return { hash: hashOfText(text), reading: { format, text } };
 }
 

@@ -1,5 +1,5 @@
 import type { Reading } from "../document.js";
-import type { ReaderContext } from "../entry.js";
+import { type ReaderContext, someOf } from "../entry.js";
 
 const MAX_NAMES = 10;
 
@@ -15,7 +15,8 @@ export function applyVision(reading: Reading, { vision = "auto", note }: ReaderC
 
 /** For a note. */
 export function namesOf(attachments: readonly { readonly name: string }[]): string {
-  const names = attachments.slice(0, MAX_NAMES).map(({ name }) => name);
-  const more = attachments.length - names.length;
-  return names.join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return someOf(
+    attachments.slice(0, MAX_NAMES).map(({ name }) => name),
+    attachments.length,
+  );
 }

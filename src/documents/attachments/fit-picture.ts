@@ -1,7 +1,7 @@
 import type { Sharp, SharpOptions } from "sharp";
 import { GedankenError, messageOf, missingPeer } from "../../base/index.js";
 import { unreadable } from "../entry.js";
-import { MAX_MEGAPIXELS, pictureHeader } from "./picture-header.js";
+import { MAX_MEGAPIXELS, NO_PICTURE, pictureHeader } from "./picture-header.js";
 
 /** Below this many pixels a side, no text is left to read. */
 const MIN_SIDE = 32;
@@ -26,8 +26,7 @@ export interface FileBytes {
  */
 export async function fitPicture(data: Buffer, limits: PictureLimits, page = 1): Promise<FileBytes> {
   const header = pictureHeader(data);
-  if (header === undefined)
-    throw unreadable("It is not a PNG, JPEG, WebP, GIF or TIFF picture. Save it as one of those.");
+  if (header === undefined) throw unreadable(NO_PICTURE);
   const { maxSide = Infinity, maxPixels = Infinity, maxBytes = Infinity } = limits;
   const scaleFor = ({ width, height }: { width: number; height: number }): number =>
     Math.min(1, maxSide / Math.max(width, height), Math.sqrt(maxPixels / (width * height)));

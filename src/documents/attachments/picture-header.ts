@@ -1,4 +1,5 @@
 export const MAX_MEGAPIXELS = 100;
+export const NO_PICTURE = "It is not a PNG, JPEG, WebP, GIF or TIFF picture. Save it as one of those.";
 
 export interface PictureHeader {
   readonly type: "png" | "jpeg" | "webp" | "gif" | "tiff";

@@ -1,3 +1,4 @@
+import { getField } from "../../base/index.js";
 import { type JsonSchema, referenced, type SchemaObject } from "../../schema/model/index.js";
 
 /** Whether a schema's own `type`, `enum` or `const` leaves room for a value of this type. */
@@ -23,8 +24,8 @@ export function alternativesOf(schema: JsonSchema | undefined, root: SchemaObjec
   return open(schema);
 }
 
-export function declaredProperty({ properties }: SchemaObject, key: string): JsonSchema | undefined {
-  return properties !== undefined && Object.hasOwn(properties, key) ? properties[key] : undefined;
+export function declaredProperty({ properties = {} }: SchemaObject, key: string): JsonSchema | undefined {
+  return getField(properties, key);
 }
 
 function typeOfJson(value: unknown): string {

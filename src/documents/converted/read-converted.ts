@@ -1,7 +1,14 @@
 import { Mutex } from "../../base/index.js";
 import { joinBytes, oneByOne } from "../decode.js";
 import type { Reading } from "../document.js";
-import { type FileEntry, type FormatReader, hashOf, type ReaderContext, unreadable } from "../entry.js";
+import {
+  type FileEntry,
+  type FormatReader,
+  hashOf,
+  NO_TEXT,
+  type ReaderContext,
+  unreadable,
+} from "../entry.js";
 import { guessFormat } from "../guess-format.js";
 import { OfficeFile } from "../markup/office-file.js";
 import type { InputFormat } from "../read-options.js";
@@ -65,5 +72,5 @@ async function onlyReading(entries: AsyncIterable<FileEntry[]>, { note }: Reader
       note("Its slides were read as they are shown, without speaker's notes and hidden slides.");
     return reading;
   }
-  throw unreadable("It holds no text. Fill it in, or remove it.");
+  throw unreadable(NO_TEXT);
 }

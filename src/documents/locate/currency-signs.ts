@@ -1,3 +1,5 @@
+import { memoized } from "../../base/index.js";
+import { isCurrencyCode } from "../spellings/split-unit.js";
 import type { TextSpan } from "./text-span.js";
 
 /** Signs in daily use that the Unicode locale data does not give. */
@@ -12,18 +14,12 @@ const OTHER_SIGNS: Readonly<Record<string, readonly string[]>> = {
   USD: ["US$"],
 };
 
-let codes: Set<string> | undefined;
 const patterns = new Map<string, RegExp>();
-
-export function isCurrencyCode(text: string): boolean {
-  return /^[A-Z]{3}$/.test(text) && (codes ??= new Set(Intl.supportedValuesOf("currency"))).has(text);
-}
 
 /** Where the text names the currency with this ISO 4217 code by a sign or a word: `RM` or `ringgit` for `MYR`. */
 export function findCurrency(code: string, text: string): TextSpan[] {
   if (!isCurrencyCode(code)) return [];
-  const pattern = patterns.get(code) ?? patternFor(code);
-  patterns.set(code, pattern);
+  const pattern = memoized(patterns, code, () => patternFor(code));
   return Array.from(text.matchAll(pattern), ({ 0: sign, index }) => ({
     start: index,
     end: index + sign.length,

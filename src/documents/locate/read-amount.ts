@@ -1,5 +1,5 @@
 import { type NumberReading, readNumber } from "../spellings/read-number.js";
-import { isCurrencyCode } from "./currency-signs.js";
+import { isCurrencyCode } from "../spellings/split-unit.js";
 
 const AMOUNT =
   /^\s*(?<open>[-−(+])?(?:[A-Z]{0,3}\p{Sc}|R[MPps]\.?|(?<before>[A-Z]{3}))?\s?(?<digits>[-−(]?\d[\d.,'’\s]{0,30}(?<=\d)[-)]?)\s?(?:[%\p{Sc}]|(?<after>[A-Z]{3}))?(?<close>\))?\s*$/u;

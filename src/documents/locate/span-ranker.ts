@@ -1,3 +1,4 @@
+import { memoized } from "../../base/index.js";
 import { countBefore, type TextSpan } from "./text-span.js";
 
 /** A scalar of the data, on its way to a place. */
@@ -7,6 +8,11 @@ export interface SoughtValue {
   /** The names of the fields that lead to it, without the indexes of lists. */
   readonly names: readonly string[];
   spans: readonly TextSpan[];
+}
+
+interface Labels {
+  readonly scores: ReadonlyMap<TextSpan, number>;
+  readonly best: readonly TextSpan[];
 }
 
 const MAX_SPANS = 20;
@@ -20,10 +26,7 @@ export class SpanRanker {
   readonly #text: string;
   #lines: TextSpan[] | undefined;
   /** For each list of places and each field, the score of each place's label, the best first. */
-  readonly #labels = new Map<
-    readonly TextSpan[],
-    Map<string, { scores: Map<TextSpan, number>; best: TextSpan[] }>
-  >();
+  readonly #labels = new Map<readonly TextSpan[], Map<string, Labels>>();
   /** The words that stand before each place. */
   readonly #words = new Map<TextSpan, string[]>();
   /** The field that took the place at each offset. */
@@ -71,24 +74,18 @@ export class SpanRanker {
     return ranked.slice(0, MAX_SPANS).map(({ start, end }) => ({ start, end }));
   }
 
-  #labelsOf(spans: readonly TextSpan[], field: string, names: readonly string[]) {
-    const byField =
-      this.#labels.get(spans) ?? new Map<string, { scores: Map<TextSpan, number>; best: TextSpan[] }>();
-    this.#labels.set(spans, byField);
-    let labels = byField.get(field);
-    if (labels === undefined) {
+  #labelsOf(spans: readonly TextSpan[], field: string, names: readonly string[]): Labels {
+    const byField = memoized(this.#labels, spans, () => new Map<string, Labels>());
+    return memoized(byField, field, () => {
       const [own, parent] = [wordsOf(names.at(-1) ?? ""), wordsOf(names.at(-2) ?? "")];
       const scores = new Map<TextSpan, number>();
       for (const span of spans.slice(0, MAX_LABELLED)) {
-        const label = this.#words.get(span) ?? this.#labelBefore(span);
-        this.#words.set(span, label);
+        const label = memoized(this.#words, span, () => this.#labelBefore(span));
         scores.set(span, likeness(own, label) + likeness(parent, label) / 2);
       }
       const best = [...scores].sort((a, b) => b[1] - a[1]).slice(0, MAX_SPANS);
-      labels = { scores, best: best.map(([span]) => span) };
-      byField.set(field, labels);
-    }
-    return labels;
+      return { scores, best: best.map(([span]) => span) };
+    });
   }
 
   /** The last words before a place on its line or, if there are none, on the line above. */

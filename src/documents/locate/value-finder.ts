@@ -1,4 +1,5 @@
-import { findCurrency, isCurrencyCode } from "./currency-signs.js";
+import { isCurrencyCode } from "../spellings/split-unit.js";
+import { findCurrency } from "./currency-signs.js";
 import { MomentIndex } from "./moment-index.js";
 import { decimalsOf, NumberIndex } from "./number-index.js";
 import { allowsSign } from "./sign-at.js";

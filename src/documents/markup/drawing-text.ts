@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/index.js";
 import { findElements, type MarkupElement, textWithin } from "./parse-markup.js";
 
 const MAX_DEPTH = 20;
@@ -27,15 +28,15 @@ export function diagramText(data: MarkupElement): string {
     .map(({ attributes }) => attributes)
     .filter(({ type = "parOf" }) => type === "parOf")
     .sort((a, b) => Number(a.srcOrd ?? 0) - Number(b.srcOrd ?? 0));
-  const children = new Map([...texts.keys()].map((id) => [id, [] as (string | undefined)[]]));
-  for (const { srcId, destId } of links) children.get(srcId)?.push(destId);
+  const linksFrom = groupBy(links, ({ srcId }) => srcId);
   const lines: string[] = [];
   const visit = (id: string | undefined, indent: string, depth: number): void => {
     const text = texts.get(id);
     if (text === undefined || depth > MAX_DEPTH) return;
     texts.delete(id);
     if (text !== "") lines.push(`${indent}- ${text}`);
-    for (const child of children.get(id) ?? []) visit(child, text === "" ? indent : `${indent}  `, depth + 1);
+    for (const { destId } of linksFrom.get(id ?? "") ?? [])
+      visit(destId, text === "" ? indent : `${indent}  `, depth + 1);
   };
   const nested = new Set(links.map(({ destId }) => destId));
   for (const id of texts.keys()) if (!nested.has(id)) visit(id, "", 0);

@@ -64,7 +64,7 @@ export function parseMarkup(text: string, language: "html" | "xml"): MarkupEleme
   return root;
 }
 
-function localName(name: string): string {
+export function localName(name: string): string {
   return name.slice(name.indexOf(":") + 1);
 }
 

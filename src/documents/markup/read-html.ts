@@ -1,9 +1,10 @@
 import { pictureHeader } from "../attachments/picture-header.js";
 import { chunksOf, decode, joinBytes, joinText } from "../decode.js";
-import { type Attachment, PICTURE_MARK, type Reading } from "../document.js";
+import type { Reading } from "../document.js";
 import { hashOf, limitOf, type FormatReader, type ReaderContext, textReading } from "../entry.js";
 import { declaredEncoding } from "./declared-encoding.js";
 import { htmlText } from "./html-text.js";
+import { HOLDER, holderOf, placePictures } from "./place-pictures.js";
 
 const MAX_CHARACTERS = 10_000_000;
 const LIMIT = {
@@ -12,8 +13,6 @@ const LIMIT = {
 };
 /** In pixels. A picture whose longer side is shorter is an icon, or counts visits. */
 const MIN_SIDE = 32;
-/** Holds a picture's place, with its number, while the text is laid out. It is a code that Unicode never assigns. */
-const HOLDER = "\ufdd0";
 
 export const readHtml: FormatReader = async function* (bytes, context) {
   const data = await joinBytes(bytes, { megabytes: 40, kind: "a page of HTML" });
@@ -32,28 +31,21 @@ function readPage(html: string, { note }: ReaderContext): Reading {
     if (Math.min(shownWidth, header ? Math.max(header.width, header.height) : Infinity) < MIN_SIDE)
       return tag;
     if (base64 === undefined || header === undefined) return (linked++, tag);
-    return `${tag} ${HOLDER}${pictures.push({ type: header.type, base64 }) - 1}${HOLDER} `;
+    return `${tag} ${holderOf(pictures.push({ type: header.type, base64 }) - 1)} `;
   });
   if (linked > 0) note(`${linked} of its pictures cannot be shown: linked, or in a format such as SVG.`);
 
-  const onRequest = new Map<string, Attachment>();
-  let text = "";
-  for (const [index, piece] of textReading("html", htmlText(held)).text.split(HOLDER).entries()) {
-    const picture = index % 2 === 1 ? pictures[Number(piece)] : undefined;
-    const start = text.length;
-    text += picture ? PICTURE_MARK : piece;
-    if (picture === undefined || onRequest.has(picture.base64)) continue;
-    const { type, base64 } = picture;
-    const name = `picture-${onRequest.size + 1}.${type}`;
-    onRequest.set(base64, {
-      name,
-      mediaType: `image/${type}`,
-      base64,
-      start,
-      end: text.length,
-      pages: 1,
-      isOptional: true,
-    });
-  }
-  return { format: "html", text, ...(onRequest.size > 0 && { onRequest: [...onRequest.values()] }) };
+  const { text, placed } = placePictures(
+    textReading("html", htmlText(held)).text,
+    pictures,
+    ({ base64 }) => base64,
+  );
+  const onRequest = placed.map(({ type, ...picture }, index) => ({
+    name: `picture-${index + 1}.${type}`,
+    mediaType: `image/${type}`,
+    ...picture,
+    pages: 1,
+    isOptional: true,
+  }));
+  return { format: "html", text, ...(onRequest.length > 0 && { onRequest }) };
 }

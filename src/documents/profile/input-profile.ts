@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { bareKey, codeOf } from "../../base/index.js";
 import { type Content, fieldsOf } from "../content/content.js";
 import { readContent, type Spellings } from "../content/read-content.js";
 import type { Document } from "../document.js";
+import { hashOf } from "../entry.js";
 import type { DateOrder } from "../spellings/read-date.js";
 import { Cluster, clusterSignatures } from "./cluster.js";
 import { ColumnSpellings, type TableSpellings } from "./column-spellings.js";
@@ -196,7 +196,7 @@ export class InputProfile {
 
   #contentOf(document: Document, spellings?: Spellings): Content | undefined {
     try {
-      const isStructured = ["json", "yaml", "csv"].includes(document.format);
+      const isStructured = document.format === "json" || document.format === "yaml";
       return isStructured || this.#options.readsLabels ? readContent(document, spellings) : undefined;
     } catch (error) {
       // Its own extraction reports the fault.
@@ -225,7 +225,7 @@ class SignatureSample {
   add(signature: Signature, isRecorded: boolean): void {
     let counted = this.#counted.get(signature.id);
     if (counted === undefined) {
-      const hash = createHash("sha256").update(signature.id).digest("hex");
+      const hash = hashOf(signature.id);
       if (this.#highestHash !== undefined && hash > this.#highestHash) return;
       this.#counted.set(signature.id, (counted = { signature, hash, count: 0, isRecorded }));
     }

@@ -1,4 +1,4 @@
-import { bareKey } from "../../base/index.js";
+import { bareKey, memoized } from "../../base/index.js";
 import type { SchemaObject } from "../../schema/model/index.js";
 import { isKnownKind, type KindGuess } from "./guess-kind.js";
 
@@ -80,7 +80,5 @@ export function neededFor(kind: string, { name, from }: KindGuess): number {
 }
 
 export function bareKeysOf({ properties = {} }: SchemaObject): ReadonlySet<string> {
-  const keys = declaredKeys.get(properties) ?? new Set(Object.keys(properties).map(bareKey));
-  declaredKeys.set(properties, keys);
-  return keys;
+  return memoized(declaredKeys, properties, () => new Set(Object.keys(properties).map(bareKey)));
 }

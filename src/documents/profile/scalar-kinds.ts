@@ -1,3 +1,4 @@
+import { memoized } from "../../base/index.js";
 import { compileSchema } from "../../schema/index.js";
 import { isPlaceholder, Written } from "../content/written.js";
 
@@ -55,9 +56,7 @@ export function isFormat(kind: ScalarKind): kind is RecognisedFormat {
 
 /** As a module would judge it. */
 export function hasFormat(text: string, format: string): boolean {
-  const validate = validators.get(format) ?? compileSchema({ type: "string", format });
-  validators.set(format, validate);
-  return validate(text).ok;
+  return memoized(validators, format, () => compileSchema({ type: "string", format }))(text).ok;
 }
 
 export type JsonType = "null" | "boolean" | "integer" | "number" | "string" | "array" | "object";

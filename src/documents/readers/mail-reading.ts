@@ -2,6 +2,7 @@ import type { Reading } from "../document.js";
 import {
   type AttachedFile,
   MAX_TEXT_CHARACTERS,
+  NO_TEXT,
   type ReaderContext,
   TEXT_TOO_LONG,
   tidy,
@@ -30,8 +31,7 @@ export async function mailReading(mail: Mail, context: ReaderContext): Promise<R
   });
   const text = tidy(mendWindows1252(`${headers.join("\n")}\n\n${bodyOf(mail)}`).replaceAll("\0", "\ufffd"));
   if (text.length > MAX_TEXT_CHARACTERS) throw unreadable(TEXT_TOO_LONG);
-  if (text === "" && mail.attached.length === 0)
-    throw unreadable("It holds no text. Fill it in, or remove it.");
+  if (text === "" && mail.attached.length === 0) throw unreadable(NO_TEXT);
   const attached = mail.attached.map((file) => ({ ...file, name: mendWindows1252(file.name) }));
   return context.withAttached({ format: "text", text }, attached, context);
 }

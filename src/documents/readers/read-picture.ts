@@ -1,5 +1,5 @@
 import { withPicture } from "../attachments/fit-picture.js";
-import { MAX_MEGAPIXELS, pictureHeader } from "../attachments/picture-header.js";
+import { MAX_MEGAPIXELS, NO_PICTURE, pictureHeader } from "../attachments/picture-header.js";
 import { joinBytes } from "../decode.js";
 import { type Attachment, pageMark, PICTURE_MARK, type Reading } from "../document.js";
 import { hashOf, limitOf, type FormatReader, unreadable } from "../entry.js";
@@ -11,8 +11,7 @@ export const readPicture: FormatReader = async function* (bytes, { vision }) {
   if (vision === "never") throw unreadable("It is a picture, and --vision is never. Leave that option out.");
   const data = await joinBytes(bytes, { megabytes: 50, kind: "a picture" });
   const header = pictureHeader(data);
-  if (header === undefined)
-    throw unreadable("It is not a PNG, JPEG, WebP, GIF or TIFF picture. Save it as one of those.");
+  if (header === undefined) throw unreadable(NO_PICTURE);
   checkPixels(header);
   const hash = hashOf(data);
   const picture = { name: `picture.${header.type}`, mediaType: `image/${header.type}`, pages: 1 };

@@ -15,6 +15,7 @@ import {
   VALUE_TOO_DEEP,
 } from "../entry.js";
 import { declaredEncoding } from "../markup/declared-encoding.js";
+import { localName } from "../markup/parse-markup.js";
 import { noListAt } from "./envelope.js";
 import { parseXmlRoot } from "./parse-xml.js";
 
@@ -170,8 +171,4 @@ function noteList(element: XmlElement, above: string, context: ReaderContext): v
     context.note(
       `It was read as one document, but looks like a list of ${count}. To read each as a document, add --items ${pointer}/${localName(middle.name)}`,
     );
-}
-
-function localName(name: string): string {
-  return name.replace(/^[^:]*:/, "");
 }

@@ -5,8 +5,6 @@ export interface DateReading {
   readonly order: DateOrder | undefined;
   /** Such as `2026-03-04`. */
   readonly iso: string;
-  /** The year has two digits, and the century is a guess: 1969 to 2068, as in POSIX. */
-  readonly shortYear?: true;
 }
 
 const YEAR_FIRST = /^(\d{4})(?:([-/.])(\d\d?)\2(\d\d?)|\s*[年년]\s*(\d\d?)\s*[月월]\s*(\d\d?)\s*[日일])$/;
@@ -44,13 +42,13 @@ export function readDate(text: string): DateReading[] {
   return reading(undefined, named.year ?? "", monthOf(named.month ?? "") ?? 0, Number(named.day));
 }
 
-/** The reading, unless there is no such day. */
+/** The reading, unless there is no such day. A year of two digits is from 1969 to 2068, as in POSIX. */
 function reading(order: DateOrder | undefined, year: string, month: number, day: number): DateReading[] {
   const isShort = year.length === 2;
   const fullYear = Number(year) + (isShort ? (Number(year) < 69 ? 2000 : 1900) : 0);
   const date = new Date(Date.UTC(fullYear, month - 1, day));
   if (fullYear < 1000 || date.getUTCMonth() !== month - 1 || date.getUTCDate() !== day) return [];
-  return [{ order, iso: date.toISOString().slice(0, 10), ...(isShort && { shortYear: true }) }];
+  return [{ order, iso: date.toISOString().slice(0, 10) }];
 }
 
 /** From 1 to 12, for a month's name or its usual abbreviation. */

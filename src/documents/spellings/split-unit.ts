@@ -27,10 +27,13 @@ export function splitUnit(text: string): Amount | undefined {
   if ((before === undefined) === (after === undefined) || !["", "-", "()"].includes(signs)) return undefined;
   const unit = (before ?? after ?? "").trim();
   const isUnknown =
-    /^[A-Z]{3}$/.test(unit) &&
-    !COMMON_CODES.has(unit) &&
-    !(/[.,]\d\d$/.test(digits) && (codes ??= new Set(Intl.supportedValuesOf("currency"))).has(unit));
+    /^[A-Z]{3}$/.test(unit) && !COMMON_CODES.has(unit) && !(/[.,]\d\d$/.test(digits) && isCurrencyCode(unit));
   return isUnknown ? undefined : { digits: signs === "" ? digits : `-${digits}`, unit };
+}
+
+/** Of ISO 4217. */
+export function isCurrencyCode(text: string): boolean {
+  return /^[A-Z]{3}$/.test(text) && (codes ??= new Set(Intl.supportedValuesOf("currency"))).has(text);
 }
 
 /** The key under which a column's currency stands beside it. */

@@ -1,3 +1,4 @@
+import { memoized } from "../../base/index.js";
 import { givenHeader, joinHeader } from "./header-rows.js";
 import { isLabels } from "./row-looks.js";
 import { type TableBatch, TableBody, TOTALS_LEFT_OUT } from "./table-body.js";
@@ -53,8 +54,7 @@ export class DeclaredTables {
           this.#options.tally.add(TOTALS_LEFT_OUT, `line ${row.line}`);
         else {
           table.last = part;
-          if (!taken.has(table)) taken.set(table, []);
-          taken.get(table)?.push(part);
+          memoized(taken, table, () => []).push(part);
         }
         if (part === row) return { cells: [], line: row.line };
       }

@@ -1,3 +1,6 @@
+import { memoized } from "../../base/index.js";
+import { someOf } from "../entry.js";
+
 const MAX_PLACES = 5;
 
 /** Gathers what happens many times in a table, so that the user gets one note of each kind. */
@@ -6,15 +9,11 @@ export class Tally {
 
   /** `what` is a sentence without its full stop. `place` is such as `line 4` or `B3`. */
   add(what: string, place: string): void {
-    const kind = this.#kinds.get(what) ?? { count: 0, places: [] };
-    this.#kinds.set(what, kind);
+    const kind = memoized(this.#kinds, what, () => ({ count: 0, places: [] }));
     if (kind.count++ < MAX_PLACES) kind.places.push(place);
   }
 
   notes(): string[] {
-    return Array.from(this.#kinds, ([what, { count, places }]) => {
-      const more = count > places.length ? ` and ${count - places.length} more` : "";
-      return `${what}: ${places.join(", ")}${more}.`;
-    });
+    return Array.from(this.#kinds, ([what, { count, places }]) => `${what}: ${someOf(places, count)}.`);
   }
 }

@@ -3,9 +3,8 @@ import { type Attachment, PICTURE_MARK, type Reading } from "../../document.js";
 import { type ReaderContext, textReading, unreadable } from "../../entry.js";
 import type { OfficeFile } from "../office-file.js";
 import { findElements, type MarkupElement } from "../parse-markup.js";
+import { placePictures } from "../place-pictures.js";
 
-/** Unicode's stand-in for an object. Two of them, around its number, hold a picture's place until the text is final. */
-export const OBJECT = "\ufffc";
 const MAX_MEGABYTES = 50;
 /** A smaller picture is an icon or a rule, with no room for a word. */
 const MIN_POINTS = { shorter: 8, longer: 24 };
@@ -40,40 +39,33 @@ export function withPictures(
   pictures: readonly WordPicture[],
   { file, context }: { file: OfficeFile; context: ReaderContext },
 ): Reading {
-  const pieces = textReading("markdown", given).text.split(OBJECT);
-  const hasWords = pieces.some((piece, index) => index % 2 === 0 && /[\p{L}\p{N}]/u.test(piece));
+  const { text, placed } = placePictures(textReading("markdown", given).text, pictures, ({ path }) => path);
+  const hasWords = /[\p{L}\p{N}]/u.test(text.replaceAll(PICTURE_MARK, ""));
   const [attachments, onRequest]: [Attachment[], Attachment[]] = [[], []];
-  const seen = new Set<string>();
-  let text = "";
   let bytes = 0;
-  for (const [index, piece] of pieces.entries()) {
-    const picture = index % 2 === 0 ? undefined : pictures[Number(piece)];
-    const start = text.length;
-    text += picture ? PICTURE_MARK : piece;
-    if (picture === undefined || seen.has(picture.path)) continue;
-    seen.add(picture.path);
+  for (const [index, picture] of placed.entries()) {
     const size = file.sizeOf(picture.path);
     if (size === 0 || (bytes += size) > MAX_MEGABYTES * 1e6) continue;
     const data = bytesOrNone(file, picture.path);
     const header = pictureHeader(data);
     if (header === undefined || header.width * header.height > MAX_MEGAPIXELS * 1e6) continue;
     (hasWords && !picture.isPage ? onRequest : attachments).push({
-      name: `picture-${seen.size}.${header.type}`,
+      name: `picture-${index + 1}.${header.type}`,
       mediaType: `image/${header.type}`,
       base64: data.toString("base64"),
-      start,
-      end: text.length,
+      start: picture.start,
+      end: picture.end,
       pages: 1,
       isOptional: hasWords,
     });
   }
   const remedy = "Save it as a PDF, for a model that can see.";
-  if (!hasWords && seen.size > 0) {
+  if (!hasWords && placed.length > 0) {
     if (context.vision === "never")
       throw unreadable("It holds only pictures, and --vision is never. Leave that option out.");
     if (attachments.length === 0) throw unreadable(`It holds only pictures. ${remedy}`);
   }
-  const unread = seen.size - attachments.length - onRequest.length;
+  const unread = placed.length - attachments.length - onRequest.length;
   if (unread > 0)
     context.note(
       `${unread} of its pictures cannot be shown: linked, too large, or in a format such as EMF. ${remedy}`,

@@ -1,15 +1,18 @@
 import { limitOf, unreadable } from "../../entry.js";
 import { type GridCell, gridText } from "../grid-text.js";
 import { childElement, findElements, type MarkupElement, textWithin } from "../parse-markup.js";
+import { HOLDER, holderOf } from "../place-pictures.js";
 import { addressAfter, inFont, isOn, propertyOf, type Run, runText, withBoxes } from "../run-text.js";
 import { TextWriter } from "../text-writer.js";
 import { mathText } from "./math-text.js";
 import { type Field, fieldText } from "./word-fields.js";
 import type { WordNumbering } from "./word-numbering.js";
-import { drawnPicture, OBJECT, type WordPicture } from "./word-pictures.js";
+import { drawnPicture, type WordPicture } from "./word-pictures.js";
 import type { RunFormat, WordStyles } from "./word-styles.js";
 
 const MAX_FIELD_DEPTH = 1000;
+/** Unicode's stand-in for an object, and our own. */
+const OBJECTS = new RegExp(`[\ufffc${HOLDER}]`, "g");
 /** Properties, the reading above a ruby's base, and the numbers that place a drawing. */
 const UNSHOWN = /^(?:\w+Pr|\w+PrEx|rt|position[HV]|sizeRel[HV]|binData)$/;
 const CHARACTERS = new Map(Object.entries({ tab: "\t", ptab: "\t", br: "\n", cr: "\n", noBreakHyphen: "-" }));
@@ -162,14 +165,14 @@ export class WordText {
       case "txbxContent":
         return `\n${this.of(element, { tableStyles: [], paragraphStyles: [] })}\n`;
       case "textpath":
-        return attributes.string && `\n${attributes.string.replaceAll(OBJECT, "")}\n`;
+        return attributes.string && `\n${attributes.string.replaceAll(OBJECTS, "")}\n`;
       case "relIds":
-        return `\n${diagrams.get(this.#targets.get(attributes.dm))?.replaceAll(OBJECT, "") ?? ""}\n`;
+        return `\n${diagrams.get(this.#targets.get(attributes.dm))?.replaceAll(OBJECTS, "") ?? ""}\n`;
       case "blip":
       case "imagedata": {
         const id = attributes.embed ?? attributes.link ?? attributes.id;
         const picture = id === undefined ? undefined : drawnPicture(this.#targets.get(id) ?? id, scope.frame);
-        return picture ? `${OBJECT}${pictures.push(picture) - 1}${OBJECT}` : "";
+        return picture ? holderOf(pictures.push(picture) - 1) : "";
       }
       case "footnoteReference":
       case "endnoteReference": {
@@ -267,7 +270,7 @@ export class WordText {
     const [ascii, other = ascii] = format?.fonts ?? [];
     const text = written
       .replaceAll("\u00a0", " ")
-      .replaceAll(OBJECT, "")
+      .replaceAll(OBJECTS, "")
       .replaceAll(/[ -~\uf020-\uf0ff]+|[^ -~\uf020-\uf0ff]+/g, (stretch) =>
         inFont(stretch, /^[ -~\uf020-\uf0ff]/.test(stretch) ? (ascii ?? other) : other),
       );

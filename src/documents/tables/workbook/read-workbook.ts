@@ -1,4 +1,5 @@
 import { messageOf } from "../../../base/index.js";
+import { listInWords } from "../../content/words.js";
 import { joinBytes, peek } from "../../decode.js";
 import { type FileEntry, type FormatReader, type ReaderContext, textEntry } from "../../entry.js";
 import { OfficeFile } from "../../markup/office-file.js";
@@ -16,7 +17,6 @@ import { type Sheet, sheetRows } from "./sheet-rows.js";
 import { surveySheet } from "./survey-sheet.js";
 
 const KIND = "a workbook";
-const AND = new Intl.ListFormat("en-GB");
 
 /** One of the workbook's sheets, and how to speak of it. */
 interface NamedSheet extends Sheet {
@@ -155,7 +155,7 @@ async function readAsText(sheet: NamedSheet): Promise<FileEntry> {
 function finishNotes({ note, layout }: NamedSheet, tally: Tally, others: readonly string[]): void {
   for (const message of tally.notes()) note(message);
   const unread = [...layout.unread, ...others];
-  if (unread.length > 0) note(`Its ${AND.format(unread)} were not read.`);
+  if (unread.length > 0) note(`Its ${listInWords(unread)} were not read.`);
 }
 
 /** The last of the rows that are repeated on every printed page of the sheet. */
