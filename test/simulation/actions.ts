@@ -337,14 +337,33 @@ export const ACTIONS = {
   erase: [
     1,
     onRecord(async (world, { id, order }) => {
+      const known = await world.commands.tombstones();
       const { related } = await world.store.eraseRecord(id);
       // Records of the same order that are no exact copies are named, for the person to decide.
       if (related.length > 0) await world.store.eraseRecords(related);
       world.reference.erased.add(order.order_id);
+      world.tombstones.set(
+        order.order_id,
+        (await world.commands.tombstones()).filter((each) => !known.includes(each)),
+      );
       // A held answer that is left empty supersedes nothing, so its file's earlier records go with the next run.
       if (world.reference.pending) await world.extract();
       await world.checkThoroughly();
     }),
+  ],
+  lift: [
+    1,
+    async (world, random) => {
+      const [order_id, ids] = random.pick([...world.tombstones]) ?? [];
+      if (order_id === undefined) return;
+      await world.store.liftTombstones(ids);
+      world.tombstones.delete(order_id);
+      world.reference.forget(order_id);
+      // Nothing comes back until its document is read again.
+      await world.checkLaws();
+      for (const [redo, { orders }] of world.inbox.files)
+        if (orders.some((order) => order.order_id === order_id)) await world.extract({ redo });
+    },
   ],
 
   migrate: [
@@ -403,6 +422,14 @@ export const ACTIONS = {
       await store.activate(name, draft.number);
       reference.active = Object.assign(draft, { isDraft: false });
     },
+  ],
+  takeRejectionBack: [
+    3,
+    onType(async ({ reference, commands }) => {
+      const draft = reference.versions.at(-1);
+      if (draft.isRejected && draft.base === reference.active && (await commands.reopenDraft(draft.number)))
+        draft.isRejected = false;
+    }),
   ],
   // The model would be refused, and is told why. What it is told must quote no record.
   refusedVersion: [

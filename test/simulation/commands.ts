@@ -8,6 +8,8 @@ import {
   listCandidates,
   mergeTypes,
   promoteCandidate,
+  reopenDraft,
+  takeSnapshot,
 } from "../../src/store/index.js";
 
 export function commandsOf(world) {
@@ -23,6 +25,15 @@ export function commandsOf(world) {
   return {
     addField: (key) => promoteCandidate(core, world.name, key),
     merge: (name, into) => mergeTypes(core, { name, into }),
+    tombstones: async () => [...(await (await takeSnapshot(core)).fold("all")).tombstones.keys()],
+    /** False if compaction has removed the draft. */
+    async reopenDraft(version) {
+      const isThere = (await world.store.list()).some(
+        (each) => each.name === world.name && each.version === version,
+      );
+      if (isThere) await reopenDraft(core, world.name, version);
+      return isThere;
+    },
     compact: () => compactStore(core),
     findings: async () => (await checkStore(core)).findings.map(({ code }) => code),
     candidates: async () =>

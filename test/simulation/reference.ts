@@ -31,6 +31,20 @@ export class Reference {
     return last?.isRetirement ? undefined : last;
   }
 
+  /** Lifts an order's erasure. No answer has it any more, and one that had nothing else is gone. */
+  forget(order_id) {
+    this.erased.delete(order_id);
+    for (const document of [...this.files.values()].flatMap((documents) => [...documents.values()])) {
+      document.ids.delete(order_id);
+      document.words.delete(order_id);
+      document.answers = document.answers.flatMap((answer) => {
+        const orders = answer.orders?.filter((order) => order.order_id !== order_id);
+        if (orders?.length !== 0) return { ...answer, orders };
+        return answer.version.isDraft || answer.version.isElsewhere ? [] : { isRetirement: true };
+      });
+    }
+  }
+
   /** Every record, excluded ones too. */
   records() {
     return [...this.files].flatMap(([file, documents]) =>

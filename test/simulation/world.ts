@@ -21,6 +21,8 @@ export class World {
   reference = new Reference();
   name = "order";
   mood = 0;
+  /** By the `order_id` of an erased order, the ids of its erased records. */
+  tombstones = new Map();
   /** All that runs have said to a model or a listener, but for the documents themselves. */
   said = [];
 
