@@ -33,6 +33,21 @@ describeQueue("a table in the queue", () => {
     };
   }
 
+  test("has its earlier rows read again once a new one shows their decimal mark", async () => {
+    const { enqueue, drain, data } = await setUp();
+    const totals = ["1.250", "7", "1.250,50"];
+    for (const count of [2, 3]) {
+      await enqueue(exportOf(count, (number) => ({ Total: totals[number - 1] })));
+      await drain();
+    }
+
+    expect(Object.fromEntries((await data()).map(({ id, total }) => [id, total]))).toEqual({
+      A1: 1250,
+      A2: 7,
+      A3: 1250.5,
+    });
+  });
+
   test("is mapped once, however many workers share its jobs", async () => {
     const { enqueue, drain, model, data } = await setUp();
     expect(await enqueue(exportOf(25_000))).toMatchObject({ queued: 25_000 });
