@@ -274,3 +274,24 @@ test("a link whose address is worked out is noted", async () => {
     ).notes,
   ).toMatch(/^Links.*: B2/);
 });
+
+test.each([
+  ["A2*B2", true],
+  ["(A2+$B$2)/1.2", true],
+  ["A2*C2", false],
+  ["A2-4", false],
+  ["A2*A3", false],
+  ["INT(B2/A2)", false],
+  ["Other!A2*B2", false],
+])("a saved 0 for %s fails its row only if it cannot be the result", async (formula, fails) => {
+  const { rows } = await readBook({
+    A: [
+      ["qty", "each", "tax", "net"],
+      [4, 2.5, 0, `<c><f>${formula}</f><v>0</v></c>`],
+    ],
+  });
+
+  expect(rows).toEqual([
+    fails ? expect.stringMatching(/D2 that was never calculated/) : { qty: 4, each: 2.5, tax: 0, net: 0 },
+  ]);
+});

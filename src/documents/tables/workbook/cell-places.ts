@@ -1,7 +1,9 @@
 import type { Area } from "../declared-tables.js";
+import type { TableRow } from "../table-row.js";
 
 export const LAST_COLUMN = 16_383;
 const REFERENCE = String.raw`\$?[A-Z]{1,3}\$?\d+`;
+const OPERAND = new RegExp(String.raw`^(?:${REFERENCE}|[\d.]+)$`);
 const RANGES = new RegExp(`${REFERENCE}(?::${REFERENCE})?`, "gi");
 const SUMMARY = String.raw`(?:SUM|SUBTOTAL|(?:_xlfn\.)?AGGREGATE|AVERAGE|MEDIAN|MIN|MAX|COUNTA?)\([^()]*\)`;
 const TERM = `(?:${SUMMARY}|${REFERENCE})`;
@@ -37,4 +39,19 @@ export function isSumOfColumn(formula: string, { line, column }: { line: number;
       (area) => area?.left === column && area.right === column && (area.bottom < line || area.top > line),
     )
   );
+}
+
+/** Whether the formula only adds, multiplies and divides cells of its own line that are above 0, and so cannot give 0. */
+export function cannotBeZero(
+  formula: string,
+  { line, values = [] }: Pick<TableRow, "line" | "values">,
+): boolean {
+  const isPositive = (term: string): boolean => {
+    const area = areaOf(term);
+    if (area === undefined) return Number(term) > 0;
+    const value = area.top === line && area.bottom === line ? values[area.left] : undefined;
+    return typeof value === "number" && value > 0;
+  };
+  const terms = formula.replaceAll(/[ ()]/g, "").split(/[+*/]/);
+  return !/\w\(/.test(formula) && terms.every((term) => OPERAND.test(term) && isPositive(term));
 }

@@ -3,7 +3,7 @@ import { addressAfter } from "../../markup/run-text.js";
 import type { Area } from "../declared-tables.js";
 import { type CellMarks, columnName, type TableRow } from "../table-row.js";
 import type { Tally } from "../tally.js";
-import { areaOf, columnOf, isSumOfColumn, LAST_COLUMN } from "./cell-places.js";
+import { areaOf, cannotBeZero, columnOf, isSumOfColumn, LAST_COLUMN } from "./cell-places.js";
 import { type CellStyle, type CellText, cellText, shownText } from "./cell-styles.js";
 import { storedNumber, withUnit } from "./cell-value.js";
 import { attribute, scanCells, type XmlCell } from "./scan-cells.js";
@@ -140,6 +140,8 @@ class RowBuilder {
         this.#column >= array.left &&
         this.#column <= array.right
       );
+    // Not every program that saves 0 for a result asks Excel to calculate.
+    if (cell.text === "0" && cannotBeZero(cell.formula.text, this.#row)) return true;
     if (!this.#sheet.survey.isUncalculated(cell, this.#column)) return false;
     if (typeOf(cell.formula.attributes) === "array")
       this.#uncalculated = areaOf(rangeOf(cell.formula.attributes));
