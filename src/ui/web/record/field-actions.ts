@@ -29,11 +29,10 @@ export interface FieldActions {
 /** What a person can do to a record's values, and why the last attempt was refused. */
 export function useFieldActions({ record, draft, send, onSelect, onDraft }: Editing): {
   actions: FieldActions;
-  isBusy?: boolean;
   error?: ApiError;
 } {
   const { announce, refresh } = useApp();
-  const { attempt, isBusy, error } = useChange();
+  const { attempt, error } = useChange();
   /** Puts `next` in the editor's place, unless that holds typing: another action must not drop it, or shift its row. */
   const makeWayFor = (next?: TypedEdit): boolean => {
     if (draft === undefined || !hasTyping(draft)) {
@@ -77,5 +76,5 @@ export function useFieldActions({ record, draft, send, onSelect, onDraft }: Edit
       });
     },
   };
-  return { actions, isBusy, error };
+  return { actions, error };
 }

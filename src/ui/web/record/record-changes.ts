@@ -41,19 +41,20 @@ export async function changeRecord<Result = Changed>(
 export function useRecordChanges(
   record: RecordDetail,
   { reload, hasSlidIn }: { reload: () => void; hasSlidIn: boolean },
-): { send: Send; isUnseen: boolean } {
+): { send: Send; isSending: boolean; isUnseen: boolean } {
   const values = useMemo(() => JSON.stringify(record.data), [record.revision]);
   const [seen, setSeen] = useState(hasSlidIn ? undefined : values);
-  const shown = useRef<{ revision?: string; onChange?: () => void; isSending?: boolean }>({}).current;
+  const [isSending, setSending] = useState(false);
+  const shown = useRef<{ revision?: string; onChange?: () => void }>({}).current;
   useLayoutEffect(() => {
     shown.revision = record.revision;
     shown.onChange?.();
-    if (shown.isSending) return setSeen(values);
+    if (isSending) return setSeen(values);
     const timer = setTimeout(() => setSeen(values), GLANCE_MS);
     return () => clearTimeout(timer);
   }, [record.revision]);
   const send: Send = async (action, body) => {
-    shown.isSending = true;
+    setSending(true);
     try {
       const changed = await changeRecord(record, action, body);
       if (changed.revision !== shown.revision && shown.revision === record.revision)
@@ -63,10 +64,10 @@ export function useRecordChanges(
         });
       return changed;
     } finally {
-      shown.isSending = false;
+      setSending(false);
     }
   };
-  return { send, isUnseen: seen !== values };
+  return { send, isSending, isUnseen: seen !== values };
 }
 
 /** Leaves out the repeats of a held key and the second click of a double click, which would act on whatever comes next. */

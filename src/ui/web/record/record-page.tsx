@@ -72,7 +72,7 @@ function Review({ record, query, field, isLeaving, reload }: ReviewProps) {
   const app = useApp();
   const { selected, select, nextDoubt } = useSelection(record, query, field);
   const [draft, setDraft] = useDraft(record);
-  const { send, isUnseen } = useRecordChanges(record, { reload, hasSlidIn: advance.to === id });
+  const { send, isSending, isUnseen } = useRecordChanges(record, { reload, hasSlidIn: advance.to === id });
   const [proposal, setProposal] = useState<DialogRequest>();
   const { attempt, isBusy, error } = useChange();
   useLayoutEffect(() => {
@@ -107,7 +107,7 @@ function Review({ record, query, field, isLeaving, reload }: ReviewProps) {
   const twin = record.doubts.find((doubt) => doubt.twin)?.twin;
   const guarded = { disabled: draft !== undefined, "aria-disabled": isUnseen };
   return (
-    <div class="review-page" inert={isLeaving} aria-busy={isBusy}>
+    <div class="review-page" inert={isLeaving} aria-busy={isBusy || isSending}>
       <RecordHeader record={record} query={query}>
         {canChange && (
           <>

@@ -33,7 +33,7 @@ interface ValuesProps extends Editing {
 export function ValuesPane({ selected, canChange, children, ...editing }: ValuesProps) {
   const { record, draft, onDraft, onSelect, send } = editing;
   const { fields } = record;
-  const { actions, isBusy, error } = useFieldActions(editing);
+  const { actions, error } = useFieldActions(editing);
   const picked = usePickedText();
   const [maxRows, setMaxRows] = useState(MAX_ROWS);
   const pane = useRef<HTMLElement>(null);
@@ -83,7 +83,7 @@ export function ValuesPane({ selected, canChange, children, ...editing }: Values
   });
 
   return (
-    <section class="values" aria-label="Values" aria-busy={isBusy} ref={pane}>
+    <section class="values" aria-label="Values" ref={pane}>
       <Standing record={record} />
       {children}
       {error && <Refusal error={error} />}
