@@ -39,8 +39,8 @@ describeChromium("a record in a browser", () => {
     await click("Add a row to lines");
     await type("Freight\n");
     await shows(".editor [role=alert]").toEqual([expect.stringMatching(/^lines\[#4\]\.amount: /)]);
-    await page.getByLabel("Value of lines[#4].amount").fill("9");
-    await press("Enter");
+    await page.locator("[aria-label='Value of lines[#4].amount']:focus").waitFor();
+    await type("9\n");
     await shows(".item th").toHaveLength(4);
     const mended = [
       { item: "Deposit", amount: 1250.5 },

@@ -39,6 +39,7 @@ export function ValueEditor({ record, draft, picked, send, onChange, onSaved }: 
     input?.select();
     form.current?.scrollIntoView({ block: "nearest" });
   }, []);
+  useLayoutEffect(() => form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus(), [error]);
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       if (event.key !== "Escape" || event.isComposing || document.querySelector("dialog[open]")) return;
