@@ -1,8 +1,8 @@
 import type { UnrecordedDocument } from "../../../dataset/views/index.js";
 import type { DocumentsPage as Page } from "../../index.js";
 import { DocumentList } from "../parts/document-list.js";
-import { Icon } from "../parts/icon.js";
 import { counted, number } from "../parts/phrases.js";
+import { StepLink } from "./controls.js";
 import { useResource } from "./resource.js";
 import { address, type DocumentsQuery, hrefs } from "./router.js";
 import { SearchBox } from "./search-box.js";
@@ -36,15 +36,8 @@ export function DocumentsPage({ kind, query }: { kind: "failed" | "skipped"; que
       </Blank>
     );
   const { page, pages, total } = data;
-  const step = (to: number, icon: "back" | "forward", label: string) => (
-    <a
-      class="button ghost"
-      href={to >= 1 && to <= pages ? hrefs.documents(kind, { search, page: `${to}` }) : undefined}
-      aria-disabled={to < 1 || to > pages}
-    >
-      <Icon name={icon} label={label} />
-    </a>
-  );
+  const hrefOf = (to: number) =>
+    to >= 1 && to <= pages ? hrefs.documents(kind, { search, page: `${to}` }) : undefined;
   return (
     <div class="scroller">
       <div class="column">
@@ -63,8 +56,8 @@ export function DocumentsPage({ kind, query }: { kind: "failed" | "skipped"; que
               {counted(total, "document")}
               {pages > 1 && ` · page ${number(page)} of ${number(pages)}`}
             </small>
-            {pages > 1 && step(page - 1, "back", "Previous page")}
-            {pages > 1 && step(page + 1, "forward", "Next page")}
+            {pages > 1 && <StepLink href={hrefOf(page - 1)} icon="back" label="Previous page" />}
+            {pages > 1 && <StepLink href={hrefOf(page + 1)} icon="forward" label="Next page" />}
           </nav>
         </div>
         <div class="card padded">

@@ -18,6 +18,11 @@ export function Sidebar({ url, runs, onHelp }: { url: URL; runs: AppOverview["ru
     setOpen(false);
   };
   const current = (...paths: string[]) => (paths.includes(url.pathname) ? "page" : undefined);
+  const documents = (kind: "failed" | "skipped", label: string, count: number) => (
+    <a class="nav-link" href={hrefs.documents(kind)} aria-current={current(hrefs.documents(kind))}>
+      <Icon name={kind} /> <span class="clip">{label}</span> <small>{number(count)}</small>
+    </a>
+  );
   return (
     <div class={isOpen ? "sidebar open" : "sidebar"} onKeyDown={closeOnEscape}>
       <header>
@@ -63,20 +68,8 @@ export function Sidebar({ url, runs, onHelp }: { url: URL; runs: AppOverview["ru
           </a>
         ))}
         <h2>Documents</h2>
-        <a
-          class="nav-link"
-          href={hrefs.documents("failed")}
-          aria-current={current(hrefs.documents("failed"))}
-        >
-          <Icon name="failed" /> <span class="clip">Failed</span> <small>{number(failed)}</small>
-        </a>
-        <a
-          class="nav-link"
-          href={hrefs.documents("skipped")}
-          aria-current={current(hrefs.documents("skipped"))}
-        >
-          <Icon name="skipped" /> <span class="clip">Nothing to record</span> <small>{number(skipped)}</small>
-        </a>
+        {documents("failed", "Failed", failed)}
+        {documents("skipped", "Nothing to record", skipped)}
       </nav>
       <button class="ghost help" aria-keyshortcuts="?" onClick={onHelp}>
         Keyboard <KeyHint>?</KeyHint>

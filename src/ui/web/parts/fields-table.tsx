@@ -3,14 +3,15 @@ import type { FieldCount, RecordSurvey } from "../../../dataset/views/index.js";
 import { Command, FieldName, Folded, number, percent } from "./phrases.js";
 
 const ORDERS = {
-  most: (a: FieldCount, b: FieldCount) => b.filled - a.filled,
-  least: (a: FieldCount, b: FieldCount) => a.filled - b.filled,
-  name: (a: FieldCount, b: FieldCount) =>
+  "Most filled": (a: FieldCount, b: FieldCount) => b.filled - a.filled,
+  "Least filled": (a: FieldCount, b: FieldCount) => a.filled - b.filled,
+  "By name": (a: FieldCount, b: FieldCount) =>
     a.path.join(".").localeCompare(b.path.join("."), "en", { numeric: true }),
-  declared: () => 0,
+  "As declared": () => 0,
 };
 
 export type FieldOrder = keyof typeof ORDERS;
+export const FIELD_ORDERS = Object.keys(ORDERS) as FieldOrder[];
 
 /** A bar for each field: the records that fill it, those that lacked it, and those never asked for it. */
 export function FieldsTable(props: {

@@ -16,3 +16,13 @@ export function Message({ text }: { text: string }) {
   });
   return <>{parts}</>;
 }
+
+/** Why a version cannot be used, if it cannot. */
+export function Problem({ text }: { text: string | undefined }) {
+  if (text === undefined) return null;
+  return (
+    <p class="notice bad text">
+      <Message text={text} />
+    </p>
+  );
+}

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { VersionState, VersionView } from "../../../dataset/views/index.js";
 import type { LogEntry } from "../../../store/index.js";
 import { Changes } from "./changes.js";
-import { Message } from "./message.js";
+import { Problem } from "./message.js";
 import { Badge, counted, Folded, Time, type Tone } from "./phrases.js";
 
 const STATES: Readonly<Record<VersionState, readonly [label: string, tone: Tone]>> = {
@@ -66,11 +66,7 @@ function Entry({
     <div class="story">
       {view.reason !== "" && <p class="text">{view.reason}</p>}
       {view.goal !== undefined && <p class="note text">Made for the goal: {view.goal}</p>}
-      {view.problem !== undefined && (
-        <p class="notice bad text">
-          <Message text={view.problem} />
-        </p>
-      )}
+      <Problem text={view.problem} />
       <Changes view={view} />
       <Folded items={view.events} shown={3} noun="more event">
         {(run) => (

@@ -21,7 +21,7 @@ export interface ItemGrid {
 }
 
 /** What follows a list's own line and, if they make no `grid`, its items. */
-export interface ListEnd {
+interface ListEnd {
   readonly list: RecordField;
   readonly grid?: ItemGrid;
 }
@@ -35,6 +35,11 @@ export function fieldAt({ fields }: Pick<RecordDetail, "fields">, path = "none")
 
 export function parentOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+/** Whether `path` is `outer`, or leads into it. */
+export function isWithin(path: string | undefined, outer: string): boolean {
+  return path !== undefined && `${path}/`.startsWith(`${outer}/`);
 }
 
 export function inside(fields: readonly RecordField[], path: string): RecordField[] {

@@ -1,6 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import type { DocumentView, MarkedSpan, RecordDetail } from "../../../dataset/views/index.js";
 import { withKey } from "../app/api.js";
+import { Segments } from "../app/controls.js";
 import { useApp, useFetch } from "../app/resource.js";
 import { address } from "../app/router.js";
 import { KeyHint, useShortcuts } from "../app/shortcuts.js";
@@ -115,13 +116,7 @@ function LoadedDocument({ record, view, selected, onSelect }: DocumentProps & { 
             </>
           )}
           {forms.length > 1 && (
-            <div class="segments" role="group" aria-label="Form of the document">
-              {forms.map((each) => (
-                <button aria-pressed={each === form} onClick={() => setChosen(each)}>
-                  {each}
-                </button>
-              ))}
-            </div>
+            <Segments label="Form of the document" options={forms} chosen={form} onChoose={setChosen} />
           )}
         </div>
       </header>

@@ -2,7 +2,7 @@ import { type ComponentChildren, Fragment } from "preact";
 import { parsePointer, valueAt } from "../../../base/index.js";
 import type { RecordField } from "../../../dataset/views/index.js";
 import { fieldName, Key, valueText } from "../parts/phrases.js";
-import { type ItemGrid, itemAround, NARROW_COLUMNS, removedItems } from "./arrange-fields.js";
+import { isWithin, type ItemGrid, itemAround, NARROW_COLUMNS, removedItems } from "./arrange-fields.js";
 import { FieldNotes, Undo } from "./field-notes.js";
 import { type FieldContext, FieldLine, indentOf, lookOf } from "./field-row.js";
 import { linedUp } from "./figures.js";
@@ -78,8 +78,7 @@ export function ItemTable({ list, grid: { columns, rows }, context }: TableProps
         </thead>
         <tbody>
           {rows.map(({ item, cells }) => {
-            const isOwn = (path = "") => `${path}/`.startsWith(`${item.path}/`);
-            const paths = noted.filter(isOwn);
+            const paths = noted.filter((path) => isWithin(path, item.path));
             const nameOf = (path: string) =>
               path === item.path ? `Row ${item.label}` : fieldName(path.slice(item.path.length));
             return (
@@ -100,7 +99,7 @@ export function ItemTable({ list, grid: { columns, rows }, context }: TableProps
                     />
                   </td>
                 </tr>
-                {isOwn(draft?.anchor) && under("editor", editor)}
+                {isWithin(draft?.anchor, item.path) && under("editor", editor)}
                 {paths.length > 0 &&
                   under("notes", <FieldNotes paths={paths} context={context} nameOf={nameOf} />)}
               </Fragment>

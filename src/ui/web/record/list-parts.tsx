@@ -1,7 +1,7 @@
 import type { RecordField } from "../../../dataset/views/index.js";
 import { Icon } from "../parts/icon.js";
 import { fieldName, valueInWords } from "../parts/phrases.js";
-import { itemAround, removedItems } from "./arrange-fields.js";
+import { isWithin, itemAround, removedItems } from "./arrange-fields.js";
 import { Undo } from "./field-notes.js";
 import { type FieldContext, indentOf } from "./field-row.js";
 import { once } from "./record-changes.js";
@@ -14,11 +14,11 @@ interface ListProps {
 /** What can be done to one item of a list. `cell` is the selected one of its values. */
 export function RowButtons(props: { item: RecordField; cell?: RecordField; context: FieldContext }) {
   const { item, cell = item } = props;
-  const { record, actions, selected = "", picked } = props.context;
+  const { record, actions, selected, picked } = props.context;
   const place = itemAround(record, item.path);
   if (actions === undefined || place === undefined) return null;
   // Tab passes over the buttons of the other rows.
-  const look = { class: "small ghost", tabIndex: `${selected}/`.startsWith(`${item.path}/`) ? 0 : -1 };
+  const look = { class: "small ghost", tabIndex: isWithin(selected, item.path) ? 0 : -1 };
   return (
     <span
       class="row-buttons"

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Neighbours, RecordDetail, TableQuery } from "../../../dataset/views/index.js";
+import { StepLink } from "../app/controls.js";
 import { hrefs } from "../app/router.js";
 import { Icon } from "../parts/icon.js";
 import { Badge, counted, Name, number, sourceName } from "../parts/phrases.js";
@@ -14,11 +15,7 @@ export function RecordHeader(props: {
 }) {
   const { record, query, children } = props;
   const { name, neighbours, doubts } = record;
-  const step = (to: string | undefined, icon: "back" | "forward", label: string) => (
-    <a class="button ghost" href={to && hrefs.record(to, query)} aria-disabled={to === undefined}>
-      <Icon name={icon} label={label} />
-    </a>
-  );
+  const hrefOf = (id: string | undefined) => id && hrefs.record(id, query);
   return (
     <header class="top">
       <h1 class="crumbs">
@@ -33,13 +30,13 @@ export function RecordHeader(props: {
         {doubts.length > 0 && <Badge tone="warn">{counted(doubts.length, "doubt")}</Badge>}
       </h1>
       <nav class="pager" aria-label="Records">
-        {step(neighbours.previous, "back", "Previous record")}
+        <StepLink href={hrefOf(neighbours.previous)} icon="back" label="Previous record" />
         {neighbours.position !== undefined && (
           <small>
             {number(neighbours.position)} of {number(neighbours.total)}
           </small>
         )}
-        {step(neighbours.next, "forward", "Next record")}
+        <StepLink href={hrefOf(neighbours.next)} icon="forward" label="Next record" />
       </nav>
       <div class="buttons">{children}</div>
     </header>

@@ -1,6 +1,6 @@
 import { parsePointer, valueAt } from "../../../base/index.js";
 import type { FieldInput, RecordDetail, RecordField } from "../../../dataset/views/index.js";
-import { fieldAt, inside, parentOf } from "./arrange-fields.js";
+import { fieldAt, inside, isWithin, parentOf } from "./arrange-fields.js";
 
 type Texts = Readonly<Record<string, string>>;
 
@@ -86,6 +86,6 @@ function valuesIn(record: RecordDetail, { path }: RecordField): FieldInput[] {
   const lists = all.filter(({ item }) => item !== undefined);
   return all
     .filter(({ shape, form, item }) => shape !== "object" && !form && !item)
-    .filter((field) => !lists.some((list) => field.path.startsWith(`${list.path}/`)))
+    .filter((field) => !lists.some((list) => isWithin(field.path, list.path)))
     .map((field) => ({ ...field, path: field.path.slice(path.length) }));
 }

@@ -3,7 +3,7 @@ import type { UnrecordedDocument } from "../../../dataset/views/index.js";
 import type { ReportRenderer } from "../../index.js";
 import { DocumentList } from "../parts/document-list.js";
 import { Findings } from "../parts/findings.js";
-import { counted, Folded, number, lastPart, Time } from "../parts/phrases.js";
+import { Command, counted, Folded, number, lastPart, Time } from "../parts/phrases.js";
 import { showInvisibleCharacters } from "../parts/show-invisible.js";
 import { TypeSection } from "./type-section.js";
 
@@ -48,7 +48,7 @@ export const renderReport: ReportRenderer = (report, { storeArgument: store, sty
           {types.length === 0 && (
             <p class="card padded">
               This store holds no types yet. To make them from your documents:{" "}
-              <code class="command">{`gedanken extract FOLDER --store ${store}`}</code>
+              <Command words="extract FOLDER" store={store} />
             </p>
           )}
           {types.map((type) => (

@@ -3,6 +3,7 @@ import type { TypeReport, VersionView } from "../../../dataset/views/index.js";
 import { Candidates } from "../parts/candidates.js";
 import { CodeBlock } from "../parts/code-block.js";
 import { FieldsTable } from "../parts/fields-table.js";
+import { Problem } from "../parts/message.js";
 import { Command, counted, Folded } from "../parts/phrases.js";
 import { RecordCards } from "../parts/record-cards.js";
 import { StateBadge, Timeline } from "../parts/timeline.js";
@@ -35,7 +36,7 @@ export function TypeSection({
     );
   };
   const parts: [id: string, title: string, content: ComponentChildren][] = [
-    ["broken", "Broken", problem !== undefined && <p class="notice bad text">{problem}</p>],
+    ["broken", "Broken", problem !== undefined && <Problem text={problem} />],
     [
       "pending",
       "Awaits review",
@@ -75,7 +76,7 @@ export function TypeSection({
       "fields",
       "Fields",
       problem === undefined && survey.fields.length > 0 && (
-        <FieldsTable survey={survey} order="most" shown={12} store={store} />
+        <FieldsTable survey={survey} order="Most filled" shown={12} store={store} />
       ),
     ],
     [

@@ -5,6 +5,7 @@ import { useShortcuts } from "../app/shortcuts.js";
 import { Icon } from "../parts/icon.js";
 import { fieldName, Name, sourceName } from "../parts/phrases.js";
 import { spellInvisible } from "../parts/show-invisible.js";
+import { isWithin } from "../record/arrange-fields.js";
 import { columnName, filtersOf, type FilterTarget } from "./column-filter.js";
 import { useViewport, windowOf } from "./viewport.js";
 
@@ -176,7 +177,7 @@ function Row({ row, index, query, columns, firstColumn, folder }: RowProps) {
   const { id, source = "No source", cells } = row;
   const cell = (column: GridColumn, step: number) => {
     const { path, kind } = column;
-    const isHere = (pointer: string) => pointer === path || pointer.startsWith(`${path}/`);
+    const isHere = (pointer: string) => isWithin(pointer, path);
     const doubt = row.doubts.find((each) => isHere(each.path));
     // A duplicate's own message names its twin by id.
     const why = doubt?.twin ? `It looks like a duplicate of ${sourceName(doubt.twin)}.` : doubt?.message;

@@ -1,7 +1,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 
-export interface Viewport {
+interface Viewport {
   readonly top: number;
   readonly left: number;
   readonly width: number;

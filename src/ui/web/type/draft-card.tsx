@@ -3,7 +3,7 @@ import type { TypeView, VersionView } from "../../../dataset/views/index.js";
 import { useApp } from "../app/resource.js";
 import { hrefs } from "../app/router.js";
 import { Changes } from "../parts/changes.js";
-import { Message } from "../parts/message.js";
+import { Problem } from "../parts/message.js";
 import { Badge, Command, counted } from "../parts/phrases.js";
 import { RecordCards } from "../parts/record-cards.js";
 
@@ -28,11 +28,7 @@ export function DraftCard(props: { view: TypeView; draft: VersionView; children:
         <div class="buttons">{children}</div>
       </header>
       <p class="text">{reason}</p>
-      {problem !== undefined && (
-        <p class="notice bad text">
-          <Message text={problem} />
-        </p>
-      )}
+      <Problem text={problem} />
       <Changes view={draft} />
       {state === "pending" ? (
         answers > 0 && <p>It has {held}, kept out of the dataset until you decide.</p>

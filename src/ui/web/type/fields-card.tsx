@@ -1,25 +1,22 @@
 import { useState } from "preact/hooks";
 import { toPointer } from "../../../base/index.js";
 import type { MappingView, TypeView } from "../../../dataset/views/index.js";
+import { Segments } from "../app/controls.js";
 import { useApp } from "../app/resource.js";
-import { type FieldOrder, FieldsTable } from "../parts/fields-table.js";
+import { FIELD_ORDERS, type FieldOrder, FieldsTable } from "../parts/fields-table.js";
 import { Icon } from "../parts/icon.js";
-import { Message } from "../parts/message.js";
+import { Problem } from "../parts/message.js";
 import { Badge, fieldName, FieldName, Folded } from "../parts/phrases.js";
-
-const ORDER_NAMES: readonly [FieldOrder, string][] = [
-  ["most", "Most filled"],
-  ["least", "Least filled"],
-  ["name", "By name"],
-  ["declared", "As declared"],
-];
 
 /** So that `due date` finds `dueDate` and `due_date`. */
 const bare = (text: string) => text.toLowerCase().replaceAll(/[\s_-]/g, "");
 
+const names = (paths: readonly string[], separator = ", ") =>
+  paths.map((path, index) => [index > 0 && separator, <FieldName path={path} />]);
+
 export function FieldsCard({ view: { summary, survey, key, inputs } }: { view: TypeView }) {
   const { storeArgument } = useApp().overview;
-  const [order, setOrder] = useState<FieldOrder>("most");
+  const [order, setOrder] = useState<FieldOrder>("Most filled");
   const [search, setSearch] = useState("");
   const fields = survey.fields.filter(({ path }) => bare(fieldName(toPointer(path))).includes(bare(search)));
   return (
@@ -36,18 +33,10 @@ export function FieldsCard({ view: { summary, survey, key, inputs } }: { view: T
             onInput={(event) => setSearch(event.currentTarget.value)}
           />
         </label>
-        <div class="segments" role="group" aria-label="Order of the fields">
-          {ORDER_NAMES.map(([value, label]) => (
-            <button aria-pressed={order === value} onClick={() => setOrder(value)}>
-              {label}
-            </button>
-          ))}
-        </div>
+        <Segments label="Order of the fields" options={FIELD_ORDERS} chosen={order} onChoose={setOrder} />
       </header>
       {summary.problem !== undefined ? (
-        <p class="notice bad text">
-          <Message text={summary.problem} />
-        </p>
+        <Problem text={summary.problem} />
       ) : fields.length === 0 && search !== "" ? (
         <p class="note">No field has that in its name.</p>
       ) : (
@@ -61,11 +50,7 @@ export function FieldsCard({ view: { summary, survey, key, inputs } }: { view: T
       )}
       <p class="note type-key">
         {key
-          ? [
-              "Key: ",
-              key.map((path, index) => [index > 0 && " with ", <FieldName path={path} />]),
-              ". Records with the same key are about the same thing.",
-            ]
+          ? ["Key: ", names(key, " with "), ". Records with the same key are about the same thing."]
           : "This type has no key."}
       </p>
     </section>
@@ -73,8 +58,6 @@ export function FieldsCard({ view: { summary, survey, key, inputs } }: { view: T
 }
 
 export function MappingCard({ mapping: { file, isPending, columns } }: { mapping: MappingView }) {
-  const names = (paths: readonly string[]) =>
-    paths.map((path, index) => [index > 0 && ", ", <FieldName path={path} />]);
   return (
     <section class="card padded mapping">
       <header>
