@@ -29,6 +29,8 @@ export interface Input {
   readonly size?: number;
   /** When a file, or its archive, was last written, as `Date.now()` gives it. */
   readonly modifiedMs?: number;
+  /** When a file was last written or renamed. */
+  readonly changedMs?: number;
   open(): AsyncIterable<Uint8Array>;
 }
 
@@ -185,10 +187,18 @@ function isWithin(source: string, folder: string): boolean {
   return `${source}/`.startsWith(`${folder}/`);
 }
 
-function fileInput(path: string, source: string, { size, mtimeMs }: Stats): Input {
+function fileInput(path: string, source: string, { size, mtimeMs, ctimeMs }: Stats): Input {
   const open = (): AsyncIterable<Uint8Array> =>
     (size > 0 && size < CHUNK_BYTES ? readWhole : readBytes)(path);
-  return { source, extension: extname(path), isStream: false, size, modifiedMs: mtimeMs, open };
+  return {
+    source,
+    extension: extname(path),
+    isStream: false,
+    size,
+    modifiedMs: mtimeMs,
+    changedMs: ctimeMs,
+    open,
+  };
 }
 
 /** The absolute path of a document's `file`. */

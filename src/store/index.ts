@@ -111,3 +111,4 @@ export { type PromoteOptions, promoteType, type Promotion } from "./upkeep/promo
 export { pullStore } from "./upkeep/pull-store.js";
 export { repairStore } from "./upkeep/repair-store.js";
 export type { LogEntry } from "./versions/manifest.js";
+export { Journey } from "./modules/route.js";

@@ -264,3 +264,29 @@ test("an agent's correction is no gold", async () => {
 
   await expect(evaluateReviewed(core, "entry")).rejects.toMatchObject({ code: "no_gold" });
 });
+
+describe("a correction outlasts the model", () => {
+  const giving = (data) => scriptedModel(() => reply(answerCall("entry", { ref: "A1", ...data })));
+
+  test("that doubled an item, and then gives it once", async () => {
+    const made = project({ "a.txt": "A1 is for coffee and tea." });
+    await made.activate("entry", objectOf({ ref: text, items: { type: "array", items: text } }));
+    await made.run({ model: giving({ items: ["coffee", "coffee", "tea"] }) });
+    await made.store.correctRecord((await made.records("entry"))[0].id, { "/items/0": undefined });
+
+    await made.run({ model: giving({ items: ["coffee", "tea"] }), redo: true });
+
+    expect((await made.records("entry"))[0].data.items).toEqual(["coffee", "tea"]);
+  });
+
+  test("that changes its judgement in a redo, after another part of the document has changed", async () => {
+    const { store, of, run, write } = await extracted("A1 for 10", { model: giving({ note: "office" }) });
+    await store.correctRecord((await of("A1")).id, { "/note": "mine" });
+    write("a.txt", "A1 for 11");
+    await run({ model: giving({ note: "office" }) });
+
+    await run({ model: giving({ note: "travel" }), redo: true });
+
+    expect((await of("A1")).data.note).toBe("mine");
+  });
+});

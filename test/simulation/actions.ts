@@ -171,6 +171,23 @@ export const ACTIONS = {
       await world.extract();
     },
   ],
+  // A file is put aside under another name, and a new one takes its own.
+  rotate: [
+    2,
+    async (world, random) => {
+      const { inbox, reference } = world;
+      await world.extract();
+      const [name, file] = random.pick([...inbox.files]) ?? [];
+      if (name === undefined || inbox.files.size >= MAX_FILES || !standsAlone(world, name)) return;
+      if (file.orders.every(({ order_id }) => reference.erased.has(order_id))) return;
+      const to = random.pick(["a", "z"]) + newName(inbox, file);
+      inbox.rename(name, to);
+      reference.files.set(to, reference.files.get(name));
+      reference.files.delete(name);
+      inbox.save(name, newFile(inbox, random, file.isTable));
+      await world.extract();
+    },
+  ],
   deleteFile: [
     1,
     async (world, random) => {

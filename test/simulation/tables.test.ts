@@ -89,10 +89,7 @@ class World {
         return { calls: [{ tool: "answer_rows", input: { answers } }] };
       }
       const dialect = Number(prompt.includes('"Betrag"'));
-      expect(
-        this.mapped[dialect].filter(({ isRolledBack }) => !isRolledBack),
-        "known columns cost no request",
-      ).toEqual([]);
+      expect(this.mapped[dialect], "known columns cost no request").toEqual([]);
       this.mapped[dialect].push(this.active);
       return {
         calls: [
@@ -186,7 +183,6 @@ const ACTIONS = {
     const { active } = world;
     if (active.base === undefined) return;
     await world.store.rollback(world.name, { to: active.base.number });
-    active.isRolledBack = true;
     world.active = active.base;
   },
   async renameType(world) {

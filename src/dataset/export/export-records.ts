@@ -61,12 +61,16 @@ export async function exportRecords(
 /** The ids of the last answers among records with the same key or, where a record has none, the same values. */
 async function newestOfEach(dataset: DatasetReader, key: readonly string[] = []): Promise<Set<string>> {
   const paths = key.map(parsePointer);
-  const newest = new Map<string, { id: string; createdAt: string }>();
-  for await (const { id, data, createdAt } of dataset.records()) {
+  const newest = new Map<string, { id: string; createdAt: string; hash?: string; isReviewed: boolean }>();
+  for await (const { id, data, createdAt, hash, confirmed, corrections } of dataset.records()) {
     const parts = paths.map((path) => comparableText(valueAt(data, path)).replaceAll(" ", ""));
     const sameness =
       parts.length > 0 && !parts.includes("") ? JSON.stringify(parts) : digest(canonicalJson(data));
-    if (createdAt >= (newest.get(sameness)?.createdAt ?? "")) newest.set(sameness, { id, createdAt });
+    const own = { id, createdAt, hash, isReviewed: confirmed !== undefined || Boolean(corrections?.length) };
+    const other = newest.get(sameness);
+    // A copy of a document is no newer than the one that a person has reviewed.
+    const isCopy = hash !== undefined && hash === other?.hash && own.isReviewed !== other.isReviewed;
+    if (isCopy ? own.isReviewed : createdAt >= (other?.createdAt ?? "")) newest.set(sameness, own);
   }
   return new Set(Array.from(newest.values(), ({ id }) => id));
 }

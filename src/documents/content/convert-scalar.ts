@@ -8,6 +8,8 @@ export interface Wanted {
   /** Text of any kind, or of a format other than a date. */
   readonly text: boolean;
   readonly date: boolean;
+  /** The only text is a `date-time`. */
+  readonly instant?: boolean;
   readonly number: boolean;
   /** Not only whole numbers. */
   readonly fraction: boolean;
@@ -17,6 +19,8 @@ export interface Wanted {
 const PLAIN_NUMBER = /^(?:0|-?[1-9]\d{0,11})(?:\.\d\d?)?$/;
 const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 const MIDNIGHT = /[T ]00:00(?::00(?:\.0+)?)?$/;
+/** A time with its zone, as databases export it. */
+const ZONED_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(?:Z|UTC|([+-]\d\d):?(\d\d)?)$/;
 /** A number in quotes, or as a spreadsheet marks one that is text. */
 const QUOTED = /^(?:=?"(.*)"|'(.*?)'?)$/;
 const TRUTHS: Readonly<Record<string, boolean>> = { y: true, n: false, 1: true, 0: false };
@@ -27,6 +31,7 @@ export function wantedBy(schemas: readonly SchemaObject[]): Wanted {
   return {
     text: texts.some(({ format }) => format !== "date"),
     date: texts.some(({ format }) => format === "date"),
+    instant: texts.length > 0 && texts.every(({ format }) => format === "date-time"),
     number: schemas.some((schema) => takesType(schema, "integer")),
     fraction: schemas.some((schema) => takesType(schema, "number")),
     boolean: schemas.some((schema) => takesType(schema, "boolean")),
@@ -44,6 +49,8 @@ export function convertScalar(
   { key = "", spelling }: { key?: string; spelling?: Spelling } = {},
 ): string | number | boolean | undefined {
   if (typeof given === "string") {
+    if (wanted.instant && !wanted.number && !wanted.boolean)
+      return isPlaceholder(given) ? undefined : toInstant(given);
     if (wanted.text && !wanted.number && !wanted.boolean && !wanted.date) return given;
     if (wanted.number && !wanted.text && PLAIN_NUMBER.test(given)) return Number(given);
     if (wanted.date && ISO_DATE.test(given)) return given;
@@ -73,4 +80,10 @@ export function convertScalar(
     `Day and month cannot be told apart in ${text}, and the type asks for a date. Say which comes first with --date-order dmy or --date-order mdy, or write the date as YYYY-MM-DD.`,
     { issues: [{ code: "unclear_date", path: "", message: "Day and month cannot be told apart." }] },
   );
+}
+
+/** In the form of RFC 3339. A time with no zone stays as it is, since none can be assumed. */
+function toInstant(text: string): string {
+  const [, date, time, seconds = ":00", hours, minutes = "00"] = ZONED_TIME.exec(text) ?? [];
+  return date === undefined ? text : `${date}T${time}${seconds}${hours ? `${hours}:${minutes}` : "Z"}`;
 }

@@ -31,6 +31,8 @@ export interface Spelling {
   readonly decimalMark?: DecimalMark;
   /** `unclear` if the column has dates, and nothing says which of their numbers is the day. */
   readonly dateOrder?: DateOrder | "unclear";
+  /** They are dates of birth, so a year of two digits is never in the future. */
+  readonly isPast?: true;
   /** `%`, a currency, or `mixed`. */
   readonly unit?: string;
   /**
@@ -42,7 +44,7 @@ export interface Spelling {
 
 /** With the errors that a spreadsheet writes into CSV. Not `unknown`, `none` or `TBD`, which each say something. */
 const PLACEHOLDER =
-  /^(?:[-–—?]+|#?n\/?a|n\.a\.|nan|null|#(?:div\/0|value|ref|num|null|spill|calc)!|#name\?)$/i;
+  /^(?:[-–—?]+|\p{Sc}\s*-|-\s*\p{Sc}|#?n\/?a|n\.a\.|nan|null|#(?:div\/0|value|ref|num|null|spill|calc)!|#name\?)$/iu;
 /** As a spreadsheet counts days: from 1927 to 2119. A smaller number may well be a year. */
 const SERIALS = { first: 10_000, last: 80_000, zero: Date.UTC(1899, 11, 30) };
 
@@ -64,7 +66,7 @@ const IN_DOUBT = /^-?(?:[1-9]\d{0,2}\.\d\d0|\d\d?,\d\d?)$/;
 /** Also a version, such as 1.2.10, or a date with its year first, such as 26-03-04. */
 const HARDLY_A_DATE = /^(?:\d\d?-\d\d?-|\d\.\d\d?\.|\d\d\.\d\.)\d\d$/;
 const IDENTIFIERS = new Set(
-  "account barcode code ean fax iban id isbn mobile no nr number phone pin postcode ref reference serial sku tel telephone upc version zip".split(
+  "account barcode code ean fax iban id isbn mobile no nr number phone pin postcode ref reference release serial sku tel telephone upc version zip".split(
     " ",
   ),
 );
@@ -105,10 +107,10 @@ export function readScalar(text: string, key: string, spelling?: Spelling): stri
 /** A date that is not in ISO form, or else the text. */
 export function readWrittenDate(
   text: string,
-  { dateOrder }: Spelling = {},
+  { dateOrder, isPast }: Spelling = {},
   { prefersText }: { prefersText: boolean },
 ): string | Written {
-  const [first, second] = readDate(text);
+  const [first, second] = readDate(text, { isPast });
   if (first === undefined || first.iso === text) return text;
   if (second === undefined || second.iso === first.iso)
     return new Written(text, first.iso, { prefersText: prefersText || dateOrder === "unclear" });

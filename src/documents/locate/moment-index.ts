@@ -169,7 +169,10 @@ function numericReadings(token: string): string[] {
     parts.length === 1
       ? [first.replace(/^((?:19|20)..)(..)/, "$1-$2-"), first.replace(/^(..)(..)(?=19|20)/, "$1-$2-")]
       : [parts.join("-"), /^\d\d(\D)\d\d\1\d\d$/.test(token) ? [`20${first}`, ...rest].join("-") : ""];
-  return [...new Set(spellings.flatMap(readDate).map(({ iso }) => iso))];
+  // A year of two digits may be of either century.
+  if (parts.length === 3 && parts[2]?.length === 2)
+    spellings.push(...["19", "20"].map((century) => parts.with(2, century + parts[2]).join("-")));
+  return [...new Set(spellings.flatMap((text) => readDate(text)).map(({ iso }) => iso))];
 }
 
 function joinedWithDate(time: TextSpan, dates: readonly TextSpan[]): TextSpan[] {

@@ -1,6 +1,7 @@
 import { getField, isObject } from "../../base/index.js";
 import type { Spellings } from "../content/read-content.js";
 import { isIdentifier, isPlaceholder, type Spelling, usualOrder } from "../content/written.js";
+import { wordsOf } from "../content/words.js";
 import type { Reading, Row } from "../document.js";
 import { splitUnit } from "../spellings/split-unit.js";
 import { type DateOrder, readDate } from "../spellings/read-date.js";
@@ -64,6 +65,7 @@ export class ColumnSpellings {
     const columns = [...this.#columns].filter(
       ([name, { marks, orders, unit, hasFraction }]) =>
         unit ??
+        pastOf(name) ??
         ((hasFraction ?? [marks, orders].some(({ proven, ambiguous }) => proven.size > 0 || ambiguous)) &&
           !isIdentifier(name)),
     );
@@ -112,7 +114,7 @@ export class ColumnSpellings {
           );
         }
         const percent = unit === undefined && hasFraction && !hasLargeNumber ? "unclear" : undefined;
-        return [name, { decimalMark, dateOrder: order, unit, percent }];
+        return [name, { decimalMark, dateOrder: order, unit, percent, isPast: pastOf(name) }];
       },
     );
     return { spellings: Object.fromEntries(spellings), notes };
@@ -144,12 +146,20 @@ function weigh<Choice>(evidence: Sightings<Choice>, cell: string, proven: Choice
   else if (evidence.ambiguous === undefined || cell < evidence.ambiguous) evidence.ambiguous = cell;
 }
 
+function pastOf(column: string): true | undefined {
+  return (
+    wordsOf(column).some((word) => /^(?:born|dob|birth|geburt|geboren|naissance|nacimiento)/.test(word)) ||
+    undefined
+  );
+}
+
 function noteSize(column: Column, number: number): void {
   if (Math.abs(number) > 1) column.hasLargeNumber = true;
   else if (!Number.isInteger(number)) column.hasFraction = true;
 }
 
-function only<Choice>(choices: Iterable<Choice>): Choice | undefined {
+/** The one choice that they all are. */
+export function only<Choice>(choices: Iterable<Choice>): Choice | undefined {
   const [first, second] = new Set(choices);
   return second === undefined ? first : undefined;
 }

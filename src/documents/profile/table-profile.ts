@@ -4,11 +4,11 @@ import { kindsOf } from "./scalar-kinds.js";
 import type { Fields } from "../content/content.js";
 import { rowFields, type Spellings } from "../content/read-content.js";
 import { wordsOf } from "../content/words.js";
-import { dateOfNumber, isPlaceholder, readScalar, Written } from "../content/written.js";
+import { dateOfNumber, isPlaceholder, readScalar, type Spelling, Written } from "../content/written.js";
 import type { Row } from "../document.js";
 import { currencyKey } from "../spellings/split-unit.js";
 import type { DateOrder } from "../spellings/read-date.js";
-import { ColumnSpellings, type TableSpellings } from "./column-spellings.js";
+import { ColumnSpellings, only, type TableSpellings } from "./column-spellings.js";
 import { type Shape, shapeOf, sumRows } from "./shape.js";
 
 /** Up to this many rows are all looked at closely. Beyond, only those that are written in a new way are. */
@@ -79,6 +79,18 @@ export class TableProfile {
 
   spellings(dateOrder?: DateOrder, remembered?: Spellings): TableSpellings {
     return this.#sightings().decide(dateOrder, remembered);
+  }
+
+  /** Of values that are only part of a column, such as a piece of each cell. What they leave open is as in `spellings`. */
+  spellingOf(values: readonly string[], spellings: Spellings, dateOrder?: DateOrder): Spelling | undefined {
+    const own = new ColumnSpellings();
+    for (const value of values) own.add({ format: "csv", text: "", value: { value } });
+    const others = Object.values(spellings);
+    const value = {
+      decimalMark: only(others.flatMap((each) => each.decimalMark ?? [])),
+      dateOrder: only(others.flatMap((each) => each.dateOrder ?? [])),
+    };
+    return own.decide(dateOrder, { value }).spellings.value;
   }
 
   /** The columns with ambiguous cells whose spelling the table shows, and these of its rows alone do not. */

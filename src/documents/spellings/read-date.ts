@@ -8,7 +8,8 @@ export interface DateReading {
 }
 
 const YEAR_FIRST = /^(\d{4})(?:([-/.])(\d\d?)\2(\d\d?)|\s*[年년]\s*(\d\d?)\s*[月월]\s*(\d\d?)\s*[日일])$/;
-const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
+/** Excel and Access write a date with its midnight. */
+const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?: 0?0:00(?::00)?| 12:00(?::00)? AM)?$/;
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|\.)?`;
 const MONTH = String.raw`(?<month>\p{L}{3,12})\.?`;
 const GAP = String.raw`(?:,? (?:of |del? )?|[-/,])?`;
@@ -19,11 +20,21 @@ const NAMED = [
 ].map((source) => new RegExp(source, "iu"));
 const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl"];
 const MAX_LENGTH = 40;
+/** A year of two digits is this one or among the 99 before, as on Windows. */
+const LAST_SHORT_YEAR = 2049;
 
 let months: Map<string, number> | undefined;
 
 /** Every date that the whole of `text` can spell: one for `4 March 2026` and `25/03/2026`, and two for `04/03/2026`. */
-export function readDate(text: string): DateReading[] {
+export function readDate(text: string, { isPast = false } = {}): DateReading[] {
+  const lastYear = isPast ? new Date().getFullYear() : LAST_SHORT_YEAR;
+  const reading = (order: DateOrder | undefined, year: string, month: number, day: number) =>
+    readingOf(
+      order,
+      year.length === 2 ? lastYear - ((lastYear - Number(year)) % 100) : Number(year),
+      month,
+      day,
+    );
   if (text.length < 6 || text.length > MAX_LENGTH || !/\d\d/.test(text)) return [];
   const yearFirst = YEAR_FIRST.exec(text);
   if (yearFirst !== null) {
@@ -42,10 +53,13 @@ export function readDate(text: string): DateReading[] {
   return reading(undefined, named.year ?? "", monthOf(named.month ?? "") ?? 0, Number(named.day));
 }
 
-/** The reading, unless there is no such day. A year of two digits is from 1969 to 2068, as in POSIX. */
-function reading(order: DateOrder | undefined, year: string, month: number, day: number): DateReading[] {
-  const isShort = year.length === 2;
-  const fullYear = Number(year) + (isShort ? (Number(year) < 69 ? 2000 : 1900) : 0);
+/** The reading, unless there is no such day. */
+function readingOf(
+  order: DateOrder | undefined,
+  fullYear: number,
+  month: number,
+  day: number,
+): DateReading[] {
   const date = new Date(Date.UTC(fullYear, month - 1, day));
   if (fullYear < 1000 || date.getUTCMonth() !== month - 1 || date.getUTCDate() !== day) return [];
   return [{ order, iso: date.toISOString().slice(0, 10) }];

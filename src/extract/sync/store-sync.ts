@@ -3,6 +3,7 @@ import { canonicalJson, VERSION } from "../../base/index.js";
 import {
   digestOf,
   findDocuments,
+  findInputs,
   type FoundDocument,
   type Input,
   isSlowToRead,
@@ -25,6 +26,7 @@ import type { Known } from "./edited-rows.js";
 import { FileClaim } from "./file-claim.js";
 import { GoneFiles } from "./gone-files.js";
 import { type DocumentPlan, planAtOnce, planDocument, type Planning } from "./plan-document.js";
+import { findRotations } from "./rotated-files.js";
 
 interface SyncOptions extends Pick<Planning, "refresh" | "redo"> {
   readonly paths: readonly string[];
@@ -59,7 +61,20 @@ export class StoreSync {
   }
 
   static async open(core: StoreCore, options: SyncOptions): Promise<StoreSync> {
-    return new StoreSync(core, options, await knownIn(core));
+    const { paths, read, isDry } = options;
+    let known = await knownIn(core);
+    const mayMove = !isDry && !core.isReadOnly && [...known.fold.files].length > 0;
+    for (const { from, to, documents } of mayMove
+      ? await findRotations(known, findInputs(paths, core.folder), read)
+      : []) {
+      // Another run may have moved them meanwhile.
+      await knownIn(core);
+      await rearrangeDocuments(core, {
+        moves: { file: to, rows: documents.filter(({ file }) => file === from) },
+      });
+      known = await knownIn(core);
+    }
+    return new StoreSync(core, options, known);
   }
 
   /** Synchronous where it can be, since a promise for each row would take much of a large table's time. */

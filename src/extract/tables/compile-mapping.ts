@@ -70,6 +70,8 @@ export function compileMapping(
     readonly columns: readonly string[];
     readonly areKeys: boolean;
     readonly spellings: Spellings;
+    readonly sample: readonly Row[];
+    spellingOf(values: readonly string[]): Spelling | undefined;
     naturalType(column: string): Wanted | undefined;
   },
 ): (row: Row) => MappedRow {
@@ -93,14 +95,25 @@ export function compileMapping(
     column.key === undefined || column.isOnlyAsked ? [] : cellReader(column),
   );
   const migrate = compileMigration(steps);
+  const isCut = (mapped: string): boolean =>
+    mapping.steps.some(
+      (step, index) =>
+        step.op === "split" &&
+        pathBefore(parsePointer(step.path), mapping.steps.slice(0, index))?.[0] === mapped,
+    );
   const converters = leavesOf(outline, schema).flatMap(({ path, wanted }) => {
     const origin = pathBefore(path, mapping.steps);
     const { name = "", spelling } = columns.find(({ mapped }) => mapped === origin?.[0]) ?? {};
-    const about = {
-      key: origin?.length === 1 ? name : path.at(-1),
-      spelling: origin?.length === 1 ? spelling : undefined,
-    };
-    return compileRewrite(path, (value) => (isScalar(value) ? convertScalar(value, wanted, about) : value));
+    if (origin?.length === 1 && spelling !== undefined && !isCut(origin[0]!)) {
+      const about = { key: name, spelling };
+      return compileRewrite(path, (value) => (isScalar(value) ? convertScalar(value, wanted, about) : value));
+    }
+    let about: Parameters<typeof convertScalar>[2];
+    return compileRewrite(path, (value) => {
+      if (typeof value === "string" && (wanted.number || wanted.date))
+        about ??= { key: path.at(-1), spelling: table.spellingOf(textsAt(path)) };
+      return isScalar(value) ? convertScalar(value, wanted, about) : value;
+    });
   });
   const declared = new Set(Object.keys(schema.properties ?? {}));
   const takesAnyKey =
@@ -159,15 +172,33 @@ export function compileMapping(
   }
 
   const read = columns.filter(({ key, isOnlyAsked }) => key !== undefined && !isOnlyAsked);
-  return ({ value }) => {
-    let data: Record<string, unknown> = {};
+  function unconverted({ value }: Row): Record<string, unknown> {
+    const data: Record<string, unknown> = {};
     for (const [index, { name }] of read.entries()) {
       const cell = getField(value, name);
       // An empty cell is no value, but an empty string in a JSON or YAML object is one.
       if (cell !== undefined && (cell !== "" || table.areKeys))
         readers[index]!(typeof cell === "object" ? (copyJson(cell) as JsonValue) : cell, data);
     }
-    if (steps.length > 0) data = migrate(data) as typeof data;
+    return steps.length > 0 ? (migrate(data) as typeof data) : data;
+  }
+
+  /** What the sample's rows have for a field that is nested in a column or cut from one, and so has a spelling of its own. */
+  function textsAt(path: DataPath): string[] {
+    const texts: string[] = [];
+    const collect = compileRewrite(path, (value) => (typeof value === "string" && texts.push(value), value));
+    for (const row of table.sample) {
+      try {
+        collect(unconverted(row));
+      } catch (error) {
+        if (!(error instanceof GedankenError)) throw error;
+      }
+    }
+    return texts;
+  }
+
+  return (row) => {
+    const data = unconverted(row);
     for (const convert of converters) convert(data);
     for (const key of requiredNullable) data[key] ??= null;
     let extras: Record<string, JsonValue> | undefined;

@@ -27,6 +27,7 @@ import {
   type Mapping,
   mappingIssues,
   parseMapping,
+  schemaOf,
   type Snapshot,
   takeSnapshot,
 } from "../../store/index.js";
@@ -72,7 +73,7 @@ export class MappingTrials {
     const snapshot = await takeSnapshot(run.core);
     const type = await namedType(run, snapshot, input.name);
     const mapping = mappingFrom(input, type, this.#view);
-    await refuseIfRejected(snapshot, mapping);
+    await refuseIfRejected(snapshot, mapping, type);
     await verifyOwnDraft(run, type);
     if (this.latest?.moduleSource === type.source && isSameJson(this.latest.mapping, mapping))
       return { trial: this.latest, isRepeat: true };
@@ -163,11 +164,17 @@ function mappingFrom({ steps, ask }: OutputToolInput, type: OutputType, view: Ta
   return parsed.value;
 }
 
-async function refuseIfRejected(snapshot: Snapshot, { columns, steps, ask }: Mapping): Promise<void> {
+/** The same steps into a type without the rejected change are another proposal. */
+async function refuseIfRejected(
+  snapshot: Snapshot,
+  { columns, steps, ask }: Mapping,
+  type: OutputType,
+): Promise<void> {
   for (const { mapping, version } of (await listMappings(snapshot)).mappings)
     if (
       version?.stage === "rejected" &&
-      isSameJson([mapping.columns, mapping.steps, mapping.ask], [columns, steps, ask])
+      isSameJson([mapping.columns, mapping.steps, mapping.ask], [columns, steps, ask]) &&
+      isSameJson(await schemaOf(snapshot, version), type.jsonSchema)
     )
       throw unfit(
         `${describeVeto(version)} It came with this very mapping, which only a person can bring back.`,

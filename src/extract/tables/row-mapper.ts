@@ -13,7 +13,7 @@ import { presentDocument } from "../../models/index.js";
 import type { OutputType } from "../../schema/index.js";
 import {
   followPath,
-  isVetoed,
+  Journey,
   loadOutputType,
   type Mapping,
   type Migrator,
@@ -96,7 +96,7 @@ export class RowMapper {
           : pendingDraft(manifest, from.name)
         : undefined;
     const target = isTrial ? from : (pending ?? activeVersion(manifest, from?.name ?? ""));
-    if (from === undefined || target === undefined || isVetoed(from))
+    if (from === undefined || target === undefined || from.stage === "rejected")
       throw new VersionConflict(`${label(stamp)} was withdrawn while the table was read`);
     const map = compileMapping(mapping, await schemaOf(snapshot, from), table);
     const migrator = await new Migrators(snapshot, from.name).between(from.version, target.version);
@@ -123,10 +123,10 @@ export class RowMapper {
     const { type } = this;
     const unasked = answers ? [] : this.#askedFields;
     try {
-      const { data: own, extras } = this.#map(row);
+      const mapped = this.#map(row);
       for (const [pointer, value] of answers?.values ?? [])
-        putValue(own, parsePointer(pointer), copyJson(value));
-      const data = this.#from ? this.#migrator.migrate(own) : own;
+        putValue(mapped.data, parsePointer(pointer), copyJson(value));
+      const { data, extras } = this.#from ? this.#migrated(mapped) : mapped;
       const verdict = type.validate(data);
       const issues = verdict.ok
         ? undefined
@@ -158,6 +158,13 @@ export class RowMapper {
       const isAmbiguous = ["unclear_date", "unclear_percent"].includes(error.issues?.[0]?.code ?? "");
       return isAmbiguous ? { ...failure, isMapped: true } : failure;
     }
+  }
+
+  /** A field that only a rolled-back version declares becomes an extra. */
+  #migrated({ data, extras }: MappedRow): Pick<Values, "data" | "extras"> {
+    const journey = new Journey({ data: this.#migrator.migrate(data), extras });
+    journey.prune(this.#migrator, () => true);
+    return journey;
   }
 
   /** Where a field of the mapping's version is in `type`. Undefined if it has been removed. */

@@ -27,6 +27,9 @@ export function viewOf(
     const column = `the column ${JSON.stringify(name)}`;
     if (mapping && shown.unit === "%" && before.unit === undefined && before.percent === undefined)
       return `In ${column}, 7.5% is read as 7.5. The table that its mapping was written for had no percent signs.`;
+    const { decimalMark } = getField(spellings, name) ?? {};
+    if (decimalMark === "," && shown.decimalMark === undefined)
+      return `In ${column}, 1.250 is taken for 1250 and 1,250 for 1.25, as in an earlier table. If that is wrong, edit the mapping's spellings and give --redo.`;
     return shown.dateOrder === "unclear" && before.dateOrder !== undefined
       ? `In ${column}, the ${FIRST[before.dateOrder]} is taken to come first, as in an earlier table. If it does not, give --date-order and --redo.`
       : [];
@@ -46,6 +49,8 @@ export function viewOf(
     spellings,
     notes: [...own, ...notes],
     toRemember,
+    sample: profile.sample,
+    spellingOf: (values: readonly string[]) => profile.spellingOf(values, spellings, dateOrder),
     naturalType: (column: string) =>
       memoized(naturalTypes, column, () => ({ wanted: profile.naturalType(column, spellings) })).wanted,
   };

@@ -4,6 +4,7 @@ import {
   fieldsOf,
   GedankenError,
   inferKey,
+  isObject,
   isText,
   isUnique,
   memoized,
@@ -108,9 +109,11 @@ export function salted(salt: string, text: string): string {
 export class Tombstones {
   readonly #groups = new Map<string, { plan: MarkPlan; salt: string; marked: Map<string, string[]> }>();
   readonly #places = new Set<string>();
+  readonly #ids = new Set<unknown>();
 
   constructor(entries: Iterable<TombstoneEntry>) {
     for (const { record, salt = "", marks = [], places = [] } of entries) {
+      this.#ids.add(record);
       for (const place of places) this.#places.add(`${record} ${place}`);
       for (const { digest: own, ...plan } of marks) {
         const { marked } = memoized(this.#groups, JSON.stringify([plan, salt]), () => ({
@@ -129,6 +132,11 @@ export class Tombstones {
 
   /** The id of the erased record that these values are a state of. `places` are their file and hash, if they have any. */
   async match(values: Values, places: readonly string[], under: ValuesUnder): Promise<string | undefined> {
+    // An export with sources has more than the record's values, and so other digests, but it names the record.
+    const named = [values.data, values.extras]
+      .flatMap((each) => (isObject(each) ? Object.values(each) : []))
+      .find((value) => this.#ids.has(value));
+    if (typeof named === "string" && places.length > 0) return named;
     for (const { plan, salt, marked } of this.#groups.values()) {
       if (plan.reach !== "everywhere" && places.length === 0) continue;
       const data = plan.under ? await under(plan.under, values) : values.data;

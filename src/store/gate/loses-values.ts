@@ -1,8 +1,9 @@
-import { copyJson, EVERY_ITEM, scalarsOf, toPointer } from "../../base/index.js";
+import { copyJson, EVERY_ITEM, parsePointer, scalarsOf, startsWith, toPointer } from "../../base/index.js";
 import {
   compileMigration,
   declares,
   listFields,
+  type Migration,
   type MigrationStep,
   Outline,
   pathAfter,
@@ -12,32 +13,55 @@ import { tolerating } from "../modules/migrators.js";
 import { journalRecords } from "../records/journal-records.js";
 import { RecordReader } from "../records/record-reader.js";
 import type { Snapshot } from "../snapshot.js";
+import { ancestry } from "../versions/lineage.js";
 import type { Version } from "../versions/manifest.js";
 import { changesBetween } from "./changes-between.js";
 
 const MAX_FIELDS_COMPARED = 5000;
 
-/** The other steps only rearrange values, or add some. */
-const MAY_LOSE: ReadonlySet<MigrationStep["op"]> = new Set(["remove", "map", "scale", "convert"]);
+/** The other steps only rearrange values, or add some. A `split` and a `join` together can replace any text. */
+const MAY_LOSE: ReadonlySet<MigrationStep["op"]> = new Set([
+  "remove",
+  "map",
+  "scale",
+  "convert",
+  "split",
+  "join",
+]);
 
 /** Whether some value of a stored record would be gone or changed under the draft, which has passed the replay. */
 export async function losesValues(snapshot: Snapshot, draft: Version, base: Version): Promise<boolean> {
   const steps = [...(await undeclaredFields(snapshot, draft, base)), ...draft.migration];
-  if (!steps.some(({ op }) => MAY_LOSE.has(op))) return false;
-  const stages = steps.map((step) => ({ mayLose: MAY_LOSE.has(step.op), migrate: compileMigration([step]) }));
-  const textOf = (data: unknown): string => JSON.stringify(scalarsOf(data).map(String));
+  const earlier = ancestry(snapshot.manifest, base.name, base.version).flatMap(({ migration }) => migration);
+  const stages = steps.map((step, index) => ({
+    migrate: compileMigration([step]),
+    stateOf: MAY_LOSE.has(step.op)
+      ? (data: unknown) => JSON.stringify(scalarsOf(data).map(String))
+      : refills(step, steps.slice(0, index), earlier) && JSON.stringify,
+  }));
+  if (!stages.some(({ stateOf }) => stateOf)) return false;
   const reader = await RecordReader.for(snapshot, base);
   for await (const batch of journalRecords(snapshot, draft.name, "live")) {
     for (const record of batch) {
       let data = copyJson((await reader.fit(record)).data);
-      for (const { mayLose, migrate } of stages) {
-        const before = mayLose && textOf(data);
+      for (const { stateOf, migrate } of stages) {
+        const before = stateOf && stateOf(data);
         data = tolerating(data, migrate);
-        if (mayLose && before !== textOf(data)) return true;
+        if (stateOf && before !== stateOf(data)) return true;
       }
     }
   }
   return false;
+}
+
+/** Whether the step puts another value where one was moved away, so that whoever reads that field gets the new one. */
+function refills(step: MigrationStep, before: Migration, inEarlierVersions: Migration): boolean {
+  const vacates = (pointer: string) => (other: MigrationStep) =>
+    other.op === "move" &&
+    startsWith(parsePointer(pointer), parsePointer(other.from)) &&
+    !startsWith(parsePointer(other.to), parsePointer(other.from));
+  if (step.op === "default") return [...inEarlierVersions, ...before].some(vacates(step.path));
+  return step.op === "move" && before.some(vacates(step.to));
 }
 
 /** An open object keeps a value whose field is dropped, but no export or form shows it any more. */

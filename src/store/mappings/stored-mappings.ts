@@ -1,7 +1,6 @@
 import { bareKey, formatIssues, GedankenError, isList, isObject, messageOf } from "../../base/index.js";
 import type { StoreCore } from "../core.js";
 import { headVersion } from "../gate/pending-draft.js";
-import { isVetoed } from "../gate/vetoes.js";
 import { schemaOf } from "../modules/migration-between.js";
 import { type Snapshot, transact, type Transaction } from "../snapshot.js";
 import { type Actor, logEntry } from "../versions/actor.js";
@@ -19,7 +18,7 @@ export interface StoredMapping {
   readonly mapping: Mapping;
   /** The version that it leads to, under the name and number that it has now. */
   readonly version: Version | undefined;
-  /** `withdrawn`: a person has rejected, rolled back or deactivated its version. `replaced`: a later one has its columns. */
+  /** `withdrawn`: a person has rejected its version or deactivated its type. `replaced`: another has its columns. */
   readonly state: "active" | "pending" | "withdrawn" | "replaced";
 }
 
@@ -59,8 +58,12 @@ export async function listMappings(
   );
   const identity = ({ version, mapping }: StoredMapping): string =>
     `${version?.name} ${columnsKey(mapping.columns)}`;
+  // Rows follow a rollback as records do, unless an earlier mapping reads the same columns.
+  const isRolledBack = ({ version }: StoredMapping): number => Number(version?.stage === "rolled_back");
   const latest = new Map(
-    mappings.flatMap((each) => (each.state === "active" ? [[identity(each), each]] : [])),
+    mappings
+      .toSorted((a, b) => isRolledBack(b) - isRolledBack(a))
+      .flatMap((each) => (each.state === "active" ? [[identity(each), each]] : [])),
   );
   return {
     mappings: mappings.map((each) =>
@@ -72,7 +75,8 @@ export async function listMappings(
 
 /** A mapping is reviewed with its version, and so takes its state from that. */
 function stateOf(manifest: Manifest, version: Version | undefined): StoredMapping["state"] {
-  if (version === undefined || isVetoed(version) || !headVersion(manifest, version.name)) return "withdrawn";
+  if (version === undefined || version.stage === "rejected" || !headVersion(manifest, version.name))
+    return "withdrawn";
   if (version.status !== "draft") return "active";
   // A pending draft stops being pending when a later draft takes in its changes. The later one then decides.
   const successor =
@@ -84,7 +88,8 @@ function stateOf(manifest: Manifest, version: Version | undefined): StoredMappin
             later.base === version.base &&
             (later.stage === "pending" || later.status !== "draft"),
         );
-  if (successor === undefined || isVetoed(successor) || isOvertaken(manifest, successor)) return "withdrawn";
+  if (successor === undefined || successor.stage === "rejected" || isOvertaken(manifest, successor))
+    return "withdrawn";
   return successor.status === "draft" ? "pending" : "active";
 }
 

@@ -235,10 +235,13 @@ async function sightOf(
     ];
     const seen = back.tolerate(there.tolerate(await migrators.glance(basis, under)));
     const corrected = copyJson(seen);
-    for (const { change, ...other } of pending)
-      if (other.basis === basis && other.under === under && change.at && !change.shifts && !change.within)
-        putValue(corrected, other.at, copyJson(change.value));
-    sight = { now, seen, corrected };
+    const removed: DataPath[] = [];
+    for (const { change, ...other } of pending) {
+      if (other.basis !== basis || other.under !== under || !change.at || change.within) continue;
+      if (isRemoval(change)) removed.push(other.at);
+      else if (!change.shifts) putValue(corrected, other.at, copyJson(change.value));
+    }
+    sight = { now, seen, corrected, removed };
   }
   sights.set(entry, sight);
   return sight;
@@ -252,7 +255,6 @@ async function describe(
   const { entry, change, basis, under } = each;
   const { steps } = await migrators.between(under ?? target, target);
   const slots = each.slots && followPath(each.slots, steps);
-  const isRemoval = (other: CorrectedValue): boolean => other.shifts === true && other.value === undefined;
   const isInRemoved = pending.some(
     (other) =>
       other.basis === basis &&
@@ -278,6 +280,10 @@ async function describe(
 
 export function isAddition({ shifts, value }: CorrectedValue): boolean {
   return shifts === true && value !== undefined;
+}
+
+function isRemoval({ shifts, value }: CorrectedValue): boolean {
+  return shifts === true && value === undefined;
 }
 
 function* differences(before: unknown, after: unknown, path: DataPath = []): Generator<DataPath> {

@@ -5,6 +5,7 @@ import {
   findSuccessors,
   isList,
   isSameJson,
+  isSamePath,
   parsePointer,
   putValue,
   valueAt,
@@ -27,6 +28,8 @@ export interface Sight {
   readonly seen?: unknown;
   /** `seen` with the person's values, by which an item is known too. */
   readonly corrected?: unknown;
+  /** The items of `seen` that the person removed. */
+  readonly removed?: readonly DataPath[];
 }
 
 /** The changes that no later entry has withdrawn, oldest first. */
@@ -71,13 +74,21 @@ export function slotOfAdded(
 
 /** Undefined where there is no list to follow. */
 function itemSuccessors(
-  { seen, corrected, now }: Sight,
+  { seen, corrected, removed = [], now }: Sight,
   older: DataPath,
   newer: DataPath,
 ): Map<number, number> | undefined {
   const [given, mended, list] = [valueAt(seen, older), valueAt(corrected, older), valueAt(now, newer)];
   if (!isList(given)) return undefined;
   const known = findSuccessors(given, isList(list) ? list : [], { areItems: true });
+  // Where the model doubled an item and now gives it once, that is the one which the person kept.
+  const isRemoved = (slot: number) => removed.some((path) => isSamePath(path, [...older, String(slot)]));
+  for (const [next, old] of known) {
+    const isTwin = (item: unknown, slot: number) =>
+      isSameJson(item, given[old]) && !isRemoved(slot) && ![...known.values()].includes(slot);
+    const kept = isRemoved(old) ? given.findIndex(isTwin) : -1;
+    if (kept !== -1) known.set(next, kept);
+  }
   return isList(mended) && isList(list) ? findSuccessors(mended, list, { known, areItems: true }) : known;
 }
 

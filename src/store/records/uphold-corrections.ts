@@ -9,7 +9,8 @@ import { RecordReader } from "./record-reader.js";
 /**
  * A correction gives way where a changed document says something else, and holds where only the model does. Reading a
  * record has no text to tell those apart, so it is decided here, as the answer is stored. A correction is upheld if the
- * model says what it said last time, or if the text states the old value and not the model's new one.
+ * model says what it said last time, or if its new value is not in the text, and the text states the old value or is the
+ * one under which the correction held last time.
  */
 export async function upholdCorrections(
   snapshot: Snapshot,
@@ -32,14 +33,13 @@ export async function upholdCorrections(
   const [oldFit, oldModel] = before ? [await reader.fit(before), await reader.fit(before, [])] : [];
   const isStated = (value: unknown) =>
     scalarsOf(value).length > 0 && locateValues([value], text ?? "").every(({ spans }) => spans.length > 0);
+  const isSameContent = earlier?.document?.hash === record.outcome.document?.hash;
   const upheld = (fit.corrections ?? []).filter(({ change, state, slots = [], original, offered }) => {
     if (state !== "outdated") return false;
     const now = valueAt(model.data, slots);
     const last = oldFit?.corrections?.find((other) => other.change === change && other.state === "applied");
-    return (
-      (last?.slots && isSameJson(valueAt(oldModel?.data, last.slots), now)) ||
-      (!isStated(now) && [original, offered].some(isStated))
-    );
+    if (last?.slots && isSameJson(valueAt(oldModel?.data, last.slots), now)) return true;
+    return !isStated(now) && ((last && isSameContent) || [original, offered].some(isStated));
   });
   return upheld.length > 0 ? { ...written, upheld: upheld.map(({ change }) => change.id) } : written;
 }

@@ -21,7 +21,8 @@ const FIELDS = { title: text, email: text, cents: { type: "number" }, state: tex
 const FIRST = { title: "Lost parcel", email: "ada@example.com", cents: 1400, state: "open" };
 const answer = (data = { title: "Late" }) => answerCall("ticket", data);
 const without = (key) => Object.fromEntries(Object.entries(FIELDS).filter(([other]) => other !== key));
-const migrating = (step) => authorCall("ticket", objectOf({ ...FIELDS, note: text }), { migration: [step] });
+const migrating = (...migration) => authorCall("ticket", objectOf({ ...FIELDS, note: text }), { migration });
+const move = (from, to) => ({ op: "move", from, to });
 const removeEmail = changeCall("ticket", { op: "remove", path: "/email" });
 
 async function desk(schema = objectOf(FIELDS), records = [FIRST]) {
@@ -41,6 +42,18 @@ describe("review: lossy, the default", () => {
     ["removes", removeEmail],
     ["scales", migrating({ op: "scale", path: "/cents", by: 0.01 })],
     ["maps", migrating({ op: "map", path: "/state", values: { open: "closed" } })],
+    [
+      "splits and joins",
+      migrating(
+        { op: "split", path: "/email", separator: "ada" },
+        { op: "join", path: "/email", separator: "eve" },
+      ),
+    ],
+    [
+      "moves and refills",
+      migrating(move("/email", "/note"), { op: "default", path: "/email", value: "eve@example.com" }),
+    ],
+    ["swaps", migrating(move("/email", "/note"), move("/title", "/email"), move("/note", "/title"))],
   ])("a version that %s a stored value waits, and the run has its answer", async (_, call) => {
     const { store } = await desk();
 
@@ -63,12 +76,23 @@ describe("review: lossy, the default", () => {
   test.each([
     ["adds a field", changeCall("ticket", addField("note")), [FIRST]],
     ["renames one", changeCall("ticket", { op: "rename", path: "/email", to: "/mail" }), [FIRST]],
+    ["fills in a new one", migrating({ op: "default", path: "/note", value: "None" }), [FIRST]],
     ["removes one that no record has", removeEmail, [{ title: "Lost parcel" }]],
   ])("a version that %s goes live alone", async (_, call, records) => {
     const { store } = await desk(objectOf(FIELDS), records);
 
     expect(await runScript(store, [reply(call, answer())]).result).toMatchObject({ awaitingReview: false });
     expect(await statusesOf(store)).toEqual(["ticket v1 inactive", "ticket v2 active"]);
+  });
+
+  test("a version that refills a field which an earlier one renamed waits", async () => {
+    const { store } = await desk();
+    await runScript(store, [
+      reply(changeCall("ticket", { op: "rename", path: "/email", to: "/note" }), answer()),
+    ]).result;
+    const refill = migrating({ op: "default", path: "/email", value: "eve@example.com" });
+
+    expect(await runScript(store, [reply(refill, answer())]).result).toMatchObject({ awaitingReview: true });
   });
 
   test("other runs go on under the active version, and a person can still accept the draft afterwards", async () => {

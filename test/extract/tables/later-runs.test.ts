@@ -1,6 +1,6 @@
-import { renameSync } from "node:fs";
+import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { extract, findDoubts } from "gedanken";
+import { exportRecords, extract, findDoubts } from "gedanken";
 import { scriptedModel } from "gedanken/testing";
 import { describe, expect, test } from "vitest";
 import { coreOf, readTexts, takeSnapshot } from "../../../src/store/index.js";
@@ -401,4 +401,177 @@ test("a row that returns has its correction, though the file was renamed and its
   await run();
 
   expect(await records()).toMatchObject([{ id: second.id, data: { customer: "Ada" } }]);
+});
+
+test("files that are rotated, as logs are, keep their records", async () => {
+  const { run, write, folder, records, store } = await shop({
+    "a.csv": exportOf(3),
+    "a1.csv": exportOf(3, undefined, 10),
+  });
+  await run({ model: mapper() });
+  const before = await records();
+  await store.correctRecord(before[0].id, { "/customer": "Ada" });
+  await store.excludeRecord(before[4].id);
+  renameSync(join(folder, "a1.csv"), join(folder, "a2.csv"));
+  renameSync(join(folder, "a.csv"), join(folder, "a1.csv"));
+  write("a.csv", exportOf(2, undefined, 20));
+
+  expect(await run()).toMatchObject({ recorded: 2, skipped: 6, retired: 0 });
+
+  expect(await store.record(before[0].id)).toMatchObject({ source: "a1.csv#1", data: { customer: "Ada" } });
+  expect((await records()).map(({ source }) => source).sort((a, b) => (a < b ? -1 : 1))).toEqual([
+    "a.csv#1",
+    "a.csv#2",
+    "a1.csv#1",
+    "a1.csv#2",
+    "a1.csv#3",
+    "a2.csv#1",
+    "a2.csv#3",
+  ]);
+});
+
+test("a mapping to a version that was rolled back leads back through its migration", async () => {
+  const { run, write, store, activate, records, mappings } = await shop({ "a.csv": exportOf(3) });
+  await run({ model: mapper() });
+  await activate("order", WITH_NOTE, { migration: [{ op: "scale", path: "/total", by: 0.01 }] });
+  write("b.csv", "id,total,note\nB1,14.5,Late\n");
+  await run({ model: scriptedModel(() => reply(mapCall([]))) });
+  await store.rollback("order");
+  write("b.csv", "id,total,note\nB1,14.5,Late\nB2,16.5,Early\n");
+
+  expect(await run()).toMatchObject({ recorded: 1, usage: { requests: 0 } });
+
+  expect((await records()).at(-1)).toMatchObject({
+    data: { id: "B2", total: 1650 },
+    extras: { note: "Early" },
+  });
+  expect(mappings()).toHaveLength(2);
+});
+
+test("after a new column's field is rejected, the offline model maps the table without it", async () => {
+  const { run, write, store, records } = await shop(
+    { "orders.csv": "order_id,total\nA1,5\n" },
+    { withType: false },
+  );
+  await run();
+  await store.configure({ review: "always" });
+  write("orders.csv", "order_id,total,fee\nA1,5,1\nA2,6,2\n");
+  await run();
+  await store.reject("order");
+
+  expect(await run()).toMatchObject({ recorded: 2, failed: [] });
+
+  await store.activate("order", (await store.list()).at(-1).version);
+  expect((await records()).at(-1)).toMatchObject({ data: { order_id: "A2", total: 6 }, extras: { fee: 2 } });
+});
+
+test.each(["jsonl", "csv"])(
+  "an erased row does not return from an export with sources, as %s",
+  async (format) => {
+    const { run, folder, store, records, storeFolder } = await shop({
+      "a.csv": exportOf(3, (number) => (number === 3 ? { Customer: "Lovelace" } : {})),
+    });
+    await run({ model: mapper() });
+    await exportRecords(store, "order", { out: join(folder, `backup.${format}`), withSource: true });
+    await store.eraseRecord((await records())[2].id);
+
+    expect(await run()).toMatchObject({ recorded: 2, failed: [] });
+
+    expect(await everythingIn(store, storeFolder)).not.toContain("Lovelace");
+  },
+);
+
+test("of copies of a row, the corrected one is the unique one", async () => {
+  const { run, write, folder, store, records } = await shop({ "a.csv": exportOf(2) });
+  await run({ model: mapper() });
+  await store.configure({ key: ["/id"] }, "order");
+  await store.correctRecord((await records())[0].id, { "/total": 99 });
+  write("b.csv", exportOf(2));
+  await run();
+  const out = join(folder, ".unique.jsonl");
+
+  await exportRecords(store, "order", { out, unique: true });
+
+  expect(
+    readFileSync(out, "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line).total),
+  ).toEqual([99, 2.5]);
+});
+
+test.each([
+  [
+    "a piece of a cell",
+    "a.csv",
+    "id;w\nA;1.200 kg\nB;2,5 kg\n",
+    [{ op: "split", path: "/w", separator: " ", fields: ["/total", "/customer"] }],
+    "total",
+    [1200, 2.5],
+  ],
+  [
+    "a date that is cut from a time",
+    "a.csv",
+    "id,total,at\nA,1,13/03/2026 14:05\nB,2,01/03/2026 09:00\n",
+    [{ op: "split", path: "/at", separator: " ", fields: ["/placed", "/customer"] }],
+    "placed",
+    ["2026-03-13", "2026-03-01"],
+  ],
+  [
+    "a nested value",
+    "a.jsonl",
+    '{"id":"A","sum":{"net":"1.200"}}\n{"id":"B","sum":{"net":"2,50"}}\n',
+    [{ op: "move", from: "/sum/net", to: "/total" }],
+    "total",
+    [1200, 2.5],
+  ],
+  [
+    "a date with its midnight",
+    "a.csv",
+    "id,total,placed\nA,1,3/14/2026 0:00\nB,2,3/4/2026 12:00:00 AM\n",
+    [],
+    "placed",
+    ["2026-03-14", "2026-03-04"],
+  ],
+  [
+    "a year of two digits",
+    "a.csv",
+    "id,total,placed\nA,1,13/03/49\nB,2,01/02/50\n",
+    [],
+    "placed",
+    ["2049-03-13", "1950-02-01"],
+  ],
+  [
+    "a date of birth",
+    "a.csv",
+    "id,total,born\nA,1,13/03/45\nB,2,01/02/05\n",
+    [{ op: "move", from: "/born", to: "/placed" }],
+    "placed",
+    ["1945-03-13", "2005-02-01"],
+  ],
+])("%s is read as its column shows", async (_, file, content, steps, field, expected) => {
+  const { run, data } = await shop({ [file]: content });
+
+  await run({ model: scriptedModel(() => reply(mapCall(steps))) });
+
+  expect((await data()).map((each) => each[field])).toEqual(expected);
+});
+
+test("times with a zone, and an accountant's dash, are read as databases and spreadsheets write them", async () => {
+  const { run, activate, data } = await shop(
+    {
+      "a.csv":
+        "at,fee\n2026-03-04 14:05:00+00,$ -\n2026-03-04 14:05 UTC,$ 4.00\n2026-03-04T14:05:09.5-0530,$ (2.00)\n",
+    },
+    { withType: false },
+  );
+  await activate("order", objectOf({ at: { type: "string", format: "date-time" }, fee: { type: "number" } }));
+
+  await run({ model: scriptedModel(() => reply(mapCall([]))) });
+
+  expect(await data()).toEqual([
+    { at: "2026-03-04T14:05:00+00:00" },
+    { at: "2026-03-04T14:05:00Z", fee: 4 },
+    { at: "2026-03-04T14:05:09.5-05:30", fee: -2 },
+  ]);
 });

@@ -107,7 +107,7 @@ function splitMoment(written: string): Moment | undefined {
   const date = text.slice(0, text.length - time.length);
   // The last reads `March 2026` as its first day.
   const spellings = [date, date.replace(WEEKDAY, ""), date.replace(/^\p{L}+\.? \d{4}$/u, "1 $&")];
-  const days = [...new Set(spellings)].map(readDate).find(({ length }) => length > 0) ?? [];
+  const days = [...new Set(spellings)].map((text) => readDate(text)).find(({ length }) => length > 0) ?? [];
   if (days.length === 0 && (date !== "" || time === "")) return undefined;
   const hours = half === undefined ? Number(hour) : (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0);
   const zoneMinutes = (sign === "-" ? -1 : 1) * (60 * Number(zoneHour) + Number(zoneMinute));
