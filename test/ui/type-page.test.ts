@@ -109,7 +109,8 @@ describeChromium("a type in a browser", () => {
     await shows(".explanation").toEqual([expect.stringMatching(/^It drops 1 held answer/)]);
     await click("Cancel");
     await propose(store, addField("seal"), { haulier: "Three", seal: "S-3" });
-    await shows(".timeline > li").toHaveLength(4);
+    // A version is a draft before it goes live.
+    await shows(".timeline h4 .badge").toEqual(["active", "awaits review", "awaits review", "inactive"]);
     await click("Accept", page.locator(".review").first());
     await shows(".explanation").toEqual([
       expect.stringMatching(/weight, filled in 3 records.*on top of v4.*overtakes v2.*no longer be accepted/),
