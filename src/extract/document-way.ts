@@ -19,6 +19,7 @@ import { reuseOutcome, type StoreCore, type Values } from "../store/index.js";
 import type { VersionId } from "../store/versions/index.js";
 import { DEFAULT_CONCURRENCY } from "./extract-options.js";
 import type { RunProfile } from "./profile/run-profile.js";
+import type { WaitingJobs } from "./queue/waiting-jobs.js";
 import type { RunReport } from "./run-report.js";
 import type { Budget } from "./scheduling/budget.js";
 import type { ScheduledModels } from "./scheduling/pace-models.js";
@@ -39,6 +40,8 @@ export interface Extraction extends PlanningRun {
   readonly workOn: ReturnType<typeof documentWorker>;
   readonly report: RunReport;
   readonly queue: Queue | undefined;
+  /** The jobs of earlier runs, if the store has any. */
+  readonly waiting: WaitingJobs | undefined;
   /** Starts counting the documents of long files too, for the progress total. That pays only once a model is asked. */
   readonly countAll: () => void;
   /** Throws if the store cannot be written. Checked once. */
@@ -49,29 +52,25 @@ export interface Extraction extends PlanningRun {
 export interface Queue {
   add(document: Document, background: Background): Promise<void>;
   addTable(planned: PlannedTable): Promise<void>;
-  /** These need no work, so neither does an older content of their sources that still waits. */
-  withdraw(documents: readonly FoundDocument[]): Promise<void>;
-  /** The file is being planned anew, so the rows of it that wait are out of date. */
-  withdrawRows(file: string): Promise<void>;
 }
 
 /** Steps 1 and 2, for one document at a time. Those that need work go on side by side, in the pool. */
 export async function followDocuments(run: Extraction): Promise<void> {
-  const { pool, queue, report } = run;
+  const { pool, queue, waiting, report } = run;
   for await (const planned of planInputs(run.profile.inputs, run)) {
     if (isFailure(planned)) await pool.start(() => report.addFailure(planned), { isFree: true });
-    else if ("table" in planned)
+    else if ("table" in planned) {
+      if (waiting) for await (const rows of planned.table.rows()) await waiting.keepOnly(rows);
       await (queue ? queue.addTable(planned) : pool.beside((signal) => followTable(planned, run, signal)));
-    else if ("found" in planned) {
+    } else if ("found" in planned) {
       const { found, plan, claim } = planned;
-      if (plan.kind === "reuse") await queue?.withdraw([found]);
+      await waiting?.keepOnly([found]);
       await start(run, { claim, isFree: plan.kind === "reuse" }, (signal) =>
         followDocument(planned, run, signal),
       );
     } else {
-      await ("kept" in planned
-        ? queue?.withdraw(planned.kept.map(({ found }) => found))
-        : queue?.withdrawRows(planned.file));
+      if ("kept" in planned) await waiting?.keepOnly(planned.kept.map(({ found }) => found));
+      else waiting?.noteTable(planned.file);
       report.addAllKept(planned);
     }
   }

@@ -1,11 +1,12 @@
 import { withUsage } from "../base/index.js";
 import { countDocuments, findInputs } from "../documents/index.js";
-import { coreOf, requireWritable, type Store, takeSnapshot, whileRunning } from "../store/index.js";
+import { coreOf, queryOf, requireWritable, type Store, takeSnapshot, whileRunning } from "../store/index.js";
 import { requireActive } from "../store/versions/index.js";
 import { type Extraction, followDocuments, type Queue } from "./document-way.js";
 import { DEFAULT_CONCURRENCY, type ExtractOptions, readOptionsOf } from "./extract-options.js";
 import type { ExtractEvent, ExtractResult } from "./extract-result.js";
 import { RunProfile } from "./profile/run-profile.js";
+import { WaitingJobs } from "./queue/waiting-jobs.js";
 import { RunReport } from "./run-report.js";
 import { schedule } from "./scheduling/schedule.js";
 import { FailureLog } from "./sync/failure-log.js";
@@ -14,6 +15,7 @@ import { documentWorker } from "./work-on-document.js";
 
 interface Hooks {
   readonly queue?: Queue;
+  readonly waiting?: WaitingJobs;
   /** The hashes of contents that have failed, which are not tried again. The run adds to them. */
   readonly passOver?: Set<string>;
 }
@@ -37,6 +39,7 @@ export async function runExtraction(
 
   const { stopped } = pool;
   const withoutFile = await sync.settleGone({ prune: options.prune === true && !stopped });
+  await run.waiting?.finish(await sync.vacatedFiles());
   if (!stopped) await failures.clearMended();
   return report.result({ stopped, retired: sync.retired, withoutFile });
 }
@@ -44,7 +47,7 @@ export async function runExtraction(
 async function openExtraction(
   paths: readonly string[],
   options: ExtractOptions & { readonly store: Store },
-  { queue, passOver, ended }: Hooks & { readonly ended: AbortSignal },
+  { queue, waiting, passOver, ended }: Hooks & { readonly ended: AbortSignal },
 ): Promise<Extraction> {
   const { store, concurrency = DEFAULT_CONCURRENCY, type, refresh, redo, dateOrder, onEvent } = options;
   const core = coreOf(store);
@@ -69,6 +72,7 @@ async function openExtraction(
   const sync = await StoreSync.open(core, { paths, read: reading, refresh, redo, failedBefore });
   for (const file of sync.gone.files) failures.noteRead(file);
 
+  const query = queryOf(core);
   let writable: Promise<void> | undefined;
   const report = new RunReport({ core, budget, failures, emit, passOver });
   // Counted beside the work, so that the first document does not wait for it.
@@ -89,6 +93,7 @@ async function openExtraction(
     core,
     reading,
     queue,
+    waiting: waiting ?? (query && (await WaitingJobs.ifAny(query))),
     budget,
     pool,
     failures,

@@ -1,5 +1,6 @@
 import { GedankenError } from "../base/index.js";
 import type { Backend } from "./backends/backend.js";
+import type { Query } from "./backends/postgres/database.js";
 import type { ModuleCache } from "./modules/load-version.js";
 import { FoldCache } from "./records/fold.js";
 import type { Store } from "./store.js";
@@ -25,6 +26,11 @@ export function registerCore(store: Store, core: StoreCore): Store {
 /** Takes the lock on one input file, unless another run has it, and gives the function that releases it. */
 export function lockFile({ backend }: StoreCore, file: string): Promise<(() => Promise<void>) | undefined> {
   return backend.tryLock(`file ${file}`);
+}
+
+/** Runs SQL in the database of a writable store in Postgres. Undefined for any other store. */
+export function queryOf({ backend }: StoreCore): Query | undefined {
+  return backend.database?.query;
 }
 
 /** Throws what a write would, such as `store_unavailable`, and changes no record or version. */

@@ -1,6 +1,6 @@
 // The rules of versions and records, over any back end.
 export type { StoredDoubt, Values, VersionStamp } from "./backends/entries.js";
-export { coreOf, lockFile, requireWritable, type StoreCore } from "./core.js";
+export { coreOf, lockFile, requireWritable, type StoreCore, queryOf } from "./core.js";
 export { eraseRecords } from "./erasure/erase-records.js";
 export { findErasedRows, stopErasedRows } from "./erasure/erased-rows.js";
 export { listTombstones } from "./erasure/tombstones.js";

@@ -290,3 +290,16 @@ describe("a correction outlasts the model", () => {
     expect((await of("A1")).data.note).toBe("mine");
   });
 });
+
+test("of a document's erased records, the one whose tombstone is lifted returns alone", async () => {
+  const { store, core, of, run, records } = await extracted("A1 for 10, A2 for 20");
+  const [first, second] = [await of("A1"), await of("A2")];
+  await store.eraseRecord(first.id);
+  await store.eraseRecord(second.id);
+
+  await store.liftTombstones([first.id]);
+  await compactStore(core);
+  await run({ model: reader() });
+
+  expect((await records("entry")).map(({ data }) => data.ref)).toEqual(["A1"]);
+});

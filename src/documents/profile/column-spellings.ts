@@ -8,12 +8,16 @@ import { type DateOrder, readDate } from "../spellings/read-date.js";
 import { type DecimalMark, readNumber } from "../spellings/read-number.js";
 import { MAX_COLUMNS } from "./shape.js";
 
+const CELLS_TO_A_SLIP = 50;
+
 /** What the cells of one column say about a choice between two spellings. */
 interface Sightings<Choice> {
   /** The choices that some cell can only be read under. */
   readonly proven: Set<Choice>;
   /** The first, in sorted order, of the cells that mean one thing under each choice. */
   ambiguous?: string;
+  /** How many cells are of each kind. */
+  readonly counts: { proving: number; ambiguous: number };
 }
 
 interface Column {
@@ -62,7 +66,11 @@ export class ColumnSpellings {
 
   /** What the table leaves open is settled by `dateOrder`, the user's word, and then by what a mapping remembers. */
   decide(dateOrder?: DateOrder, remembered: Spellings = {}): TableSpellings {
-    const columns = [...this.#columns].filter(
+    const all = Array.from(
+      this.#columns,
+      ([name, column]) => [name, withoutSlip(column, getField(remembered, name)?.decimalMark)] as const,
+    );
+    const columns = all.filter(
       ([name, { marks, orders, unit, hasFraction }]) =>
         unit ??
         pastOf(name) ??
@@ -135,13 +143,26 @@ export class ColumnSpellings {
   #column(name: string): Column | undefined {
     const known = this.#columns.get(name);
     if (known !== undefined || this.#columns.size === MAX_COLUMNS) return known;
-    const column: Column = { marks: { proven: new Set() }, orders: { proven: new Set() } };
+    const column: Column = { marks: noSightings(), orders: noSightings() };
     this.#columns.set(name, column);
     return column;
   }
 }
 
+function noSightings<Choice>(): Sightings<Choice> {
+  return { proven: new Set(), counts: { proving: 0, ambiguous: 0 } };
+}
+
+/** The column without a decimal mark that only a stray cell shows and an earlier table contradicts, as `3,49` among `3.300`s. */
+function withoutSlip(column: Column, known: DecimalMark | undefined): Column {
+  const { proven, counts } = column.marks;
+  const isSlip =
+    known !== undefined && !proven.has(known) && counts.proving * CELLS_TO_A_SLIP <= counts.ambiguous;
+  return isSlip ? { ...column, marks: { ...column.marks, proven: new Set() } } : column;
+}
+
 function weigh<Choice>(evidence: Sightings<Choice>, cell: string, proven: Choice | undefined): void {
+  evidence.counts[proven === undefined ? "ambiguous" : "proving"]++;
   if (proven !== undefined) evidence.proven.add(proven);
   else if (evidence.ambiguous === undefined || cell < evidence.ambiguous) evidence.ambiguous = cell;
 }

@@ -11,10 +11,8 @@ import {
   type Retry,
 } from "../../store/backends/index.js";
 import type { TableWork } from "../tables/table-work.js";
-import { asBossDb, openBoss, QUEUE, SCHEMA } from "./open-boss.js";
-
-// pg-boss has no call that finds jobs without reading them all. This is the condition of its index on their keys.
-const OPEN_JOBS = `${SCHEMA}.job where name = '${QUEUE}' and policy = 'exclusive' and state <= 'active'`;
+import { asBossDb, openBoss, QUEUE } from "./open-boss.js";
+import { jobKey, OPEN_JOBS, tableKey } from "./waiting-jobs.js";
 
 /** It carries the document's text, so a worker needs none of the files. */
 interface QueuedWork {
@@ -88,22 +86,6 @@ export class DocumentQueue {
     await this.#send(task);
   }
 
-  /** Drops each source's job if it is for other content, which would supersede the record of this. */
-  async withdrawOutdated(documents: readonly Omit<Document, "format" | "text">[]): Promise<void> {
-    await this.database.query(
-      `delete from ${OPEN_JOBS} and coalesce(singleton_key, '') = any($1) and (singleton_key || (data ->> 'hash')) <> all($2)`,
-      [documents.map(jobKey), documents.map((document) => jobKey(document) + document.hash)],
-    );
-  }
-
-  /** Drops the jobs for many rows of the file, but for those with these hashes. */
-  async withdrawTables(file: string, kept: readonly string[] = []): Promise<void> {
-    await this.database.query(
-      `delete from ${OPEN_JOBS} and starts_with(singleton_key, $1) and (data ->> 'hash') <> all($2)`,
-      [tableKey(file), kept],
-    );
-  }
-
   /** Whether the job still stands. It then does until the transaction ends. */
   async holds({ id }: Job, query: Query): Promise<boolean> {
     return (await query(`select from ${OPEN_JOBS} and id = $1 for share`, [id])).length > 0;
@@ -158,11 +140,6 @@ export class DocumentQueue {
   }
 }
 
-/** A file named `ticket#1` and the first row of `ticket` have one source, and must not share a job. */
-function jobKey({ source, row }: Pick<Document, "source" | "row">): string {
-  return digest(row === undefined && format1Position(source).row !== undefined ? `${source}#` : source);
-}
-
 /** A job that the first release queued names its document by source and hash alone. */
 function parseTask(text: string): QueuedWork {
   const task = JSON.parse(text) as Omit<QueuedWork, "document"> & {
@@ -173,10 +150,6 @@ function parseTask(text: string): QueuedWork {
       ? format1Position(task.document.source)
       : { ...task.document, file: task.document.file };
   return { ...task, document: { ...task.document, file, row, reader: task.document.reader ?? 1 } };
-}
-
-function tableKey(file: string): string {
-  return `table ${digest(file)} `;
 }
 
 function dataOf({ document, goal, type, refresh, redo, table }: QueuedWork): JobData {

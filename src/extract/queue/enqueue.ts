@@ -1,4 +1,3 @@
-import { memoized } from "../../base/index.js";
 import { oneByOne, type ReadOptions } from "../../documents/index.js";
 import { PostgresBackend } from "../../store/backends/index.js";
 import { storeOver } from "../../store/index.js";
@@ -10,6 +9,7 @@ import { jobBackgrounds } from "../profile/job-backgrounds.js";
 import { viewOf } from "../tables/table-view.js";
 import { rowBackground } from "../tables/work-on-table.js";
 import { hashOfTask, withoutValue, withQueue } from "./document-queue.js";
+import { WaitingJobs } from "./waiting-jobs.js";
 
 /** A job for some rows of a table carries this many of its others, the most unusual ones. */
 const MAX_OTHER_ROWS = 500;
@@ -38,9 +38,7 @@ export async function enqueueDocuments(
     let queued = 0;
     const store = storeOver(new PostgresBackend(queue.database));
     const carried = jobBackgrounds();
-    /** By file that has rows, the hashes of its jobs. */
-    const tableJobs = new Map<string, string[]>();
-    const jobsOf = (file: string): string[] => memoized(tableJobs, file, () => []);
+    const waiting = new WaitingJobs(queue.database.query);
     const hooks: Queue = {
       async add(document, background) {
         await queue.add({ document, background: carried(background), goal, type, refresh, redo });
@@ -49,7 +47,6 @@ export async function enqueueDocuments(
       async addTable({ table, isReread }) {
         if (rowByRow) {
           const background = rowBackground(table, viewOf(table, undefined, options).spellings);
-          jobsOf(table.file);
           for await (const row of oneByOne(table.rows()))
             await hooks.add(withoutValue(row), { ...background, isFamiliar: undefined });
           return;
@@ -66,22 +63,13 @@ export async function enqueueDocuments(
           };
           const document = withoutValue(rows[0]);
           const task = { document, goal, type, refresh, redo: isReread ?? redo, table: carriedRows };
-          // Before the new job can be taken, so that an old one cannot overwrite what it stores.
-          if (jobsOf(table.file).push(hashOfTask(task)) === 1)
-            await queue.withdrawTables(table.file, jobsOf(table.file));
-          await queue.withdrawOutdated(rows);
+          await waiting.keepTableJob(table.file, hashOfTask(task));
           await queue.add(task);
           queued += rows.length;
         }
       },
-      async withdraw(documents) {
-        await queue.withdrawOutdated(documents);
-        for (const { file, row } of documents) if (row !== undefined) jobsOf(file);
-      },
-      withdrawRows: async (file) => void jobsOf(file),
     };
-    const result = await runExtraction(paths, { ...options, store }, { queue: hooks });
-    for (const [file, kept] of tableJobs) await queue.withdrawTables(file, kept);
+    const result = await runExtraction(paths, { ...options, store }, { queue: hooks, waiting });
     return { ...result, queued };
   });
 }

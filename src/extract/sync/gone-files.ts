@@ -13,6 +13,8 @@ export interface KnownFiles extends Known {
 /** The files that earlier runs met in the folders of this one, and that have been renamed, moved or deleted since. */
 export class GoneFiles {
   readonly files = new Set<string>();
+  /** Those of them that had documents when the run began. */
+  readonly recorded: readonly string[];
   readonly #known: Known;
   /** The documents of each that has not turned up under another name, in order of row. */
   readonly #documents = new Map<string, KnownDocument[]>();
@@ -38,6 +40,7 @@ export class GoneFiles {
       if (documents.length > 0) this.#documents.set(file, documents);
     }
     this.#known = known;
+    this.recorded = [...this.#documents.keys()];
     this.#byHash = groupBy(this.left, (document) => hashOf(known, document));
   }
 

@@ -191,6 +191,12 @@ export class StoreSync {
     return 0;
   }
 
+  /** The files that are gone, and whose documents have all moved or been retired in this run. */
+  async vacatedFiles(): Promise<string[]> {
+    const { fold } = await knownIn(this.#core);
+    return this.gone.recorded.filter((file) => fold.presentIn(file).length === 0);
+  }
+
   async #rearrange(rearrangement: Rearrangement & { retired: readonly KnownDocument[] }): Promise<void> {
     this.retired += this.#countRecords(rearrangement.retired);
     if (!this.#options.isDry) await rearrangeDocuments(this.#core, rearrangement);

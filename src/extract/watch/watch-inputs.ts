@@ -88,8 +88,6 @@ async function* followRenames(
       queue: {
         add: async ({ source }) => void unasked.add(source),
         addTable: async ({ table: { file } }) => void unasked.add(file),
-        withdraw: async () => {},
-        withdrawRows: async () => {},
       },
     },
   );

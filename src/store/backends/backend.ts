@@ -1,6 +1,7 @@
 import type { SchemaObject } from "../../schema/model/index.js";
 import type { LogEntry, Manifest, Version, VersionId } from "../versions/manifest.js";
 import type { Entry } from "./entries.js";
+import type { Query } from "./postgres/database.js";
 
 /** Where a store keeps its bytes. A back end knows none of the store's rules. */
 export interface Backend extends Reader {
@@ -10,6 +11,8 @@ export interface Backend extends Reader {
   readonly folder: string | undefined;
   /** Every write is refused. */
   readonly isReadOnly?: boolean;
+  /** Of a store in Postgres, which may have a queue beside it. */
+  readonly database?: { readonly query: Query };
   /** Whether anything was ever stored here. */
   exists(): Promise<boolean>;
   readLog(): Promise<LogEntry[]>;

@@ -23,6 +23,7 @@ export function restrictBackend(backend: Backend, { readOnly = false, mustExist 
     location,
     folder,
     isReadOnly: readOnly,
+    database: readOnly ? undefined : backend.database,
     exists: () => backend.exists(),
     close: () => backend.close(),
     readManifest: reading(() => backend.readManifest()),

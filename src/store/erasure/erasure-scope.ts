@@ -1,6 +1,6 @@
 import { groupBy, isSameJson, memoized } from "../../base/index.js";
-import { withJournal } from "../backends/journals.js";
 import type { Entry, Mark, OutcomeEntry, TombstoneEntry, Values } from "../backends/entries.js";
+import { withJournal } from "../backends/journals.js";
 import { schemaOf } from "../modules/migration-between.js";
 import { valuesUnder } from "../modules/migrators.js";
 import { Fold } from "../records/fold.js";
@@ -17,7 +17,7 @@ import { readersOf, targetFor } from "../records/record-reader.js";
 import type { Snapshot } from "../snapshot.js";
 import type { Erasure } from "../store.js";
 import { stampOf } from "../versions/stamps.js";
-import { digestOfValues, planMarks, salted, Tombstones } from "./tombstones.js";
+import { digestOfValues, planMarks, salted, saltOf, Tombstones } from "./tombstones.js";
 
 /** How many records of a file, and of a type, are looked at to tell what identifies one. */
 const MAX_NEIGHBOURS = 200;
@@ -43,8 +43,7 @@ export class ErasureScope {
   constructor(snapshot: Snapshot, fold: Fold) {
     this.snapshot = snapshot;
     this.fold = fold;
-    // One salt for the store, so that a new record is digested once and not for each tombstone.
-    this.#salt = [...fold.tombstones.values()].flat().find(({ salt }) => salt)?.salt ?? newId() + newId();
+    this.#salt = saltOf(fold) ?? newId() + newId();
   }
 
   /** A copy has earlier states of its own, so this goes on until it finds no more. */

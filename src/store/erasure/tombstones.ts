@@ -105,6 +105,11 @@ export function salted(salt: string, text: string): string {
   return digest(salt + text).slice(0, 32);
 }
 
+/** One salt serves the whole store, so that a new record is digested once and not for each tombstone. */
+export function saltOf(fold: Fold): string | undefined {
+  return [...fold.tombstones.values()].flat().find(({ salt }) => salt)?.salt;
+}
+
 /** Tombstones, indexed by their marks. */
 export class Tombstones {
   readonly #groups = new Map<string, { plan: MarkPlan; salt: string; marked: Map<string, string[]> }>();
@@ -200,10 +205,15 @@ export function liftTombstones(core: StoreCore, ids: readonly string[]): Promise
         "unknown_record",
         `No erased record has the id ${JSON.stringify(unknown)}. \`gedanken records list NAME --erased\` shows their ids.`,
       );
-    await appendEntries(
-      transaction,
-      ids.map((id) => addedToTombstone(fold, id, { isLifted: true })),
-    );
+    const salt = saltOf(fold) ?? "";
+    const barred = new Map(Array.from(fold.erased.keys(), (hash) => [salted(salt, hash), { hash }]));
+    const entries = ids.map((id) => {
+      // A document is barred whole by the last of its records to be erased. That one's marks still stop it.
+      const places = fold.tombstones.get(id)?.flatMap((each) => each.places ?? []) ?? [];
+      const documents = places.flatMap((place) => barred.get(place) ?? []);
+      return addedToTombstone(fold, id, { isLifted: true, documents });
+    });
+    await appendEntries(transaction, entries);
   });
 }
 

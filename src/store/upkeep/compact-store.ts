@@ -167,7 +167,11 @@ function compacted(
     case "failure":
       return isOpen(entry.source, entry.createdAt) ? entry : undefined;
     case "tombstone":
-      return fold.tombstones.has(entry.record) ? entry : undefined;
+      if (!fold.tombstones.has(entry.record)) return undefined;
+      // Lifting another record's tombstone may have freed their document.
+      return entry.documents.every(({ hash }) => fold.erased.has(hash))
+        ? entry
+        : { ...entry, documents: entry.documents.filter(({ hash }) => fold.erased.has(hash)) };
     case "move":
     case "text":
     case "part":

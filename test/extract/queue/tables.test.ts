@@ -1,5 +1,6 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { extract } from "gedanken";
 import { scriptedModel } from "gedanken/testing";
 import { expect, test } from "vitest";
 import { enqueueDocuments } from "../../../src/extract/queue/enqueue.js";
@@ -27,6 +28,8 @@ describeQueue("a table in the queue", () => {
     await publish(storeAt(url), "order", ORDER);
     return {
       model,
+      url,
+      file,
       enqueue: (text, options = {}) => (writeFileSync(file, text), enqueueDocuments(url, [file], options)),
       drain: (options?) => runWorker(url, { untilEmpty: true, model, ...options }),
       data: () => dataOf(storeAt(url), "order"),
@@ -46,6 +49,30 @@ describeQueue("a table in the queue", () => {
       A2: 7,
       A3: 1250.5,
     });
+  });
+
+  test.each([
+    ["a run that does the work itself", (url, file) => extract(file, { store: url })],
+    [
+      "a rename",
+      (url, file) => (renameSync(file, `${file}.csv`), enqueueDocuments(url, [dirname(file)], {})),
+    ],
+  ])("is not stored over its file's newer content after %s", async (_, overtake) => {
+    const { enqueue, drain, data, url, file } = await setUp();
+    const withTotal = (Total, count) => exportOf(count, (number) => (number === 3 ? { Total } : {}));
+    await enqueue(withTotal("1", 3));
+    await drain();
+    await enqueue(withTotal("2", 4));
+    writeFileSync(file, withTotal("3", 3));
+
+    await overtake(url, file);
+    await drain();
+
+    expect((await data()).map(({ id, total }) => [id, total])).toEqual([
+      ["A1", 1.5],
+      ["A2", 2.5],
+      ["A3", 3],
+    ]);
   });
 
   test("is mapped once, however many workers share its jobs", async () => {

@@ -298,6 +298,19 @@ describe("a later table that is written in another way", () => {
     expect((await data()).slice(3).map(({ total }) => total)).toEqual([1250, 7, 1250.5]);
   });
 
+  test("is not taken to have another decimal mark for one stray cell", async () => {
+    const { run, write, data } = await shop({ "a.csv": exportOf(3) });
+    await run({ model: mapper() });
+    write(
+      "b.csv",
+      exportOf(200, (number) => ({ Total: number === 300 ? "3,49" : `3.${number}` }), 101),
+    );
+
+    await run();
+
+    expect((await data()).slice(-2).map(({ total }) => total)).toEqual([3.299, 3.49]);
+  });
+
   test("writes no earlier row again if the order is the one that was assumed", async () => {
     const { run, write, records } = await shop({ "a.csv": exportOf(3) });
     await run({ model: mapper() });

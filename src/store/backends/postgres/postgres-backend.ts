@@ -17,7 +17,7 @@ type WithOutcome = (query: Query) => Promise<void>;
 export class PostgresBackend extends PostgresReader implements Backend {
   readonly location: string;
   readonly folder = undefined;
-  readonly #database: Database;
+  readonly database: Database;
   readonly #tables: Tables;
   readonly #locks: NamedLocks;
   readonly #withOutcome: WithOutcome | undefined;
@@ -27,7 +27,7 @@ export class PostgresBackend extends PostgresReader implements Backend {
     const tables = new Tables(database);
     super(tables.read, { location: database.location }, tables.format);
     this.location = database.location;
-    this.#database = database;
+    this.database = database;
     this.#tables = tables;
     this.#locks = new NamedLocks(database);
     this.#withOutcome = withOutcome;
@@ -73,6 +73,6 @@ export class PostgresBackend extends PostgresReader implements Backend {
 
   async close(): Promise<void> {
     await this.#writes.drained();
-    await this.#database.close();
+    await this.database.close();
   }
 }
