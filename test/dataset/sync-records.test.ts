@@ -180,6 +180,19 @@ describePostgres("sync", () => {
     expect(await rows("invoice_lines")).toEqual([{ sku: "new", qty: null }]);
   });
 
+  test("a column that a user made not null can be widened", async () => {
+    const { sync, evolve, query, rows } = await setUp(object({ qty: integer }), [{ qty: 2 }]);
+    await sync();
+    await query("alter table invoice alter qty set not null");
+
+    await evolve({ qty: number }, { op: "scale", path: "/qty", by: 0.25 });
+    await sync();
+    await evolve({ qty: text }, { op: "convert", path: "/qty", to: "string" });
+    await sync();
+
+    expect(await rows()).toEqual([{ qty: "0.5" }]);
+  });
+
   test("a row says whether its record is confirmed, corrected or doubted", async () => {
     const { sync, store, query } = await setUp(INVOICE, []);
     const records = [

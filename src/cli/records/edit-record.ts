@@ -18,6 +18,8 @@ import { withStore } from "../with-store.js";
 import { describeCorrection } from "./show-record.js";
 import { pointers, typedValues } from "./typed-value.js";
 
+const MAX_IDS_SHOWN = 100;
+
 interface Options extends StoreOptions {
   readonly reason?: string;
   readonly unset?: readonly string[];
@@ -104,11 +106,16 @@ async function erase(ids: readonly string[], options: Options): Promise<void> {
   ];
   const [copies, related, quotedIn] = [all("copies"), all("related"), all("quotedIn")];
   print(`Erased ${named}, with earlier states and kept text.`);
-  if (copies.length > 0) print(`Exact copies were erased too: ${copies.join(" ")}`);
+  if (copies.length > 0) print(`Exact copies were erased too: ${someOf(copies)}`);
   if (related.length > 0)
-    print(`These have the same key or values, and stay unless you erase them: ${related.join(" ")}`);
+    print(`These have the same key or values, and stay unless you erase them: ${someOf(related)}`);
   if (quotedIn.length > 0)
     print(`A value is still quoted in ${quotedIn.join(", ")}. Edit those by hand if it must go too.`);
+}
+
+function someOf(ids: readonly string[]): string {
+  const more = ids.length > MAX_IDS_SHOWN ? `, and ${ids.length - MAX_IDS_SHOWN} more` : "";
+  return ids.slice(0, MAX_IDS_SHOWN).join(" ") + more;
 }
 
 async function lift(ids: readonly string[], options: Options): Promise<void> {

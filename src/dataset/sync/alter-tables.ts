@@ -59,8 +59,10 @@ function columnChanges({ columns }: PlannedTable, existing: ExistingTable): stri
     ...renames(columns).map(([from, to]) => `rename column ${quoteName(from)} to ${quoteName(to)}`),
     ...columns.flatMap(({ name, sqlType, before }) => {
       if (before === undefined) return `add column ${quoteName(name)} ${sqlType}`;
-      // The store converts the values, by rules that no cast has. They are written again.
-      return before.sqlType === sqlType ? [] : `alter column ${quoteName(name)} type ${sqlType} using null`;
+      if (before.sqlType === sqlType) return [];
+      // The store converts the values, by rules that no cast has, and writes them again. Until then a user's `not null` must hold.
+      const canCast = sqlType === "text" || (before.sqlType === "bigint" && sqlType === "numeric");
+      return `alter column ${quoteName(name)} type ${sqlType} using ${canCast ? `${quoteName(name)}::${sqlType}` : "null"}`;
     }),
   ];
 }

@@ -6,6 +6,7 @@ import {
   findInputs,
   type FoundDocument,
   type Input,
+  isFailure,
   isSlowToRead,
   type ReadOptions,
 } from "../../documents/index.js";
@@ -48,6 +49,8 @@ export class StoreSync {
   #known: Known;
   /** Of the file that was aligned last. */
   #aligned: (Alignment & { readonly file: string }) | undefined;
+  /** Unchanged files in which an older reader found documents that today's does not. They stay as they were recorded. */
+  readonly #asFirstRead = new Set<string>();
 
   private constructor(core: StoreCore, options: SyncOptions, known: Known) {
     this.#core = core;
@@ -81,6 +84,11 @@ export class StoreSync {
   plan(found: FoundDocument): DocumentPlan | Promise<DocumentPlan> {
     const { refresh, redo } = this.#options;
     const { fold, snapshot } = this.#known;
+    if (this.#asFirstRead.has(found.file))
+      return {
+        kind: "skip",
+        outcome: fold.standing(snapshot.manifest, fold.at(found) ?? fold.presentIn(found.file)[0]),
+      };
     const planning = {
       fold,
       snapshot,
@@ -159,7 +167,7 @@ export class StoreSync {
     only: FoundDocument | undefined,
     keepWaiting: () => boolean,
   ): Promise<FileClaim | undefined> {
-    const { isDry, read } = this.#options;
+    const { isDry, read, redo } = this.#options;
     const file = input.source;
     const claim = isDry ? new FileClaim(async () => {}) : await FileClaim.take(this.#core, file, keepWaiting);
     try {
@@ -167,11 +175,27 @@ export class StoreSync {
       const { fold } = (this.#known = await knownIn(this.#core));
       if (this.gone.isEmpty && fold.presentIn(file).length + fold.retiredFrom(file).length === 0)
         return claim;
-      const documents = () => (only ? [only] : findDocuments(input, { ...read, onNote: undefined }));
-      const { moved, retired } = (this.#aligned = {
-        ...(await alignFile({ ...this.#known, gone: this.gone }, { file, documents })),
-        file,
-      });
+      let reader = 0;
+      const documents = async function* () {
+        for await (const found of only ? [only] : findDocuments(input, { ...read, onNote: undefined })) {
+          if (!isFailure(found)) ({ reader } = found);
+          yield found;
+        }
+      };
+      const alignment = await alignFile({ ...this.#known, gone: this.gone }, { file, documents });
+      const { moved, retired } = alignment;
+      const isOnlyReadBetter = ({ last }: KnownDocument): boolean =>
+        (last?.traits.reader ?? reader) < reader &&
+        (input.modifiedMs ?? Infinity) <= Date.parse(last?.createdAt ?? "");
+      if (
+        !redo &&
+        retired.length > 0 &&
+        retired.every((each) => each.file === file && isOnlyReadBetter(each))
+      ) {
+        this.#asFirstRead.add(file);
+        return claim;
+      }
+      this.#aligned = { ...alignment, file };
       await this.#rearrange({
         moves: { file, rows: Array.from(moved, ([{ id }, { row }]) => ({ id, row })) },
         retired,

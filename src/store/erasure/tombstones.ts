@@ -57,11 +57,13 @@ export function planMarks(
   const isTrusted =
     ownSettings(manifest.settings, under.name)?.key !== undefined ||
     (given !== undefined && !given.every(isChoice) && tellsApart(given, [data, ...inType]));
-  const key = isTrusted ? given : undefined;
+  const content = (reach: Mark["reach"]): MarkPlan[] => [{ reach }, { reach, under: stamp }];
+  if (isTrusted && given !== undefined)
+    return [...content("documents"), { under: stamp, fields: given, reach: "everywhere" }];
+
   const { fields } = fieldsOf([data, ...inFile], [data, ...inFile]);
   const { ids, label } = inferKey(fields, under.name);
-  const own =
-    key ?? (ids.length > 0 ? ids : label && isUnique(label) ? [label] : []).map(({ pointer }) => pointer);
+  const own = (ids.length > 0 ? ids : label && isUnique(label) ? [label] : []).map(({ pointer }) => pointer);
   const textAt = (record: unknown, pointer: string) => comparableText(valueAt(record, parsePointer(pointer)));
   const others = [...inFile, ...inType].filter(
     (other) =>
@@ -75,15 +77,12 @@ export function planMarks(
         !isChoice(pointer) &&
         others.every((other) => textAt(other, pointer) !== text),
     );
-  const isIdentified = key !== undefined || ids.length > 0;
   const reach =
-    isIdentified || (distinctive.length > 0 && scalarsOf(data).length > 1) ? "documents" : "places";
-  const partners =
-    key === undefined && ids.length > 0 ? distinctive.filter(({ pointer }) => !own.includes(pointer)) : [];
+    ids.length > 0 || (distinctive.length > 0 && scalarsOf(data).length > 1) ? "documents" : "places";
+  const partners = ids.length > 0 ? distinctive.filter(({ pointer }) => !own.includes(pointer)) : [];
   return [
-    { reach },
-    { reach, under: stamp },
-    ...(own.length > 0 ? [{ under: stamp, fields: own, reach: key ? "everywhere" : "places" } as const] : []),
+    ...content(reach),
+    ...(own.length > 0 ? [{ under: stamp, fields: own, reach: "places" } as const] : []),
     ...partners
       .slice(0, MAX_DISTINCTIVE_FIELDS)
       .map(({ pointer }) => ({ under: stamp, fields: [...own, pointer], reach }) as const),

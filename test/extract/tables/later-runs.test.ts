@@ -4,8 +4,9 @@ import { exportRecords, extract, findDoubts } from "gedanken";
 import { scriptedModel } from "gedanken/testing";
 import { describe, expect, test } from "vitest";
 import { coreOf, readTexts, takeSnapshot } from "../../../src/store/index.js";
+import { xlsx } from "../../documents/make-files.js";
 import { gedanken } from "../../support/cli.js";
-import { dataOf, editFile, everythingIn, reply } from "../../support/store.js";
+import { dataOf, editFile, everythingIn, reply, saveOutcome } from "../../support/store.js";
 import { exportOf, mapCall, objectOf, ORDER, shop, STEPS } from "./support.js";
 
 const mapper = () => scriptedModel(() => reply(mapCall()));
@@ -587,4 +588,31 @@ test("times with a zone, and an accountant's dash, are read as databases and spr
     { at: "2026-03-04T14:05:00Z", fee: 4 },
     { at: "2026-03-04T14:05:09.5-05:30", fee: -2 },
   ]);
+});
+
+test("a workbook in which an older reader found more rows is unchanged, until it is redone", async () => {
+  const { run, store, records } = await shop({
+    "a.xlsx": xlsx({
+      A: [
+        ["id", "total"],
+        ["A1", "5"],
+      ],
+    }),
+  });
+  const type = await store.activeOutputType("order");
+  for (const [index, id] of ["A1", "Total"].entries())
+    await saveOutcome(coreOf(store), {
+      records: [{ type, data: { id, total: 5 } }],
+      document: {
+        file: "a.xlsx",
+        row: index + 1,
+        hash: id,
+        reader: 1,
+        text: JSON.stringify({ id, total: "5" }),
+      },
+    });
+
+  expect(await run()).toMatchObject({ recorded: 0, retired: 0, fromOlderReader: 1 });
+  expect(await records()).toHaveLength(2);
+  expect(await run({ redo: true })).toMatchObject({ recorded: 1, retired: 1 });
 });
