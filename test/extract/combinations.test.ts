@@ -303,3 +303,13 @@ test("of a document's erased records, the one whose tombstone is lifted returns 
 
   expect((await records("entry")).map(({ data }) => data.ref)).toEqual(["A1"]);
 });
+
+test("an erasure leaves alone the record that only a redo of its document found", async () => {
+  const { store, of, run } = await extracted("A1 for 10, A2 for 20", { model: reader({ except: "A2" }) });
+  await run({ model: reader(), redo: true });
+
+  expect(await store.eraseRecord((await of("A1")).id)).toMatchObject({ related: [] });
+
+  await run({ model: reader({ more: { note: "Again." } }), redo: true });
+  expect([await of("A1"), (await of("A2")).data.note]).toEqual([undefined, "Again."]);
+});

@@ -106,6 +106,7 @@ export class ErasureScope {
     const { snapshot } = this;
     const [salt, readerOf, under] = [this.#salt, readersOf(snapshot), valuesUnder(snapshot)];
     const samples = new Map<string, Promise<{ record: JournalRecord; data: unknown }[]>>();
+    const histories = groupBy(this.outcomes, (outcome) => outcome.id);
     const made: TombstoneEntry[] = [];
     for (const id of ids) {
       const states = this.records.get(id) ?? [];
@@ -165,8 +166,17 @@ export class ErasureScope {
         }
       }
       const outcomes = states.map(({ outcome }) => outcome);
-      const alone = outcomes.filter(({ records }) =>
-        records.every((record) => this.#causes.has(record.id) && !this.#swept.has(record.id)),
+      const isAlone = ({ records }: OutcomeEntry): boolean =>
+        records.every((record) => this.#causes.has(record.id) && !this.#swept.has(record.id));
+      // A later answer to the same content may have found other records in it.
+      const alone = outcomes.filter(
+        (outcome) =>
+          isAlone(outcome) &&
+          isAlone(
+            histories
+              .get(outcome.id)
+              ?.findLast(({ document }) => document?.hash === outcome.document?.hash) ?? outcome,
+          ),
       );
       const places = outcomes.flatMap(({ document }) =>
         document ? [file, document.file, document.hash] : [],
