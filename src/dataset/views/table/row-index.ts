@@ -263,9 +263,15 @@ export class RowIndex {
         cells?.some((cell) =>
           pattern.test(fold(cell === SOURCE ? source : this.#layout.cellAt(row.cells, cell))),
         ) ??
-        (pattern.test((all ??= fold(this.#layout.textOf(row.cells)))) || pattern.test(fold(source)));
+        (pattern.test((all ??= this.#foldedText(row))) || pattern.test(fold(source)));
       return row.id === id || terms.every(matches);
     };
+  }
+
+  /** With a byte for each character it is ASCII, which `fold` would take another pass to find. */
+  #foldedText({ cells }: PackedRow): string {
+    const text = this.#layout.textOf(cells);
+    return text.length === cells.length ? text : fold(text);
   }
 }
 
