@@ -1,5 +1,5 @@
 // What one feature does to another: erasure, renames, refreshes, rollbacks and compaction, on the same records.
-import { renameSync } from "node:fs";
+import { renameSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { scriptedModel } from "gedanken/testing";
 import { describe, expect, test } from "vitest";
@@ -312,4 +312,16 @@ test("an erasure leaves alone the record that only a redo of its document found"
 
   await run({ model: reader({ more: { note: "Again." } }), redo: true });
   expect([await of("A1"), (await of("A2")).data.note]).toEqual([undefined, "Again."]);
+});
+
+test("a document that is copied aside and then edited keeps its record", async () => {
+  const { of, run, write, store, folder } = await extracted("A1 for 10");
+  const { id } = await of("A1");
+  write("0.txt", "A1 for 10");
+  utimesSync(join(folder, "0.txt"), new Date(), new Date(Date.now() + 1000));
+  write("a.txt", "A1 for 11");
+
+  await run({ model: reader() });
+
+  expect(await store.record(id)).toMatchObject({ source: "a.txt", data: { total: 11 } });
 });

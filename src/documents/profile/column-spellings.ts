@@ -8,6 +8,7 @@ import { type DateOrder, readDate } from "../spellings/read-date.js";
 import { type DecimalMark, readNumber } from "../spellings/read-number.js";
 import { MAX_COLUMNS } from "./shape.js";
 
+/** One cell that shows a decimal mark, among this many that do not, may be a typing error. */
 const CELLS_TO_A_SLIP = 50;
 
 /** What the cells of one column say about a choice between two spellings. */
@@ -78,53 +79,34 @@ export class ColumnSpellings {
           !isIdentifier(name)),
     );
     const pure = columns.flatMap(([, column]) => (column.hasText ? [] : column));
-    const tableMark = only(pure.flatMap(({ marks }) => [...marks.proven]));
-    const tableOrder = only(pure.flatMap(({ orders }) => [...orders.proven]));
-    // A table that contradicts the mapping in one column comes from elsewhere, and is no more like it in the others.
-    const contradicts = (kind: "marks" | "orders", key: "decimalMark" | "dateOrder"): boolean =>
-      columns.some(([name, column]) => {
-        const [shown, known] = [only<string>(column[kind].proven), getField(remembered, name)?.[key]];
-        return shown !== undefined && known !== undefined && shown !== known;
+    const assumed = <Choice>(
+      sightingsOf: (column: Column) => Sightings<Choice>,
+      known: (name: string) => Choice | undefined,
+    ) => {
+      const ofTable = only(pure.flatMap((column) => [...sightingsOf(column).proven]));
+      // A table that contradicts the mapping in one column comes from elsewhere, and is no more like it in the others.
+      const isForeign = columns.some(([name, column]) => {
+        const shown = only(sightingsOf(column).proven);
+        return shown !== undefined && (known(name) ?? shown) !== shown;
       });
-    const [isOtherMark, isOtherOrder] = [
-      contradicts("marks", "decimalMark"),
-      contradicts("orders", "dateOrder"),
-    ];
-    const notes: string[] = [];
-    const spellings = columns.map(
-      ([name, { marks, orders, unit, hasFraction, hasLargeNumber }]): [string, Spelling] => {
-        const known = getField(remembered, name);
-        const column = `the column ${JSON.stringify(name)}`;
-        const decimalMark =
-          marks.proven.size > 0
-            ? only(marks.proven)
-            : marks.ambiguous
-              ? ((isOtherMark ? undefined : known?.decimalMark) ?? tableMark)
-              : undefined;
-        if (marks.ambiguous !== undefined && decimalMark === undefined) {
-          const taken = marks.ambiguous.includes(",")
-            ? "They are kept as text"
-            : "The dot is not taken for one";
-          notes.push(
-            `In ${column}, nothing shows whether numbers such as ${marks.ambiguous} have a separator of thousands. ${taken}.`,
-          );
-        }
-        let order: Spelling["dateOrder"] =
-          orders.proven.size > 0
-            ? only(orders.proven)
-            : orders.ambiguous === undefined
-              ? undefined
-              : (dateOrder ?? (isOtherOrder ? undefined : known?.dateOrder) ?? tableOrder);
-        if (orders.ambiguous !== undefined && order === undefined) {
-          order = (orders.proven.size === 0 && usualOrder(orders.ambiguous)) || "unclear";
-          notes.push(
-            `In ${column}, day and month cannot be told apart in dates such as ${orders.ambiguous}. ${adviceOn(order, orders)}`,
-          );
-        }
-        const percent = unit === undefined && hasFraction && !hasLargeNumber ? "unclear" : undefined;
-        return [name, { decimalMark, dateOrder: order, unit, percent, isPast: pastOf(name) }];
-      },
+      return (name: string) => (isForeign ? undefined : known(name)) ?? ofTable;
+    };
+    const markFor = assumed(
+      ({ marks }) => marks,
+      (name) => getField(remembered, name)?.decimalMark,
     );
+    const orderFor = assumed<DateOrder | "unclear">(
+      ({ orders }) => orders,
+      (name) => getField(remembered, name)?.dateOrder,
+    );
+    const notes: string[] = [];
+    const spellings = columns.map(([name, column]): [string, Spelling] => {
+      const fallback = { decimalMark: markFor(name), dateOrder: dateOrder ?? orderFor(name) };
+      const spelling = spellingOf(column, fallback, (note) =>
+        notes.push(`In the column ${JSON.stringify(name)}, ${note}`),
+      );
+      return [name, { ...spelling, isPast: pastOf(name) }];
+    });
     return { spellings: Object.fromEntries(spellings), notes };
   }
 
@@ -147,6 +129,30 @@ export class ColumnSpellings {
     this.#columns.set(name, column);
     return column;
   }
+}
+
+/** `fallback` settles what the column's cells leave open. */
+function spellingOf(
+  { marks, orders, unit, hasFraction, hasLargeNumber }: Column,
+  fallback: Spelling,
+  note: (text: string) => void,
+): Spelling {
+  const decided = <Choice>({ proven, ambiguous }: Sightings<Choice>, otherwise: Choice | undefined) =>
+    proven.size > 0 ? only(proven) : ambiguous === undefined ? undefined : otherwise;
+  const decimalMark = decided(marks, fallback.decimalMark);
+  if (marks.ambiguous !== undefined && decimalMark === undefined) {
+    const taken = marks.ambiguous.includes(",") ? "They are kept as text" : "The dot is not taken for one";
+    note(`nothing shows whether numbers such as ${marks.ambiguous} have a separator of thousands. ${taken}.`);
+  }
+  let dateOrder = decided(orders, fallback.dateOrder);
+  if (orders.ambiguous !== undefined && dateOrder === undefined) {
+    dateOrder = (orders.proven.size === 0 && usualOrder(orders.ambiguous)) || "unclear";
+    note(
+      `day and month cannot be told apart in dates such as ${orders.ambiguous}. ${adviceOn(dateOrder, orders)}`,
+    );
+  }
+  const percent = unit === undefined && hasFraction && !hasLargeNumber ? "unclear" : undefined;
+  return { decimalMark, dateOrder, unit, percent };
 }
 
 function noSightings<Choice>(): Sightings<Choice> {

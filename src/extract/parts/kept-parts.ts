@@ -11,7 +11,7 @@ import {
 } from "../../store/index.js";
 import { findVersion, type Manifest, stampedVersion, type VersionId } from "../../store/versions/index.js";
 import type { DocumentWork } from "../document-work.js";
-import { knownIn } from "../sync/store-sync.js";
+import { knownIn } from "../sync/edited-rows.js";
 
 /** What the model gave for a stretch of a document. The store keeps it as JSON. */
 export interface Part extends Stretch {

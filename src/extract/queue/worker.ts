@@ -15,7 +15,7 @@ import { Halted } from "../scheduling/budget.js";
 import type { Pool } from "../scheduling/pool.js";
 import { FailureLog } from "../sync/failure-log.js";
 import { planAtOnce, planDocument } from "../sync/plan-document.js";
-import { knownIn } from "../sync/store-sync.js";
+import { knownIn } from "../sync/edited-rows.js";
 import { tableOfRows } from "../tables/table.js";
 import { workOnTable } from "../tables/work-on-table.js";
 import { documentWorker } from "../work-on-document.js";

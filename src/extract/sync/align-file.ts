@@ -11,6 +11,8 @@ export interface Alignment {
   /** Those of them that stood elsewhere. */
   readonly moved: ReadonlyMap<KnownDocument, RowPlace>;
   readonly retired: readonly KnownDocument[];
+  /** The revision of the reader that has just read the file. */
+  readonly reader: number;
   /** By hash: documents of this file or of one that is gone, whose outcome a new row of the same content can copy. */
   readonly copies: ReadonlyMap<string, KnownDocument>;
 }
@@ -19,8 +21,9 @@ export interface Alignment {
 export async function alignFile(known: KnownFiles, { file, documents }: FileToAlign): Promise<Alignment> {
   const { fold, gone } = known;
   const rows: RowPlace[] = [];
-  let isWhole = true;
+  let [isWhole, reader] = [true, 0];
   for await (const found of documents()) {
+    if (!isFailure(found)) ({ reader } = found);
     if (isFailure(found) && found.row === undefined) isWhole = false;
     else rows.push({ row: found.row, hash: isFailure(found) ? undefined : found.hash });
   }
@@ -94,6 +97,7 @@ export async function alignFile(known: KnownFiles, { file, documents }: FileToAl
       ),
     ),
     retired: untaken(former).filter(({ row = 0 }) => row <= lastRow),
+    reader,
     copies: new Map(copies),
   };
 }

@@ -7,6 +7,8 @@ import {
   readTexts,
   rememberDocuments,
   type Snapshot,
+  type StoreCore,
+  takeSnapshot,
 } from "../../store/index.js";
 
 /** So many unchanged rows are compared too, to show which columns are unique. */
@@ -116,6 +118,12 @@ export async function cellsOfRows(
 }
 
 /** Of the content that the document had last. */
+export async function knownIn(core: StoreCore): Promise<Known> {
+  // The fold first, so that the manifest has the version of every outcome in it.
+  const fold = await (await takeSnapshot(core)).fold("all");
+  return { fold, snapshot: await takeSnapshot(core) };
+}
+
 export function hashOf({ snapshot, fold }: Known, document: KnownDocument): string | undefined {
   return (fold.standing(snapshot.manifest, document) ?? historyOf(document).find(({ hash }) => hash))?.hash;
 }

@@ -3,10 +3,8 @@ import { canonicalJson, VERSION } from "../../base/index.js";
 import {
   digestOf,
   findDocuments,
-  findInputs,
   type FoundDocument,
   type Input,
-  isFailure,
   isSlowToRead,
   type ReadOptions,
 } from "../../documents/index.js";
@@ -19,15 +17,14 @@ import {
   type Rearrangement,
   saveCached,
   type StoreCore,
-  takeSnapshot,
 } from "../../store/index.js";
 import { readOptionsOf } from "../extract-options.js";
 import { alignFile, type Alignment } from "./align-file.js";
-import type { Known } from "./edited-rows.js";
+import { type Known, knownIn } from "./edited-rows.js";
 import { FileClaim } from "./file-claim.js";
 import { GoneFiles } from "./gone-files.js";
 import { type DocumentPlan, planAtOnce, planDocument, type Planning } from "./plan-document.js";
-import { findRotations } from "./rotated-files.js";
+import { followRotations } from "./rotated-files.js";
 
 interface SyncOptions extends Pick<Planning, "refresh" | "redo"> {
   readonly paths: readonly string[];
@@ -64,20 +61,8 @@ export class StoreSync {
   }
 
   static async open(core: StoreCore, options: SyncOptions): Promise<StoreSync> {
-    const { paths, read, isDry } = options;
-    let known = await knownIn(core);
-    const mayMove = !isDry && !core.isReadOnly && [...known.fold.files].length > 0;
-    for (const { from, to, documents } of mayMove
-      ? await findRotations(known, findInputs(paths, core.folder), read)
-      : []) {
-      // Another run may have moved them meanwhile.
-      await knownIn(core);
-      await rearrangeDocuments(core, {
-        moves: { file: to, rows: documents.filter(({ file }) => file === from) },
-      });
-      known = await knownIn(core);
-    }
-    return new StoreSync(core, options, known);
+    if (!options.isDry && !core.isReadOnly) await followRotations(core, options.paths, options.read);
+    return new StoreSync(core, options, await knownIn(core));
   }
 
   /** Synchronous where it can be, since a promise for each row would take much of a large table's time. */
@@ -175,23 +160,14 @@ export class StoreSync {
       const { fold } = (this.#known = await knownIn(this.#core));
       if (this.gone.isEmpty && fold.presentIn(file).length + fold.retiredFrom(file).length === 0)
         return claim;
-      let reader = 0;
-      const documents = async function* () {
-        for await (const found of only ? [only] : findDocuments(input, { ...read, onNote: undefined })) {
-          if (!isFailure(found)) ({ reader } = found);
-          yield found;
-        }
-      };
+      const documents = () => (only ? [only] : findDocuments(input, { ...read, onNote: undefined }));
       const alignment = await alignFile({ ...this.#known, gone: this.gone }, { file, documents });
-      const { moved, retired } = alignment;
-      const isOnlyReadBetter = ({ last }: KnownDocument): boolean =>
-        (last?.traits.reader ?? reader) < reader &&
-        (input.modifiedMs ?? Infinity) <= Date.parse(last?.createdAt ?? "");
-      if (
-        !redo &&
-        retired.length > 0 &&
-        retired.every((each) => each.file === file && isOnlyReadBetter(each))
-      ) {
+      const { moved, retired, reader } = alignment;
+      const isOnlyReadBetter = (document: KnownDocument): boolean =>
+        document.file === file &&
+        (document.last?.traits.reader ?? reader) < reader &&
+        (input.modifiedMs ?? Infinity) <= Date.parse(document.last?.createdAt ?? "");
+      if (!redo && retired.length > 0 && retired.every(isOnlyReadBetter)) {
         this.#asFirstRead.add(file);
         return claim;
       }
@@ -233,10 +209,4 @@ export class StoreSync {
       0,
     );
   }
-}
-
-export async function knownIn(core: StoreCore): Promise<Known> {
-  // The fold first, so that the manifest has the version of every outcome in it.
-  const fold = await (await takeSnapshot(core)).fold("all");
-  return { fold, snapshot: await takeSnapshot(core) };
 }

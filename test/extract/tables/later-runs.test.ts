@@ -616,3 +616,19 @@ test("a workbook in which an older reader found more rows is unchanged, until it
   expect(await records()).toHaveLength(2);
   expect(await run({ redo: true })).toMatchObject({ recorded: 1, retired: 1 });
 });
+
+test("a table that is copied aside and then gains a column keeps its records", async () => {
+  const { run, write, records } = await shop({ "b.csv": exportOf(3) });
+  await run({ model: mapper() });
+  const before = await records();
+  write("a.csv", exportOf(3));
+  write(
+    "b.csv",
+    exportOf(3, () => ({ Agent: "Kim" })),
+  );
+
+  await run({ model: mapper() });
+
+  const idsIn = (all) => all.filter(({ source }) => source.startsWith("b.csv")).map(({ id }) => id);
+  expect(idsIn(await records())).toEqual(idsIn(before));
+});
