@@ -60,6 +60,7 @@ export async function followDocuments(run: Extraction): Promise<void> {
   for await (const planned of planInputs(run.profile.inputs, run)) {
     if (isFailure(planned)) await pool.start(() => report.addFailure(planned), { isFree: true });
     else if ("table" in planned) {
+      waiting?.noteChanged(planned.table.file);
       if (waiting) for await (const rows of planned.table.rows()) await waiting.keepOnly(rows);
       await (queue ? queue.addTable(planned) : pool.beside((signal) => followTable(planned, run, signal)));
     } else if ("found" in planned) {
@@ -69,6 +70,8 @@ export async function followDocuments(run: Extraction): Promise<void> {
         followDocument(planned, run, signal),
       );
     } else {
+      // A file is claimed only if rows have moved or left.
+      if ("kept" in planned && planned.kept.at(-1)?.claim) waiting?.noteChanged(planned.kept[0]!.found.file);
       if ("kept" in planned) await waiting?.keepOnly(planned.kept.map(({ found }) => found));
       else waiting?.noteTable(planned.file);
       report.addAllKept(planned);

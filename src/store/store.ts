@@ -98,7 +98,7 @@ export interface OpenStoreOptions {
 export interface RecordQuery {
   /** Exact values by JSON Pointer, in which `*` stands for any item of a list. All must hold. `null` also matches absence. */
   readonly where?: Readonly<Record<string, unknown>> | undefined;
-  /** A source, or the file or folder that it is in, spelt as the records have it. */
+  /** A source or, for a document, the file or folder that it is in, spelt as the records have it. */
   readonly source?: string | undefined;
   readonly limit?: number | undefined;
   /** The `cursor` of the last record of the page before. */

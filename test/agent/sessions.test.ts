@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -202,4 +203,17 @@ describe("on a model that binds its thinking to the prefix", () => {
     expect(refusals).toEqual([]);
     expect(requests.map(thoughts)).toEqual([0, 1, 0, 1, 0]);
   });
+});
+
+test("git passes over a folder of sessions that was made for them", async () => {
+  const root = temporaryFolder();
+  const agent = new Agent({
+    model: scriptedModel(() => "Hello."),
+    sessions: openSessions(join(root, "sessions")),
+  });
+  await agent.run("Hi.", { session: "a" });
+
+  execFileSync("git", ["init", "--quiet"], { cwd: root });
+
+  expect(String(execFileSync("git", ["status", "--short"], { cwd: root }))).toBe("");
 });

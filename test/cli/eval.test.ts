@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { parseGold } from "../../src/dataset/index.js";
 import { confirmRecord, coreOf, openStore } from "../../src/store/index.js";
 import { project } from "../extract/support.js";
+import { toGold } from "../../src/dataset/scoring/parse-gold.js";
 import { gedanken } from "../support/cli.js";
 import { saveDocument } from "../support/store.js";
 
@@ -84,7 +85,7 @@ test("a gold file may be one JSON list, give a document several records or none,
   const text =
     '[\n{"source":"a","data":{"n":12345678901234567890}},{"source":"a","data":[{}]},{"source":"b","data":null}]';
 
-  expect(Object.fromEntries(parseGold(text, "gold.json"))).toEqual({
+  expect(Object.fromEntries(toGold(parseGold(text, "gold.json"), new Map()))).toEqual({
     a: [{ n: "12345678901234567890" }, {}],
     b: [],
   });

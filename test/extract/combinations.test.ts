@@ -325,3 +325,14 @@ test("a document that is copied aside and then edited keeps its record", async (
 
   expect(await store.record(id)).toMatchObject({ source: "a.txt", data: { total: 11 } });
 });
+
+test("an erased person stays erased by their address, when the model spells their name another way", async () => {
+  const made = project({ "a.txt": "Ada Lovelace, ada@example.com, has joined." });
+  await made.activate("entry", objectOf({ name: text, mail: text }));
+  const naming = (name) => scriptedModel(() => reply(answerCall("entry", { name, mail: "ada@example.com" })));
+  await made.run({ model: naming("Ada Lovelace") });
+  await made.store.eraseRecord((await made.records("entry"))[0].id);
+  made.write("a.txt", "Ada Lovelace, ada@example.com, has joined. Welcome!");
+
+  expect(await made.run({ model: naming("Lovelace, Ada") })).toMatchObject({ recorded: 0, erased: 1 });
+});

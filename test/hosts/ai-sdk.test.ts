@@ -1,4 +1,4 @@
-import { generateText, isStepCount, streamText, tool as sdkTool, ToolLoopAgent } from "ai";
+import { generateText, isStepCount, streamText, tool as sdkTool, ToolLoopAgent, wrapLanguageModel } from "ai";
 import { tool, ToolSearch } from "gedanken";
 import { answerOf, withCapabilities } from "gedanken/ai-sdk";
 import { scriptedModel } from "gedanken/testing";
@@ -264,4 +264,26 @@ test("a model that repeats arguments which are not JSON gets four requests", asy
     code: "limit_exceeded",
   });
   expect(inner.requests).toHaveLength(4);
+});
+
+test("a number with more digits than a double holds is not rounded", async () => {
+  const model = scriptedModel([author({ name: { type: "string" }, n: {} }), answer({ name: "Ada", n: 0 })]);
+  const long = wrapLanguageModel({
+    model,
+    middleware: {
+      async wrapGenerate({ doGenerate }) {
+        const reply = await doGenerate();
+        const content = reply.content.map((part) => ({
+          ...part,
+          input: part.input?.replace('"n":0', '"n":12345678901234567891'),
+        }));
+        return { ...reply, content };
+      },
+    },
+  });
+
+  expect((await answerOf(await generate([dynamic()], { model: long }))).output).toEqual({
+    name: "Ada",
+    n: "12345678901234567891",
+  });
 });

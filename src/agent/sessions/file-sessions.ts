@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdir, rm } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import {
   acquireLock,
@@ -21,8 +21,9 @@ export function fileSessions(location: string): SessionBackend {
     read: async (id) => readIfPresent(fileOf(id)),
     async hold(id, signal, work) {
       const file = fileOf(id);
-      // Conversations are private.
-      await onDisk(mkdir(folder, { recursive: true, mode: 0o700 }));
+      // Conversations are private, to the machine's other users and to git.
+      if (await onDisk(mkdir(folder, { recursive: true, mode: 0o700 })))
+        await onDisk(writeFile(join(folder, ".gitignore"), "*\n"));
       const release = await onDisk(acquireLock(`${file}.lock`, { signal }));
       try {
         return await work({

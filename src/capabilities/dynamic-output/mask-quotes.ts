@@ -13,6 +13,7 @@ export function maskQuotes<Request extends object>(
   request: Request,
   { input, earlier }: { input: string | undefined; earlier: unknown },
 ): Request {
+  let folded: string | undefined;
   let said: string | undefined;
   const isSaidAnyway = (quote: string): boolean => {
     said ??= digitsAndLetters(JSON.stringify([earlier, rewriteProse(request, () => "")]));
@@ -20,7 +21,8 @@ export function maskQuotes<Request extends object>(
   };
   const mask = (text: string): string =>
     text.replaceAll(IDENTIFYING, (quote) => {
-      if (!input?.includes(quote) || isSaidAnyway(quote)) return quote;
+      if (!(folded ??= input?.toLowerCase())?.includes(quote.toLowerCase()) || isSaidAnyway(quote))
+        return quote;
       return quote.includes("@") ? "…@…" : quote.replaceAll(/\d/g, "#");
     });
   return rewriteProse(request, mask);

@@ -38,8 +38,7 @@ export function define(command: Command): void {
 }
 
 async function run(name: string, { store, gold: file, compare, minF1, json }: Options): Promise<void> {
-  const given = file === undefined ? undefined : parseGold(await readUserFile(file), file);
-  const gold = given && Array.from(given, ([source, data]) => ({ source, data }));
+  const gold = file === undefined ? undefined : parseGold(await readUserFile(file), file);
   const evaluation = await withStore(store, (own) =>
     compare === undefined
       ? evaluateRecords(own, name, { gold })

@@ -14,7 +14,7 @@ import {
 } from "../../store/index.js";
 import { currentVersion } from "../../store/versions/index.js";
 import { matchSources } from "./match-sources.js";
-import { type Gold, type GoldEntry, toGold } from "./parse-gold.js";
+import { checkGold, type Gold, type GoldEntry, toGold } from "./parse-gold.js";
 import type { PartialGold, ScoredDocument, Scores } from "./score-documents.js";
 
 const MAX_NAMED = 8;
@@ -49,7 +49,11 @@ export async function evaluateRecords(
   const { gold: entries, compare } = options;
   if (entries !== undefined && !isList(entries)) throw invalidOption("`gold` is a list of { source, data }.");
   const placed = entries?.map((entry, index) => ({ entry, place: `Item ${index + 1} of \`gold\`` }));
-  const given = placed && toGold(placed, "`gold`", invalidOption);
+  const checked = placed && checkGold(placed, "`gold`", invalidOption);
+  const sources = new Map<string, string | undefined>();
+  if (checked?.some(({ id }) => id))
+    for await (const { id, source } of readRecords(coreOf(store), name)) sources.set(id, source);
+  const given = checked && toGold(checked, sources);
   const { evaluation, gold, partial } = given
     ? { evaluation: await evaluateGold(coreOf(store), name, given), gold: given, partial: undefined }
     : await evaluateReviewed(coreOf(store), name);

@@ -36,7 +36,7 @@ export interface Spelling {
   /** `%`, a currency, or `mixed`. */
   readonly unit?: string;
   /**
-   * What `7.5%` in a later table would be in this column of bare numbers: 0.075 as a `fraction`, and 7.5 as a `number`,
+   * What the column's bare numbers are beside percentages: 0.075 is 7.5% as a `fraction`, and 7.5 is as a `number`,
    * which is the default. It is `unclear` where all of them lie between -1 and 1.
    */
   readonly percent?: "fraction" | "number" | "unclear";

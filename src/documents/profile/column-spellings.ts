@@ -8,7 +8,7 @@ import { type DateOrder, readDate } from "../spellings/read-date.js";
 import { type DecimalMark, readNumber } from "../spellings/read-number.js";
 import { MAX_COLUMNS } from "./shape.js";
 
-/** One cell that shows a decimal mark, among this many that do not, may be a typing error. */
+/** One cell that shows a spelling, among this many that do not, may be a typing error. */
 const CELLS_TO_A_SLIP = 50;
 
 /** What the cells of one column say about a choice between two spellings. */
@@ -30,6 +30,8 @@ interface Column {
   /** Some number lies strictly between -1 and 1, and is not 0. */
   hasFraction?: true;
   hasLargeNumber?: true;
+  /** Some number has a comma and a dot, which is no typing error. */
+  hasBothMarks?: true;
 }
 
 /** How a table spells its values, and what a person should know of that. */
@@ -57,6 +59,7 @@ export class ColumnSpellings {
       for (const { decimal } of numbers) noteSize(column, Number(decimal));
       const dates = numbers.length === 0 ? readDate(cell) : [];
       const [mark, order] = [numbers[0]?.decimalMark, dates[0]?.order];
+      if (mark && digits.includes(",") && digits.includes(".")) column.hasBothMarks = true;
       if (numbers.length + dates.length === 0 && !isPlaceholder(cell)) column.hasText = true;
       if (mark && (numbers.length === 1 || unit === undefined || unit === "%"))
         weigh(column.marks, cell, numbers.length === 1 ? mark : undefined);
@@ -67,10 +70,11 @@ export class ColumnSpellings {
 
   /** What the table leaves open is settled by `dateOrder`, the user's word, and then by what a mapping remembers. */
   decide(dateOrder?: DateOrder, remembered: Spellings = {}): TableSpellings {
-    const all = Array.from(
-      this.#columns,
-      ([name, column]) => [name, withoutSlip(column, getField(remembered, name)?.decimalMark)] as const,
-    );
+    const all = Array.from(this.#columns, ([name, column]): [string, Column] => {
+      const known = column.hasBothMarks ? undefined : getField(remembered, name)?.decimalMark;
+      const [marks, orders] = [withoutSlip(column.marks, known), withoutSlip(column.orders, dateOrder)];
+      return [name, { ...column, marks, orders }];
+    });
     const columns = all.filter(
       ([name, { marks, orders, unit, hasFraction }]) =>
         unit ??
@@ -159,12 +163,12 @@ function noSightings<Choice>(): Sightings<Choice> {
   return { proven: new Set(), counts: { proving: 0, ambiguous: 0 } };
 }
 
-/** The column without a decimal mark that only a stray cell shows and an earlier table contradicts, as `3,49` among `3.300`s. */
-function withoutSlip(column: Column, known: DecimalMark | undefined): Column {
-  const { proven, counts } = column.marks;
+/** The sightings without what only a stray cell shows against `known`, as `3,49` does among many a `3.300`. */
+function withoutSlip<Choice>(sightings: Sightings<Choice>, known: Choice | undefined): Sightings<Choice> {
+  const { proven, counts } = sightings;
   const isSlip =
     known !== undefined && !proven.has(known) && counts.proving * CELLS_TO_A_SLIP <= counts.ambiguous;
-  return isSlip ? { ...column, marks: { ...column.marks, proven: new Set() } } : column;
+  return isSlip ? { ...sightings, proven: new Set() } : sightings;
 }
 
 function weigh<Choice>(evidence: Sightings<Choice>, cell: string, proven: Choice | undefined): void {

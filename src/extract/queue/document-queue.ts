@@ -44,6 +44,8 @@ export interface Job extends QueuedWork {
 interface JobData {
   readonly hash: string;
   readonly task: string;
+  /** It is for rows that are recorded already. */
+  readonly isRepeat?: true;
   /** Apart from `task`, since it differs from batch to batch and does not make a task another. */
   readonly background?: string;
 }
@@ -128,7 +130,12 @@ export class DocumentQueue {
       singletonKey: task.table ? tableKey(task.document.file) + hashOfTask(task) : jobKey(task.document),
       db: asBossDb(query),
     };
-    const data: JobData = { ...dataOf(task), background: task.background && JSON.stringify(task.background) };
+    const isRepeat = task.redo || task.refresh || undefined;
+    const data: JobData = {
+      ...dataOf(task),
+      isRepeat,
+      background: task.background && JSON.stringify(task.background),
+    };
     return (await this.#boss.send(QUEUE, data, options)) !== null;
   }
 

@@ -15,6 +15,9 @@ export class WaitingJobs {
   /** By each file with rows that the run has read, the hashes of the jobs that it has queued for them. */
   readonly #tables = new Map<string, string[]>();
 
+  /** Those of them in which the run has found rows that need work. */
+  readonly #changed = new Set<string>();
+
   constructor(query: Query) {
     this.#query = query;
   }
@@ -44,6 +47,12 @@ export class WaitingJobs {
     return memoized(this.#tables, file, () => []);
   }
 
+  /** Jobs that redo or refresh the file's rows are out of date too. */
+  noteChanged(file: string): void {
+    this.#changed.add(file);
+    this.noteTable(file);
+  }
+
   /** Call it before the job is queued, so that an older one cannot overwrite what that one stores. */
   async keepTableJob(file: string, hash: string): Promise<void> {
     if (this.noteTable(file).push(hash) === 1) await this.#dropTableJobs(file);
@@ -53,15 +62,16 @@ export class WaitingJobs {
   async finish(vacated: Iterable<string>): Promise<void> {
     for (const file of vacated) {
       await this.keepOnly([{ source: file, file, hash: "", reader: 0 }]);
-      this.noteTable(file);
+      this.noteChanged(file);
     }
     for (const file of this.#tables.keys()) await this.#dropTableJobs(file);
   }
 
   async #dropTableJobs(file: string): Promise<void> {
     await this.#query(
-      `delete from ${OPEN_JOBS} and starts_with(singleton_key, $1) and (data ->> 'hash') <> all($2)`,
-      [tableKey(file), this.noteTable(file)],
+      `delete from ${OPEN_JOBS} and starts_with(singleton_key, $1) and (data ->> 'hash') <> all($2)
+      and ($3 or not data ? 'isRepeat')`,
+      [tableKey(file), this.noteTable(file), this.#changed.has(file)],
     );
   }
 }

@@ -24,7 +24,7 @@ import { type Known, knownIn } from "./edited-rows.js";
 import { FileClaim } from "./file-claim.js";
 import { GoneFiles } from "./gone-files.js";
 import { type DocumentPlan, planAtOnce, planDocument, type Planning } from "./plan-document.js";
-import { followRotations } from "./rotated-files.js";
+import { followMovedDocuments } from "./moved-documents.js";
 
 interface SyncOptions extends Pick<Planning, "refresh" | "redo"> {
   readonly paths: readonly string[];
@@ -61,7 +61,7 @@ export class StoreSync {
   }
 
   static async open(core: StoreCore, options: SyncOptions): Promise<StoreSync> {
-    if (!options.isDry && !core.isReadOnly) await followRotations(core, options.paths, options.read);
+    if (!options.isDry && !core.isReadOnly) await followMovedDocuments(core, options.paths, options.read);
     return new StoreSync(core, options, await knownIn(core));
   }
 

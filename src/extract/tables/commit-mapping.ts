@@ -51,8 +51,8 @@ export async function commitMapping(
 }
 
 /**
- * Saves the mapping anew if a later table has changed what it should assume of the next. It forgets a spelling that the
- * table contradicts. A column of bare numbers takes the first currency that it meets, so that no other is mixed in.
+ * Saves the mapping anew if a later table has changed what it should assume of the next. It forgets a date order that
+ * the table contradicts, so that ambiguous dates then fail. A column of bare numbers takes the first currency that it meets, so that no other is mixed in.
  */
 export async function updateSpellings(
   { mapping, version }: VersionedMapping,
@@ -61,10 +61,9 @@ export async function updateSpellings(
 ): Promise<void> {
   const changed = [...names].flatMap(([name, mapped]) => {
     const [known = {}, now = {}] = [getField(mapping.spellings ?? {}, mapped), getField(toRemember, name)];
-    // A spelling is never learnt here, or one that was forgotten would come back with the next table.
+    // An order is never learnt here, or one that was forgotten would come back with the next table.
     const next: Spelling = {
       ...known,
-      decimalMark: known.decimalMark && now.decimalMark,
       dateOrder: known.dateOrder && now.dateOrder,
       unit: known.unit ?? (now.unit === "mixed" || now.unit === "%" ? undefined : now.unit),
     };

@@ -38,6 +38,7 @@ import {
 } from "../../evolution/index.js";
 import type { JsonSchema, SchemaObject } from "../../schema/model/index.js";
 import type { Mapping } from "../../store/index.js";
+import { percentScaler } from "./percent-scaler.js";
 
 const MAX_FIELDS = 20_000;
 
@@ -133,20 +134,16 @@ export function compileMapping(
     // An extra may become a field, which then has the type of its values.
     const isExtra = field === undefined && key === mapped && !touched.has(key);
     const wanted = isScaled ? NUMBER : isExtra ? table.naturalType(name) : undefined;
-    const checkUnit =
-      spelling?.unit !== undefined &&
-      (wanted?.number ?? field?.types.some((type) => type === "number" || type === "integer")) &&
-      unitChecker(column, { isExtra });
-    const toFraction =
-      checkUnit && getField(mapping.spellings ?? {}, mapped)?.percent === "fraction"
-        ? compileMigration([{ op: "scale", path: "", by: 0.01 }])
-        : undefined;
+    const isNumber = wanted?.number ?? field?.types.some((type) => type === "number" || type === "integer");
+    const checkUnit = isNumber && spelling?.unit !== undefined && unitChecker(column, { isExtra });
+    const rescale =
+      isNumber && percentScaler(name, { own: spelling, mapped: getField(mapping.spellings ?? {}, mapped) });
     return (cell, into) => {
       if (checkUnit && typeof cell === "string") checkUnit(cell, into);
-      let value = wanted && isScalar(cell) ? convertScalar(cell, wanted, { key: name, spelling }) : cell;
-      if (toFraction && typeof cell === "string" && splitUnit(cell)?.unit === "%")
-        value = toFraction(convertScalar(cell, NUMBER, { spelling })) as JsonValue;
-      if (value !== undefined) setField(into, key, value);
+      const value = wanted && isScalar(cell) ? convertScalar(cell, wanted, { key: name, spelling }) : cell;
+      const scaled =
+        rescale && isScalar(cell) ? rescale(cell, convertScalar(cell, NUMBER, { spelling })) : undefined;
+      if (value !== undefined) setField(into, key, scaled ?? value);
     };
   }
 
@@ -161,7 +158,6 @@ export function compileMapping(
       const unit =
         splitUnit(cell)?.unit ?? (!takesBare && /^-?\d*[.,]?\d*[1-9]/.test(cell) ? "no unit" : undefined);
       if (unit === undefined) return;
-      if (unit === "%" && percent === "unclear") throw unclearPercent(cell, name);
       if (unit !== expected && !(isKept && unit !== "%" && expected !== "%"))
         throw new GedankenError(
           "invalid_document",
@@ -209,16 +205,6 @@ export function compileMapping(
     for (const key in data) if (declared.has(key)) setField(own, key, data[key]);
     return { data: own, extras };
   };
-}
-
-function unclearPercent(cell: string, column: string): GedankenError {
-  return new GedankenError(
-    "invalid_document",
-    `${showValue(cell)} in the column ${showValue(column)} is a percentage, where an earlier table had bare numbers between -1 and 1. In the mapping's spellings, set "percent" to "fraction" if 50% is 0.5 there, or to "number" if it is 50.`,
-    {
-      issues: [{ code: "unclear_percent", path: "", message: "A percentage may be a fraction or a number." }],
-    },
-  );
 }
 
 const NUMBER: Wanted = { text: false, date: false, number: true, fraction: true, boolean: false };

@@ -234,8 +234,9 @@ export class FieldAsker {
    */
   async #isShifted(inputs: readonly Input[], byNumber: ReadonlyMap<number, unknown[]>): Promise<boolean> {
     const answered = inputs.filter((_, index) => byNumber.has(index + 1)).length;
-    if (answered === inputs.length || answered === 0) return false;
+    if (answered === 0) return false;
     if (byNumber.has(0) || byNumber.has(inputs.length + 1)) return true;
+    if (answered === inputs.length) return false;
     const valuesOf = (answer: unknown): string =>
       canonicalJson(
         [...this.#fields.keys()].map((key) => (isObject(answer) && getField(answer, key)) ?? null),

@@ -1,5 +1,13 @@
-import { codeOf, getField, isObject, isSameJson } from "../../base/index.js";
-import { findRows, type Input, isFailure, type ReadOptions, type Row } from "../../documents/index.js";
+import { codeOf, getField, isObject, isSameJson, valueAt } from "../../base/index.js";
+import {
+  findRows,
+  type Input,
+  isFailure,
+  type ReadOptions,
+  type Row,
+  type Spelling,
+  type Spellings,
+} from "../../documents/index.js";
 import { coreOf, type Fillable, isMappingFile, readFillable, type Store } from "../../store/index.js";
 import type { ExtractOptions } from "../extract-options.js";
 import type { StoreSync } from "../sync/store-sync.js";
@@ -31,7 +39,12 @@ export async function misreadRows(
   });
   if (found === undefined) return undefined;
   const core = coreOf(options.store);
-  const mapper = await RowMapper.open(core, found, viewOf(table, found.mapping, options));
+  const view = viewOf(table, found.mapping, options);
+  const mapper = await RowMapper.open(core, found, view);
+  const contrary = await RowMapper.open(core, found, {
+    ...view,
+    spellings: reversed(view.spellings, table.newlySpelt),
+  });
   const misread = await TableGatherer.open();
   for await (const { documents, rows } of findRows(input, { ...reading, onNote: undefined })) {
     const recorded: Row[] = [];
@@ -43,7 +56,8 @@ export async function misreadRows(
     }
     const stored = await readFillable(core, recorded);
     for (const [index, row] of recorded.entries())
-      if (readsOtherwise(stored[index], mapper.map(row))) misread.add(row, { isWanted: true });
+      if (readsOtherwise(stored[index], mapper.map(row), contrary.map(row)))
+        misread.add(row, { isWanted: true });
   }
   const [again] = misread.take();
   if (again === undefined) return undefined;
@@ -55,16 +69,39 @@ export async function misreadRows(
   return { ...again, profile: table.profile };
 }
 
-function readsOtherwise(stored: Fillable | undefined, now: RowRecord | RowFailure): boolean {
+function reversed(spellings: Spellings, columns: readonly string[]): Spellings {
+  const others = columns.map((name): [string, Spelling] => {
+    const { decimalMark, dateOrder, ...rest } = getField(spellings, name) ?? {};
+    return [
+      name,
+      {
+        ...rest,
+        decimalMark: decimalMark === "," ? "." : ",",
+        dateOrder: dateOrder === "mdy" ? "dmy" : "mdy",
+      },
+    ];
+  });
+  return { ...spellings, ...Object.fromEntries(others) };
+}
+
+/** Whether a value that depends on the spelling is not the stored one. Other differences are edits of the mapping. */
+function readsOtherwise(
+  stored: Fillable | undefined,
+  now: RowRecord | RowFailure,
+  contrary: RowRecord | RowFailure,
+): boolean {
   // A row that awaits review has no live record to compare with.
   if (stored === undefined) return !isFailure(now);
   const [record] = stored.records;
   if (record === undefined || !isMappingFile(stored.model)) return false;
   // Where the column now has both orders, the earlier rows were read while it had one.
-  if (isFailure(now)) return !now.isMapped;
-  const differ = (before: unknown, after: unknown): boolean =>
-    isObject(before) &&
-    isObject(after) &&
-    Object.entries(before).some(([key, value]) => !isSameJson(value, getField(after, key) ?? value));
-  return differ(record.data, now.data) || differ(record.extras, now.extras);
+  if (isFailure(now)) return !now.isMapped && !isFailure(contrary);
+  return (["data", "extras"] as const).some((part) =>
+    Object.entries(isObject(record[part]) ? record[part] : {}).some(([key, value]) => {
+      const own = valueAt(now[part], [key]) ?? value;
+      return (
+        !isSameJson(value, own) && (isFailure(contrary) || !isSameJson(valueAt(contrary[part], [key]), own))
+      );
+    }),
+  );
 }

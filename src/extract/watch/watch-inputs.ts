@@ -3,7 +3,7 @@ import { type GedankenError, invalidOption } from "../../base/index.js";
 import { STANDARD_INPUT } from "../../documents/index.js";
 import { DEFAULT_LOCATION } from "../../store/backends/index.js";
 import { coreOf, noteFailures, openFailures, openStore, type Store } from "../../store/index.js";
-import { checkExtractOptions, type ExtractOptions } from "../extract-options.js";
+import { checkExtractOptions, type ExtractOptions, readOptionsOf } from "../extract-options.js";
 import type { ExtractResult } from "../extract-result.js";
 import { tracedExtraction } from "../extract.js";
 import { changedFiles } from "./changed-files.js";
@@ -38,6 +38,7 @@ export async function* watchInputs(
       // Only a run over the folders sees what is gone. It would also pay for what has failed or is half written.
       const isWhole = changes.hasRemoval && !hasFailed && !changes.hasUnfinished;
       if (changes.hasRemoval && !isWhole) yield* followRenames(roots.filter(existsSync), next);
+      if (!isWhole) await followMoves(roots.filter(existsSync), next);
       const result = await extractPresent(isWhole ? roots : changes.files, next, passOver);
       if (result === undefined) continue;
       const { requests, inputTokens, outputTokens, cost = 0 } = result.usage;
@@ -70,6 +71,15 @@ async function extractPresent(
     if (present.every(existsSync) || (error as GedankenError).usage) throw error;
     return extractPresent(present, options, passOver);
   });
+}
+
+/** A document may have come from a file that is still being written, and so is no part of the next run. */
+async function followMoves(
+  roots: readonly string[],
+  options: ExtractOptions & { readonly store: Store },
+): Promise<void> {
+  const { followMovedDocuments } = await import("../sync/moved-documents.js");
+  await followMovedDocuments(coreOf(options.store), roots, readOptionsOf(options));
 }
 
 /** Moves and retires records as a run would, and asks no model. Yields its result if it did either. */

@@ -7,6 +7,7 @@ import type {
 } from "@ai-sdk/provider";
 import { generateId, type LanguageModelMiddleware, simulateReadableStream } from "ai";
 import { type PartialOutput, partialReader } from "../../agent/index.js";
+import { parseExactJson } from "../../base/index.js";
 import { isPausedTurn } from "../../models/index.js";
 import type { HostedRun } from "../hosted-run.js";
 import type { RunDriver } from "../run-driver.js";
@@ -44,7 +45,13 @@ export function runMiddleware(
     async wrapGenerate({ doGenerate }) {
       if (run.done) return { ...NO_REPLY, content: [], warnings: [] };
       const result = await doGenerate();
-      return { ...result, content: [...result.content, ...(await remind(run, result.content, result))] };
+      return {
+        ...result,
+        content: [
+          ...result.content.map((part) => exact(run, part)),
+          ...(await remind(run, result.content, result)),
+        ],
+      };
     },
 
     async wrapStream({ doStream }) {
@@ -65,12 +72,26 @@ export function runMiddleware(
           if (part.type === "finish") {
             for (const call of await remind(run, content, part)) controller.enqueue(call);
           }
-          controller.enqueue(part);
+          controller.enqueue(exact(run, part));
         },
       });
       return { ...result, stream: result.stream.pipeThrough(reminding) };
     },
   };
+}
+
+/** The SDK would round a long number as it parses a call. In calls of our tools it becomes text, as under `Agent`. */
+function exact<Part extends LanguageModelV4Content | LanguageModelV4StreamPart>(
+  run: HostedRun,
+  part: Part,
+): Part {
+  if (part.type !== "tool-call" || !run.tools().some(({ name }) => name === part.toolName)) return part;
+  try {
+    return { ...part, input: JSON.stringify(parseExactJson(part.input)) };
+  } catch {
+    // The SDK reports a call that is no JSON.
+    return part;
+  }
 }
 
 async function remind(

@@ -41,8 +41,8 @@ export function wrappedSchemaIssue(document: unknown): Issue | undefined {
   );
 }
 
-/** A wrapper may have a `type` of its own, as in `{ "type": "function", "function": … }`. */
-function isSchemaItself({ type, ...keywords }: Record<string, unknown>): boolean {
+/** A wrapper may have a `type` of its own, as in `{ "type": "function", "function": … }`, or a `format`. */
+function isSchemaItself({ type, format: _, ...keywords }: Record<string, unknown>): boolean {
   return (
     hasType({ type }) ||
     !acceptsAll(keywords) ||

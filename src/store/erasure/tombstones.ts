@@ -83,6 +83,10 @@ export function planMarks(
   return [
     ...content(reach),
     ...(own.length > 0 ? [{ under: stamp, fields: own, reach: "places" } as const] : []),
+    // Where nothing else identifies it, an address still does when the model spells a name another way.
+    ...distinctive
+      .filter(({ before: [text = ""] }) => ids.length === 0 && /^\S+@\S+$/.test(text))
+      .map(({ pointer }) => ({ under: stamp, fields: [pointer], reach: "places" }) as const),
     ...partners
       .slice(0, MAX_DISTINCTIVE_FIELDS)
       .map(({ pointer }) => ({ under: stamp, fields: [...own, pointer], reach }) as const),
@@ -206,7 +210,14 @@ export function liftTombstones(core: StoreCore, ids: readonly string[]): Promise
       );
     const salt = saltOf(fold) ?? "";
     const barred = new Map(Array.from(fold.erased.keys(), (hash) => [salted(salt, hash), { hash }]));
-    const entries = ids.map((id) => {
+    // A copy was erased with its original, and its tombstone would go on stopping both.
+    const signsOf = (id: string): string[] => {
+      const { marks: [content] = [], places = [] } = fold.tombstones.get(id)?.[0] ?? {};
+      return content ? places.map((place) => `${content.digest} ${place}`) : [];
+    };
+    const signs = new Set(ids.flatMap(signsOf));
+    const copies = [...fold.tombstones.keys()].filter((id) => signsOf(id).some((sign) => signs.has(sign)));
+    const entries = [...new Set([...ids, ...copies])].map((id) => {
       // A document is barred whole by the last of its records to be erased. That one's marks still stop it.
       const places = fold.tombstones.get(id)?.flatMap((each) => each.places ?? []) ?? [];
       const documents = places.flatMap((place) => barred.get(place) ?? []);

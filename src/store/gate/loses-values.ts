@@ -9,6 +9,7 @@ import {
   pathAfter,
   type SchemaChange,
 } from "../../evolution/index.js";
+import { schemaOf } from "../modules/migration-between.js";
 import { tolerating } from "../modules/migrators.js";
 import { journalRecords } from "../records/journal-records.js";
 import { RecordReader } from "../records/record-reader.js";
@@ -33,15 +34,16 @@ const MAY_LOSE: ReadonlySet<MigrationStep["op"]> = new Set([
 export async function losesValues(snapshot: Snapshot, draft: Version, base: Version): Promise<boolean> {
   const steps = [...(await undeclaredFields(snapshot, draft, base)), ...draft.migration];
   const earlier = ancestry(snapshot.manifest, base.name, base.version).flatMap(({ migration }) => migration);
-  const stages = steps.map((step, index) => ({
+  const outline = new Outline(await schemaOf(snapshot, base));
+  const stages = steps.map((step) => ({
     migrate: compileMigration([step]),
     stateOf: MAY_LOSE.has(step.op)
       ? (data: unknown) => JSON.stringify(scalarsOf(data).map(String))
-      : refills(step, steps.slice(0, index), earlier) && JSON.stringify,
+      : refills(step, outline, earlier) && JSON.stringify,
   }));
   if (!stages.some(({ stateOf }) => stateOf)) return false;
   const reader = await RecordReader.for(snapshot, base);
-  for await (const batch of journalRecords(snapshot, draft.name, "live")) {
+  for await (const batch of journalRecords(snapshot, draft.name, "live", "held")) {
     for (const record of batch) {
       let data = copyJson((await reader.fit(record)).data);
       for (const { stateOf, migrate } of stages) {
@@ -54,14 +56,18 @@ export async function losesValues(snapshot: Snapshot, draft: Version, base: Vers
   return false;
 }
 
-/** Whether the step puts another value where one was moved away, so that whoever reads that field gets the new one. */
-function refills(step: MigrationStep, before: Migration, inEarlierVersions: Migration): boolean {
-  const vacates = (pointer: string) => (other: MigrationStep) =>
+/** Whether the step writes to a field that is there or was renamed, so that whoever reads that field gets another value. */
+function refills(step: MigrationStep, base: Outline, earlier: Migration): boolean {
+  if (step.op !== "default" && step.op !== "move") return false;
+  const path = parsePointer(step.op === "move" ? step.to : step.path);
+  // Taking a value out of its object, or a name back, changes no meaning.
+  if (step.op === "move" && startsWith(parsePointer(step.from), path)) return false;
+  const vacates = (other: MigrationStep): boolean =>
     other.op === "move" &&
-    startsWith(parsePointer(pointer), parsePointer(other.from)) &&
-    !startsWith(parsePointer(other.to), parsePointer(other.from));
-  if (step.op === "default") return [...inEarlierVersions, ...before].some(vacates(step.path));
-  return step.op === "move" && before.some(vacates(step.to));
+    startsWith(path, parsePointer(other.from)) &&
+    !startsWith(parsePointer(other.to), parsePointer(other.from)) &&
+    !(step.op === "move" && other.to === step.from);
+  return declares(base, path) || earlier.some(vacates);
 }
 
 /** An open object keeps a value whose field is dropped, but no export or form shows it any more. */

@@ -7,7 +7,7 @@ import type { Snapshot } from "../snapshot.js";
 import { hasConflictMarkers, readSides } from "../upkeep/git-merge/read-sides.js";
 import { requireActive } from "../versions/versions.js";
 import { followedBy, type Mapping } from "./mapping.js";
-import { listMappings, nextMappingFile } from "./stored-mappings.js";
+import { faultOf, listMappings, nextMappingFile } from "./stored-mappings.js";
 
 /** The mappings in force of the source's type that the target lacks, as they would lead to its active version. */
 export async function mappingsToPromote(
@@ -18,17 +18,24 @@ export async function mappingsToPromote(
     canonicalJson([columns, steps, ask, spellings]);
   const known = new Set((await asOfActive(target, name)).map(({ mapping }) => meaning(mapping)));
   const { version, createdAt: authoredAt } = requireActive(target.manifest, name);
-  return (await asOfActive(origin, name)).flatMap(({ file, mapping }) =>
+  return (await asOfActive(origin, name, { isOrigin: true })).flatMap(({ file, mapping }) =>
     known.has(meaning(mapping)) ? [] : { file, mapping: { ...mapping, type: name, version, authoredAt } },
   );
 }
 
-async function asOfActive(snapshot: Snapshot, name: string): Promise<{ file: string; mapping: Mapping }[]> {
+async function asOfActive(
+  snapshot: Snapshot,
+  name: string,
+  { isOrigin = false } = {},
+): Promise<{ file: string; mapping: Mapping }[]> {
   const { mappings, broken } = await listMappings(snapshot);
   if (broken[0] !== undefined) throw new GedankenError("mapping_broken", broken[0].reason);
   const found = [];
-  for (const { file, mapping, version, state } of mappings) {
+  for (const stored of mappings) {
+    const { file, mapping, version, state } = stored;
     if (state !== "active" || version?.name !== name) continue;
+    const fault = isOrigin && (await faultOf(snapshot, stored));
+    if (fault) throw new GedankenError("mapping_broken", fault);
     const since = await migrationBetween(
       snapshot,
       name,

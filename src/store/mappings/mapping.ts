@@ -89,7 +89,10 @@ export function parseMapping(value: unknown): Verdict<Mapping> {
 }
 
 /** What keeps a mapping from leading to a type with this schema. A typo must not send a column to the extras. */
-export function mappingIssues({ columns, steps, ask = [] }: Mapping, schema: SchemaObject): Issue[] {
+export function mappingIssues(
+  { columns, steps, ask = [], spellings = {} }: Mapping,
+  schema: SchemaObject,
+): Issue[] {
   const issues: Issue[] = [];
   const refuse = (path: string, message: string): void =>
     void issues.push({ code: "invalid_mapping", path, message });
@@ -118,6 +121,8 @@ export function mappingIssues({ columns, steps, ask = [] }: Mapping, schema: Sch
       if (end && !outline.at(end.slice(0, 1))) refuse(`/steps/${index}`, noField(toPointer(end)));
     }
   }
+  for (const name of Object.keys(spellings))
+    if (!columns.includes(name)) refuse(childPointer("/spellings", name), noColumn(name));
   for (const [index, asked] of ask.entries()) {
     for (const name of asked.columns)
       if (!columns.includes(name)) refuse(`/ask/${index}/columns`, noColumn(name));

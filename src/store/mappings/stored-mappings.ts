@@ -1,12 +1,21 @@
-import { bareKey, formatIssues, GedankenError, isList, isObject, messageOf } from "../../base/index.js";
+import {
+  bareKey,
+  formatIssues,
+  GedankenError,
+  isList,
+  isObject,
+  isSameJson,
+  messageOf,
+} from "../../base/index.js";
 import type { StoreCore } from "../core.js";
 import { headVersion } from "../gate/pending-draft.js";
 import { schemaOf } from "../modules/migration-between.js";
 import { type Snapshot, transact, type Transaction } from "../snapshot.js";
 import { type Actor, logEntry } from "../versions/actor.js";
+import { ancestry } from "../versions/lineage.js";
 import type { Manifest, Version } from "../versions/manifest.js";
 import { stampedName, stampedVersion } from "../versions/stamps.js";
-import { isOvertaken, label, versionsOf } from "../versions/versions.js";
+import { isOvertaken, label, requireVersion, versionsOf } from "../versions/versions.js";
 import { type Mapping, mappingIssues, mappingText, parseMapping } from "./mapping.js";
 
 /** A mapping also serves a list of objects that lack up to this fraction of its columns. */
@@ -44,8 +53,9 @@ export async function listMappings(
       const verdict = parseMapping(given);
       if (!verdict.ok) throw new SyntaxError(`\n${formatIssues(verdict.issues)}`);
       const mapping = verdict.value;
-      const version = stampedVersion(manifest, { ...mapping, name: mapping.type });
-      mappings.push({ file, mapping, version, state: stateOf(manifest, version) });
+      const version = versionOf(manifest, mapping);
+      const state = dropsRestoredField(manifest, mapping, version) ? "withdrawn" : stateOf(manifest, version);
+      mappings.push({ file, mapping, version, state });
     } catch (error) {
       const reason = `${file} is no valid mapping. Mend or remove it: ${messageOf(error)}`;
       const columns = isObject(given) && isList(given.columns) ? given.columns.map(String) : [];
@@ -71,6 +81,22 @@ export async function listMappings(
     ),
     broken,
   };
+}
+
+/** `authoredAt` finds a version that was renumbered. Where that never had the number, a person has edited the number. */
+function versionOf(manifest: Manifest, { type: name, version, authoredAt }: Mapping): Version | undefined {
+  const stamped = stampedVersion(manifest, { name, version, authoredAt });
+  if (stamped?.name !== name) return stamped;
+  const hadNumber = [stamped, ...(stamped.formerly ?? [])].some((each) => each.version === version);
+  return hadNumber ? stamped : requireVersion(manifest, name, version);
+}
+
+/** A mapping may repeat its version's migration. Once a removal is rolled back, the column must be read again. */
+function dropsRestoredField(manifest: Manifest, { steps }: Mapping, version: Version | undefined): boolean {
+  if (version?.stage !== "rolled_back") return false;
+  return ancestry(manifest, version.name, version.version)
+    .flatMap(({ stage, migration }) => (stage === "rolled_back" ? migration : []))
+    .some((undone) => undone.op === "remove" && steps.some((step) => isSameJson(step, undone)));
 }
 
 /** A mapping is reviewed with its version, and so takes its state from that. */

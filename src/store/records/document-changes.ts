@@ -38,12 +38,14 @@ export async function rearrangeDocuments(
     const formerFiles = [...new Set(rows.map(({ id }) => fold.document(id)?.file ?? file))].filter(
       (other) => other !== file,
     );
+    const leaving = new Set([...rows, ...retired].map(({ id }) => id));
+    const emptied = formerFiles.filter((former) => fold.presentIn(former).every(({ id }) => leaving.has(id)));
     if (rows.length > 0)
       entries.push({
         kind: "move",
         createdAt: new Date().toISOString(),
         file,
-        ...(formerFiles.length > 0 && { from: formerFiles }),
+        ...(emptied.length > 0 && { from: emptied }),
         runs: runsOf(rows),
       });
     // What was erased from a file stays erased under its new name.

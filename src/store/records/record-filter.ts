@@ -2,7 +2,7 @@ import { canonicalJson, EVERY_ITEM, isList, parsePointer, valueAt } from "../../
 import type { RecordView } from "./record-view.js";
 
 interface Conditions {
-  /** A source, or the file or folder that it is in. */
+  /** A source, or the file or folder that a document is in. */
   readonly source?: string;
   /** JSON Pointers, in which `*` stands for any item of a list, each with its value. All must hold. */
   readonly where: readonly (readonly [pointer: string, value: unknown])[];
@@ -36,7 +36,8 @@ function isFrom({ source, document }: RecordView, given: string, isLoose = false
     .normalize()
     .replaceAll("\\", "/")
     .replace(/^(?:\.{0,2}\/)+|\/+$/g, "");
-  const matches = (path: string) =>
-    isLoose ? `/${path}/`.includes(`/${wanted}/`) : `${path}/`.startsWith(`${given}/`);
-  return [source, document?.file].some((path) => path !== undefined && matches(path));
+  if (isLoose)
+    return [source, document?.file].some((path) => path !== undefined && `/${path}/`.includes(`/${wanted}/`));
+  // A run's source is no path: the customer `ada` must not be given the records of `ada/b`.
+  return source === given || (document !== undefined && `${document.file}/`.startsWith(`${given}/`));
 }

@@ -95,6 +95,27 @@ describe("review: lossy, the default", () => {
     expect(await runScript(store, [reply(refill, answer())]).result).toMatchObject({ awaitingReview: true });
   });
 
+  test.each([
+    ["fills a field that a record lacks", { op: "default", path: "/email", value: "eve@example.com" }],
+    ["moves a value into another field", move("/title", "/email")],
+  ])("a version that %s waits", async (_, step) => {
+    const { store } = await desk(objectOf(FIELDS), [{ title: "Lost parcel" }]);
+
+    expect(await runScript(store, [reply(migrating(step), answer())]).result).toMatchObject({
+      awaitingReview: true,
+    });
+  });
+
+  test("a swap that is spread over runs waits, and taking a name back does not", async () => {
+    const { store } = await desk();
+    const waits = async (path, to) =>
+      (await runScript(store, [reply(changeCall("ticket", { op: "rename", path, to }), answer({}))]).result)
+        .awaitingReview;
+
+    expect([await waits("/email", "/mail"), await waits("/mail", "/email")]).toEqual([false, false]);
+    expect([await waits("/state", "/status"), await waits("/email", "/state")]).toEqual([false, true]);
+  });
+
   test("other runs go on under the active version, and a person can still accept the draft afterwards", async () => {
     const { store } = await desk();
     await runScript(store, [reply(removeEmail, answer())], { record: true }).result;
@@ -276,4 +297,14 @@ test("an address or a long number that the model copies from its prompt reaches 
   });
   expect((await store.list()).at(-1).reason).toBe("…@… gave an account");
   expect(await everythingIn(store, folder)).not.toMatch(/ada@|3704/);
+});
+
+test("a run's source is no folder, so one customer is not given another's records", async () => {
+  const { store } = await desk(objectOf(FIELDS), []);
+  for (const source of ["ada", "ada/b"]) await store.addRecord("ticket", { title: source }, { source });
+  const titles = [];
+
+  for await (const { data } of store.records("ticket", { source: "ada" })) titles.push(data.title);
+
+  expect(titles).toEqual(["ada"]);
 });

@@ -75,6 +75,17 @@ describeQueue("a table in the queue", () => {
     ]);
   });
 
+  test("waits to be redone through a run that finds it unchanged", async () => {
+    const { enqueue, drain } = await setUp();
+    await enqueue(exportOf(3));
+    await drain();
+    await enqueue(exportOf(3), { redo: true });
+
+    await enqueue(exportOf(3));
+
+    expect(await drain()).toMatchObject({ recorded: 3 });
+  });
+
   test("is mapped once, however many workers share its jobs", async () => {
     const { enqueue, drain, model, data } = await setUp();
     expect(await enqueue(exportOf(25_000))).toMatchObject({ queued: 25_000 });

@@ -169,6 +169,11 @@ test.each([
     (answers) => answers.toSpliced(1, 1).map((each, at) => ({ ...each, n: at + 1 })),
     [6, 1, 5],
   ],
+  [
+    "doubles one and counts on",
+    (answers) => answers.toSpliced(1, 0, answers[1]).map((each, at) => ({ ...each, n: at + 1 })),
+    [6, 6],
+  ],
   ["stops early", (answers) => answers.slice(0, 5), [6, 1]],
 ])("a reply that %s gives no row its neighbour's answer", async (_, spoil, sizes) => {
   const { run, data } = await shop({ "a.csv": goods(6, 6) });

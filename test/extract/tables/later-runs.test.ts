@@ -1,6 +1,6 @@
 import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { exportRecords, extract, findDoubts } from "gedanken";
+import { evaluateRecords, exportRecords, extract, findDoubts } from "gedanken";
 import { scriptedModel } from "gedanken/testing";
 import { describe, expect, test } from "vitest";
 import { coreOf, readTexts, takeSnapshot } from "../../../src/store/index.js";
@@ -378,6 +378,55 @@ describe("a later table that is written in another way", () => {
     expect((await data()).map((each) => each.rate)).toEqual([rate, 0.25, 0.075, 0.5]);
   });
 
+  test.each([
+    ["fraction", 5],
+    ["number", 0.05],
+  ])("with fractions after percent signs fails, until the mapping says %s", async (choice, rate) => {
+    const { run, write, data, storeFolder, mappings } = await shop(
+      { "orders.csv": "id,rate\nA1,7.5%\n" },
+      { withType: false },
+    );
+    await run();
+    write("b.csv", "id,rate\nA2,0.05\n");
+
+    expect((await run()).failed).toEqual([
+      { source: "b.csv#1", reason: expect.stringContaining('set "percent"') },
+    ]);
+    editFile(storeFolder, mappings()[0], '"unit":"%"', `"unit":"%","percent":"${choice}"`);
+    await run();
+
+    expect((await data()).map((each) => each.rate)).toEqual([rate, 7.5]);
+  });
+
+  test("keeps the date order that the user gave against one stray cell", async () => {
+    const { run, write, data } = await shop({ "a.csv": american(...Array(60).fill("01/11/2026")) });
+    await run({ model: mapper(), dateOrder: "dmy" });
+    write("a.csv", american(...Array(60).fill("01/11/2026"), "11/13/2026"));
+
+    await run({ dateOrder: "dmy" });
+
+    expect((await data())[0].placed).toBe("2026-11-01");
+  });
+
+  test("applies no edit of the mapping to its earlier rows", async () => {
+    const { run, write, data, storeFolder } = await shop({
+      "a.csv": exportOf(3),
+      "b.csv": american("04/03/2026"),
+    });
+    await run({ model: mapper() });
+    editFile(
+      storeFolder,
+      "mappings/order.1.json",
+      '"steps": [',
+      '"steps": [{ "op": "scale", "path": "/Total", "by": 2 },',
+    );
+    write("b.csv", american("04/03/2026", "13/03/2026"));
+
+    await run();
+
+    expect((await data()).slice(3).map(({ total }) => total)).toEqual([101.5, 205]);
+  });
+
   test("with percent signs after larger numbers is read as those, and bare ones are read after it", async () => {
     const { run, write, data } = await shop({ "orders.csv": "id,rate\nA1,7.5\n" }, { withType: false });
     await run();
@@ -430,7 +479,7 @@ test("files that are rotated, as logs are, keep their records", async () => {
   renameSync(join(folder, "a.csv"), join(folder, "a1.csv"));
   write("a.csv", exportOf(2, undefined, 20));
 
-  expect(await run()).toMatchObject({ recorded: 2, skipped: 6, retired: 0 });
+  expect(await run()).toMatchObject({ mapped: 2, retired: 0 });
 
   expect(await store.record(before[0].id)).toMatchObject({ source: "a1.csv#1", data: { customer: "Ada" } });
   expect((await records()).map(({ source }) => source).sort((a, b) => (a < b ? -1 : 1))).toEqual([
@@ -631,4 +680,82 @@ test("a table that is copied aside and then gains a column keeps its records", a
 
   const idsIn = (all) => all.filter(({ source }) => source.startsWith("b.csv")).map(({ id }) => id);
   expect(idsIn(await records())).toEqual(idsIn(before));
+});
+
+test.each(["0.csv", "b.csv"])(
+  "rows that move to %s keep their records, and so do those that stay",
+  async (file) => {
+    const { run, write, records, store } = await shop({
+      "a.csv": exportOf(5),
+      "b.csv": exportOf(1, undefined, 0),
+    });
+    await run({ model: mapper() });
+    const before = await records();
+    await store.excludeRecord(before.find(({ data }) => data.id === "A2").id);
+    write("a.csv", exportOf(2, undefined, 4));
+    write(file, file === "b.csv" ? exportOf(4, undefined, 0) : exportOf(3));
+
+    expect(await run()).toMatchObject({ retired: 0, failed: [] });
+
+    const idsOf = (all) => Object.fromEntries(all.map(({ id, data }) => [data.id, id]));
+    expect(idsOf(await records())).toEqual({ ...idsOf(before), A2: undefined });
+    expect((await records()).find(({ data }) => data.id === "A3").source).toBe(
+      file === "b.csv" ? "b.csv#4" : "0.csv#3",
+    );
+  },
+);
+
+test("a mapping is withdrawn once a removal that it repeats is rolled back", async () => {
+  const { run, write, store, activate, data } = await shop({ "orders.csv": "id,total,customer\nA1,1,Ada\n" });
+  const { customer, ...others } = ORDER.properties;
+  await activate("order", objectOf(others, ORDER.required), {
+    migration: [{ op: "remove", path: "/customer" }],
+  });
+  await run();
+  await store.rollback("order");
+  write("orders.csv", "id,total,customer\nA1,1,Ada\nA2,2,Bob\n");
+
+  await run();
+
+  expect((await data())[1]).toEqual({ id: "A2", total: 2, customer: "Bob" });
+});
+
+test("a mapping leads to the version whose number a person has written in it", async () => {
+  const { run, activate, data, storeFolder } = await shop({ "a.csv": exportOf(1) });
+  await run({ model: mapper() });
+  await activate("order", WITH_NOTE, { migration: [{ op: "scale", path: "/total", by: 100 }] });
+
+  editFile(storeFolder, "mappings/order.1.json", '"version": 1', '"version": 2');
+  await run({ redo: true });
+  editFile(storeFolder, "mappings/order.1.json", '"version": 2', '"version": 7');
+
+  expect((await data())[0].total).toBe(1.5);
+  expect((await run({ redo: true })).failed).toEqual([
+    { source: "a.csv", reason: expect.stringContaining("7") },
+  ]);
+});
+
+test("lifting a tombstone lifts that of the record's copy too", async () => {
+  const { run, records, store } = await shop({ "a.csv": exportOf(2), "b.csv": exportOf(2) });
+  await run({ model: mapper() });
+  const [{ id }] = await records();
+  await store.eraseRecord(id);
+
+  await store.liftTombstones([id]);
+
+  expect(await run()).toMatchObject({ recorded: 2 });
+});
+
+test("gold from an export follows its rows when they move", async () => {
+  const { run, write, records, store } = await shop({ "a.csv": exportOf(3) });
+  await run({ model: mapper() });
+  const gold = await records();
+  write("a.csv", exportOf(4, undefined, 0));
+  await run();
+
+  expect(await evaluateRecords(store, "order", { gold })).toMatchObject({
+    precision: 1,
+    recall: 1,
+    withoutGold: 1,
+  });
 });

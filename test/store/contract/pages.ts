@@ -39,7 +39,7 @@ export function pagesContract(makeLocation) {
     expect(await found({ where: { "/team": "sales" }, limit: 1 })).toEqual([2]);
     expect(await found({ where: { "/lines/*/sku": "B" } })).toEqual([1]);
     expect(await found({ where: { "/team": undefined } })).toEqual([3]);
-    expect(await found({ source: "mail" })).toEqual([2, 3]);
+    expect(await found({ source: "mail" })).toEqual([]);
     expect(await found({ source: "mail/7" })).toEqual([2]);
     expect(await found({ source: "7" })).toEqual([]);
     expect(await found({ limit: 0 })).toEqual([]);
