@@ -279,6 +279,35 @@ describe("a correction outlasts the model", () => {
     expect((await made.records("entry"))[0].data.items).toEqual(["coffee", "tea"]);
   });
 
+  test("but not the document that drops the item which a person added", async () => {
+    const made = project({ "a.txt": "A1 is for coffee and tea." });
+    await made.activate("entry", objectOf({ ref: text, items: { type: "array", items: text } }));
+    const model = giving({ items: ["coffee"] });
+    await made.run({ model });
+    await made.store.correctRecord((await made.records("entry"))[0].id, { "/items/-": "tea" });
+    made.write("a.txt", "A1 is for coffee and tea. Thank you.");
+    await made.run({ model });
+    expect((await made.records("entry"))[0].data.items).toEqual(["coffee", "tea"]);
+
+    made.write("a.txt", "A1 is for coffee.");
+    await made.run({ model });
+
+    expect(await made.records("entry")).toMatchObject([
+      { data: { items: ["coffee"] }, corrections: [{ unplaced: true }] },
+    ]);
+  });
+
+  test("but not the document that comes to say what the model had misread", async () => {
+    const model = giving({ total: 750 });
+    const { store, of, run, write } = await extracted("A1 for 250", { model });
+    await store.correctRecord((await of("A1")).id, { "/total": 250 });
+    write("a.txt", "A1 for 750");
+
+    await run({ model });
+
+    expect(await of("A1")).toMatchObject({ data: { total: 750 }, corrections: [{ outdated: true }] });
+  });
+
   test("that changes its judgement in a redo, after another part of the document has changed", async () => {
     const { store, of, run, write } = await extracted("A1 for 10", { model: giving({ note: "office" }) });
     await store.correctRecord((await of("A1")).id, { "/note": "mine" });

@@ -46,6 +46,10 @@ function withOneEdited({ orders }, random, inbox) {
     () => (order.customer = `Firm ${inbox.fresh()}`),
     () => (order.memo = `Memo${inbox.fresh()}`),
     () => (random.pick(order.lines).qty = inbox.fresh()),
+    () =>
+      order.lines.length > 1
+        ? order.lines.splice(random.int(order.lines.length), 1)
+        : (order.amount = inbox.fresh()),
   ];
   for (const edit of random.shuffled(edits).slice(0, 1 + random.int(3))) edit();
   return { orders: orders.with(at, order) };
@@ -54,9 +58,14 @@ function withOneEdited({ orders }, random, inbox) {
 /** With a file that is gone and shares its orders, a copy could be told from a rename by nobody. */
 function standsAlone({ reference, inbox }, name) {
   const own = inbox.files.get(name).orders.map(({ order_id }) => order_id);
-  return !reference
-    .records()
-    .some(({ file, order }) => !inbox.files.has(file) && own.includes(order.order_id));
+  const answers = [...reference.files].flatMap(([file, documents]) =>
+    inbox.files.has(file)
+      ? []
+      : [...documents.values()].flatMap((document) =>
+          [false, true].flatMap((orHeld) => reference.answerOf(document, { orHeld }) ?? []),
+        ),
+  );
+  return !answers.some(({ orders }) => orders.some(({ order_id }) => own.includes(order_id)));
 }
 
 function correct(world, { id, words, answer }, values, correction) {
@@ -237,8 +246,7 @@ export const ACTIONS = {
     4,
     onRecord((world, record, random) => {
       const item = plainItem(record, random);
-      // The reference cannot say whether a held answer's document has overruled an added item.
-      if (item === undefined || (world.reference.pending && isAdded(record.words, item))) return;
+      if (item === undefined) return;
       const index = record.order.lines.findIndex((line) => line.item === item);
       const value = world.inbox.fresh();
       const { qty } = renderLine(world.reference.active.shape, { qty: value });
@@ -253,7 +261,7 @@ export const ACTIONS = {
   ],
   addItem: [
     3,
-    onRecord((world, record, random) => {
+    onRecord(async (world, record, random) => {
       const named = [...record.model.lines, ...record.words.corrections].map(({ item }) => item);
       const item = random.pick(ITEMS.filter((each) => !named.includes(each)));
       if (item === undefined) return;
@@ -267,7 +275,12 @@ export const ACTIONS = {
         world,
         record,
         { [`${linesPointer(world)}/-`]: line },
-        { item, value: qty, isAdded: true },
+        {
+          item,
+          value: qty,
+          isAdded: true,
+          wasStated: (await world.commands.keptText(record.id))?.includes(item),
+        },
       );
     }),
   ],

@@ -5,9 +5,11 @@ import {
   checkStore,
   compactStore,
   coreOf,
+  findRecord,
   listCandidates,
   mergeTypes,
   promoteCandidate,
+  readText,
   reopenDraft,
   takeSnapshot,
 } from "../../src/store/index.js";
@@ -34,6 +36,7 @@ export function commandsOf(world) {
       if (isThere) await reopenDraft(core, world.name, version);
       return isThere;
     },
+    keptText: async (id) => readText(core, (await findRecord(core, id)).document),
     compact: () => compactStore(core),
     findings: async () => (await checkStore(core)).findings.map(({ code }) => code),
     candidates: async () =>

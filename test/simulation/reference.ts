@@ -69,6 +69,13 @@ export class Reference {
       const line = order.lines.find((each) => each.item === item);
       const now = item === undefined ? model[field] : model.lines.find((each) => each.item === item)?.qty;
       const isSaidOtherwise = content !== answer.content && now !== undefined && now !== was && now !== value;
+      // The document has lost the item that the person took from it, and the model does not invent it.
+      const isDropped = correction.wasStated && !answer.content.includes(item) && now === undefined;
+      if (
+        isDropped ||
+        (correction.isInAddedItem && outdated.some((each) => each.item === item && each.isAdded))
+      )
+        continue;
       if (isSaidOtherwise && !correction.isInAddedItem) outdated.push(correction);
       else if (item === undefined) order[field] = value;
       else if (value === undefined) order.lines = order.lines.filter((each) => each !== line);

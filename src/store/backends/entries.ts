@@ -80,6 +80,8 @@ export interface WrittenRecord extends Values {
   readonly doubts?: readonly StoredDoubt[];
   /** The ids of corrections that hold although the model has read a changed document differently there. */
   readonly upheld?: readonly string[];
+  /** The ids of corrections whose value a changed document no longer states, although the model's answer is as before. */
+  readonly overruled?: readonly string[];
   /** When fields that it was never asked for were filled in. */
   readonly filledAt?: string;
   /** From format 2: the keys of `data` that came from `extras`. */
@@ -148,6 +150,8 @@ export interface CorrectedValue {
   readonly before?: readonly (number | string)[];
   /** The id of the correction whose value holds this one's place. */
   readonly within?: string;
+  /** The document's kept text stated the value, so the person took it from there. */
+  readonly wasStated?: true;
   /** From format 2, which has no `at` and no basis: the model's value, and the item at each index of `path`. */
   readonly was?: JsonValue;
   readonly items?: readonly JsonValue[];

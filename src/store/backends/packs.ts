@@ -256,7 +256,7 @@ function entryOf(
     sawPictures,
   } satisfies Whole<DocumentStamp>;
   const records = like.records.map(
-    ({ name, version, authoredAt, asked, doubts, upheld, filledAt, promoted, former }) => {
+    ({ name, version, authoredAt, asked, doubts, upheld, overruled, filledAt, promoted, former }) => {
       const data = hasValues ? (objectOf(packed, fields, 4) ?? {}) : undefined;
       const beside = hasValues ? objectOf(packed, extras, 4 + fields.length) : undefined;
       return {
@@ -267,6 +267,7 @@ function entryOf(
         asked,
         doubts,
         upheld,
+        overruled,
         filledAt,
         promoted,
         former,

@@ -19,7 +19,7 @@ import { addItem, copyWithSlots, indexesOf, removeItem } from "./list-slots.js";
 import { followSlots, type Sight, slotOfAdded, slotsOfFormat2, type Standing } from "./locate-correction.js";
 
 /** What the model said, and of which content. */
-export interface Answer extends Values, Pick<WrittenRecord, "upheld"> {
+export interface Answer extends Values, Pick<WrittenRecord, "upheld" | "overruled"> {
   readonly answeredAt: string;
   readonly hash: string | undefined;
 }
@@ -117,6 +117,12 @@ async function place(composition: Composition, each: Pending, stop: Stop, isLast
   const isDeclared =
     under === stop.version || isExtra || (here && new Outline(stop.type?.jsonSchema ?? {}).at(here));
   if (edit === undefined || here === undefined || !isDeclared) return;
+
+  if (answer.overruled?.includes(change.id)) {
+    // An item that the answer does not have has no place to be outdated in.
+    if (edit.op !== "add") Object.assign(each, { state: "outdated", slots: edit.slots });
+    return;
+  }
 
   const before = isDirect ? undefined : back.tolerate(copyJson(own));
   const sight = await sightOf(composition, each);

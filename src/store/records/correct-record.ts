@@ -32,6 +32,8 @@ import { slotsIn, slotsOf } from "./list-slots.js";
 import { inForce } from "./locate-correction.js";
 import { RecordReader } from "./record-reader.js";
 import { describeCorrection, orphanedIn, placedIn, type RecordView } from "./record-view.js";
+import { readTexts } from "./texts.js";
+import { statesCorrection } from "./uphold-corrections.js";
 
 /** The author of the corrections that an agent makes. They are no person's word. */
 export const AGENT_AUTHOR = "agent";
@@ -59,6 +61,9 @@ export async function correctRecord(
     const model = await reader.migrators.glance(reader.stateOf(record.written), reader.target.version);
     const outline = new Outline(await schemaOf(reader.migrators.snapshot, reader.target));
     const placed = placedIn(record, fit);
+    const { hash = "" } = record.outcome.document ?? {};
+    const texts = await readTexts(reader.migrators.snapshot, hash ? [{ id: record.outcome.id, hash }] : []);
+    const text = texts.get(hash);
     const changes: CorrectedValue[] = [];
     const unchanged: CorrectedValue[] = [];
     const withdrawn: Placed[] = [];
@@ -81,7 +86,12 @@ export async function correctRecord(
       const isModels = change.shifts
         ? addition && valueAt(model, slots) === undefined
         : within === undefined && isSameJson(valueAt(model, slots), value);
-      if (!isModels) changes.push({ ...change, within });
+      if (!isModels)
+        changes.push({
+          ...change,
+          within,
+          wasStated: (!within && statesCorrection(text, change)) || undefined,
+        });
       else if (!change.shifts) unchanged.push(change);
     }
     // A correction that a later migration needs stays, under the new one.

@@ -154,6 +154,7 @@ function withFilled(
     data: asStored(data),
     extras,
     upheld: former.upheld,
+    overruled: former.overruled,
     doubts: doubts.length > 0 ? doubts : undefined,
     filledAt,
     former,

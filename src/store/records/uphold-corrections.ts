@@ -1,9 +1,11 @@
 import { isSameJson, scalarsOf, valueAt } from "../../base/index.js";
 import { locateValues } from "../../documents/index.js";
-import type { OutcomeEntry, WrittenRecord } from "../backends/entries.js";
+import type { CorrectedValue, OutcomeEntry, WrittenRecord } from "../backends/entries.js";
 import type { Snapshot } from "../snapshot.js";
 import { requireVersion } from "../versions/versions.js";
+import type { Placed } from "./compose-record.js";
 import { type JournalRecord, recordsIn } from "./journal-records.js";
+import { indexesOf } from "./list-slots.js";
 import { RecordReader } from "./record-reader.js";
 
 /**
@@ -11,6 +13,7 @@ import { RecordReader } from "./record-reader.js";
  * record has no text to tell those apart, so it is decided here, as the answer is stored. A correction is upheld if the
  * model says what it said last time, or if its new value is not in the text, and the text states the old value or is the
  * one under which the correction held last time.
+ * It is overruled if a person took its value from the text, which no longer has it.
  */
 export async function upholdCorrections(
   snapshot: Snapshot,
@@ -31,8 +34,7 @@ export async function upholdCorrections(
   );
   const [fit, model] = [await reader.fit(record), await reader.fit(record, [])];
   const [oldFit, oldModel] = before ? [await reader.fit(before), await reader.fit(before, [])] : [];
-  const isStated = (value: unknown) =>
-    scalarsOf(value).length > 0 && locateValues([value], text ?? "").every(({ spans }) => spans.length > 0);
+  const isStated = (value: unknown) => states(text, value);
   const isSameContent = earlier?.document?.hash === record.outcome.document?.hash;
   const upheld = (fit.corrections ?? []).filter(({ change, state, slots = [], original, offered }) => {
     if (state !== "outdated") return false;
@@ -41,5 +43,27 @@ export async function upholdCorrections(
     if (last?.slots && isSameJson(valueAt(oldModel?.data, last.slots), now)) return true;
     return !isStated(now) && ((last && isSameContent) || [original, offered].some(isStated));
   });
-  return upheld.length > 0 ? { ...written, upheld: upheld.map(({ change }) => change.id) } : written;
+  const overruled = (fit.corrections ?? []).filter(({ change, entry, state, slots = [] }) => {
+    if (state !== "applied" || !change.wasStated || entry.hash === record.outcome.document?.hash)
+      return false;
+    if (text === undefined || statesCorrection(text, change)) return false;
+    const now = valueAt(model.data, slots);
+    return change.shifts
+      ? now === undefined
+      : isStated(now) && !isSameJson(now, valueAt(fit.data, indexesOf(fit.data, slots) ?? []));
+  });
+  const idsOf = (some: readonly Placed[]) =>
+    some.length > 0 ? some.map(({ change }) => change.id) : undefined;
+  return { ...written, upheld: idsOf(upheld), overruled: idsOf(overruled) };
+}
+
+/** An added item is known by its words, since its numbers may change or stand anywhere by chance. */
+export function statesCorrection(text: string | undefined, { value, shifts }: CorrectedValue): boolean {
+  return states(text, shifts ? scalarsOf(value).filter((each) => typeof each === "string") : value);
+}
+
+function states(text: string | undefined, value: unknown): boolean {
+  return (
+    scalarsOf(value).length > 0 && locateValues([value], text ?? "").every(({ spans }) => spans.length > 0)
+  );
 }
