@@ -67,8 +67,8 @@ export function createValidator(root: ZodNode, survey: Survey, source: string): 
     const result = z.safeParse(root, value, { jitless: !changesValues });
     if (!result.success)
       return { ok: false, issues: explainIssues(result.error.issues, { value, zodMessages }) };
-    const [nullDate] = survey.coercesDates ? nullsMadeDates(result.data, value) : [];
-    if (nullDate !== undefined) return failure("wrong_type", "Expected a date as text, not null.", nullDate);
+    const [falseDate] = survey.coercesDates ? falseDates(result.data, value) : [];
+    if (falseDate !== undefined) return failure("wrong_type", "Expected a date as text.", falseDate);
     if (changesValues) return { ok: true, value: withDroppedKeys(result.data, value) };
     // Zod skips this key, whereas the acceptor treats it as any other.
     if (hasProtoKey && !acceptor().accepts(value, Infinity))
@@ -119,12 +119,13 @@ function protoKeyPaths(value: unknown, path = ""): string[] {
   );
 }
 
-/** Models write `null` for a date that they do not know, and `new Date(null)` is 1 January 1970. */
-function nullsMadeDates(parsed: unknown, given: unknown, path = ""): string[] {
-  if (parsed instanceof Date) return given === null && parsed.getTime() === 0 ? [path] : [];
+/** Models write `null` for a date that they do not know, or a number such as 20260304. `new Date` puts both in 1970. */
+function falseDates(parsed: unknown, given: unknown, path = ""): string[] {
+  if (parsed instanceof Date)
+    return typeof given !== "string" && parsed.getTime() === Number(given) ? [path] : [];
   if (!isObject(given) && !isList(given)) return [];
   return Object.entries(given).flatMap(([key, item]) =>
-    nullsMadeDates(Reflect.get(Object(parsed) as object, key), item, childPointer(path, key)),
+    falseDates(Reflect.get(Object(parsed) as object, key), item, childPointer(path, key)),
   );
 }
 

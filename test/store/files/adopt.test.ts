@@ -227,12 +227,12 @@ describe("a field that converts its text", () => {
     expect((await checkStore(coreOf(store))).findings).toEqual([]);
   });
 
-  test("does not take null for the first day of 1970", async () => {
+  test.each([null, 20260304, true])("does not take %j for a time in 1970", async (given) => {
     const { store, adoptFile } = withField("z.array(z.coerce.date().optional())");
     await adoptFile();
     const { validate } = await store.outputType("invoice", 1);
 
-    expect(validate({ a: ["1970-01-01", null] }).issues).toMatchObject([
+    expect(validate({ a: ["1970-01-01", given] }).issues).toMatchObject([
       { code: "wrong_type", path: "/a/1" },
     ]);
   });
