@@ -31,6 +31,8 @@ export interface Input {
   readonly modifiedMs?: number;
   /** When a file was last written or renamed. */
   readonly changedMs?: number;
+  /** When a file was made, which a rename keeps and a copy does not. */
+  readonly createdMs?: number;
   open(): AsyncIterable<Uint8Array>;
 }
 
@@ -187,7 +189,7 @@ function isWithin(source: string, folder: string): boolean {
   return `${source}/`.startsWith(`${folder}/`);
 }
 
-function fileInput(path: string, source: string, { size, mtimeMs, ctimeMs }: Stats): Input {
+function fileInput(path: string, source: string, { size, mtimeMs, ctimeMs, birthtimeMs }: Stats): Input {
   const open = (): AsyncIterable<Uint8Array> =>
     (size > 0 && size < CHUNK_BYTES ? readWhole : readBytes)(path);
   return {
@@ -197,6 +199,7 @@ function fileInput(path: string, source: string, { size, mtimeMs, ctimeMs }: Sta
     size,
     modifiedMs: mtimeMs,
     changedMs: ctimeMs,
+    createdMs: birthtimeMs || mtimeMs,
     open,
   };
 }

@@ -89,26 +89,22 @@ function start(
 
 /** A table's rows are mapped. Any that are left go the way of a document. */
 async function followTable(
-  { table, claim, isReread }: PlannedTable,
+  { table, claim }: PlannedTable,
   run: Extraction,
   signal: AbortSignal,
 ): Promise<void> {
   const { options, models, pool, report } = run;
   await run.requireWritable();
-  const { store, goal, type, verifiers, refresh, dateOrder, rowByRow } = options;
-  const redo = isReread ?? options.redo;
+  const { store, goal, type, verifiers, refresh, redo, dateOrder, rowByRow } = options;
   const { concurrency = DEFAULT_CONCURRENCY } = options;
   const { activated, ...listeners } = listenersFor(table.name, run);
   const settings = { store, goal, type, verifiers, refresh, redo, dateOrder, rowByRow, concurrency };
   const work = { ...settings, ...listeners, models, signal, isOpen: () => pool.isOpen };
   for await (const event of workOnTable(table, work)) {
-    if (isReread && event.kind === "stored") continue;
     if (event.kind !== "left") await report.addRows(table.name, event, activated);
     else
       for (const row of event.rows)
-        await start(run, { claim, isFree: false }, (own) =>
-          ask(row, event.background, { ...run, options: { ...options, redo } }, own),
-        );
+        await start(run, { claim, isFree: false }, (own) => ask(row, event.background, run, own));
   }
 }
 

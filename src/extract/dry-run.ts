@@ -98,7 +98,6 @@ async function surveyInputs(
   let skipped = 0;
   for await (const planned of planInputs(inputs, { options, sync, pool, reading })) {
     if ("table" in planned) {
-      if (planned.isReread) continue;
       const { name: source, file, count: rows } = planned.table;
       files.set(file, (files.get(file) ?? 0) + rows);
       tables.push({ source, rows, mapping: await estimator.addTable(planned.table) });

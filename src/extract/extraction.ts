@@ -39,7 +39,8 @@ export async function runExtraction(
 
   const { stopped } = pool;
   const withoutFile = await sync.settleGone({ prune: options.prune === true && !stopped });
-  await run.waiting?.finish(await sync.vacatedFiles());
+  // After a stop, the older jobs may be all that is left of the work.
+  if (!stopped) await run.waiting?.finish(await sync.vacatedFiles());
   if (!stopped) await failures.clearMended();
   return report.result({ stopped, retired: sync.retired, withoutFile });
 }

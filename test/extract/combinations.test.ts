@@ -1,6 +1,7 @@
 // What one feature does to another: erasure, renames, refreshes, rollbacks and compaction, on the same records.
-import { renameSync, utimesSync } from "node:fs";
+import { cpSync, renameSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { scriptedModel } from "gedanken/testing";
 import { describe, expect, test } from "vitest";
 import { evaluateReviewed, rankByDoubts, selectRecords } from "../../src/dataset/index.js";
@@ -297,17 +298,6 @@ describe("a correction outlasts the model", () => {
     ]);
   });
 
-  test("but not the document that comes to say what the model had misread", async () => {
-    const model = giving({ total: 750 });
-    const { store, of, run, write } = await extracted("A1 for 250", { model });
-    await store.correctRecord((await of("A1")).id, { "/total": 250 });
-    write("a.txt", "A1 for 750");
-
-    await run({ model });
-
-    expect(await of("A1")).toMatchObject({ data: { total: 750 }, corrections: [{ outdated: true }] });
-  });
-
   test("that changes its judgement in a redo, after another part of the document has changed", async () => {
     const { store, of, run, write } = await extracted("A1 for 10", { model: giving({ note: "office" }) });
     await store.correctRecord((await of("A1")).id, { "/note": "mine" });
@@ -346,8 +336,9 @@ test("an erasure leaves alone the record that only a redo of its document found"
 test("a document that is copied aside and then edited keeps its record", async () => {
   const { of, run, write, store, folder } = await extracted("A1 for 10");
   const { id } = await of("A1");
-  write("0.txt", "A1 for 10");
-  utimesSync(join(folder, "0.txt"), new Date(), new Date(Date.now() + 1000));
+  // A file's times may lag the clock by a tick.
+  await sleep(50);
+  cpSync(join(folder, "a.txt"), join(folder, "0.txt"), { preserveTimestamps: true });
   write("a.txt", "A1 for 11");
 
   await run({ model: reader() });

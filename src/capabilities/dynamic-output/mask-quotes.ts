@@ -1,12 +1,12 @@
 import { isList } from "../../base/index.js";
 
-/** An email address, or five digits or more, as in an account, a phone number, an amount or a date. */
-const IDENTIFYING = /[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+|\d(?:[ .,/-]?\d){4,}/gu;
+/** An email address, or seven digits or more, as in an account or a phone number. Fewer may be a limit or name a standard. */
+const IDENTIFYING = /[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+|\d(?:[ .,/-]?\d){6,}/gu;
 const PROSE_KEYS = new Set(["reason", "description", "title", "$comment"]);
 
 /**
  * Models like to take a field's example from their input, but a type goes into git and into every other run's prompt.
- * So addresses and long numbers that stand in `input` are masked in the request's prose, as in `INV-#####`, and are
+ * So addresses and long numbers that stand in `input` are masked in the request's prose, as in `INV-#######`, and are
  * dropped from its `examples`. What the type says anyway, in a field's name, a rule or its `earlier` schema, stays.
  */
 export function maskQuotes<Request extends object>(
@@ -21,6 +21,7 @@ export function maskQuotes<Request extends object>(
   };
   const mask = (text: string): string =>
     text.replaceAll(IDENTIFYING, (quote) => {
+      if (/^\d{1,3}(?:[ .,]?000)+$/.test(quote)) return quote;
       if (!(folded ??= input?.toLowerCase())?.includes(quote.toLowerCase()) || isSaidAnyway(quote))
         return quote;
       return quote.includes("@") ? "…@…" : quote.replaceAll(/\d/g, "#");

@@ -66,7 +66,7 @@ const IN_DOUBT = /^-?(?:[1-9]\d{0,2}\.\d\d0|\d\d?,\d\d?)$/;
 /** Also a version, such as 1.2.10, or a date with its year first, such as 26-03-04. */
 const HARDLY_A_DATE = /^(?:\d\d?-\d\d?-|\d\.\d\d?\.|\d\d\.\d\.)\d\d$/;
 const IDENTIFIERS = new Set(
-  "account barcode code ean fax iban id isbn mobile no nr number phone pin postcode ref reference release serial sku tel telephone upc version zip".split(
+  "account barcode code ean fax iban id isbn mobile no nr number phone pin postcode ref reference serial sku tel telephone upc version zip".split(
     " ",
   ),
 );

@@ -178,10 +178,9 @@ function weigh<Choice>(evidence: Sightings<Choice>, cell: string, proven: Choice
 }
 
 function pastOf(column: string): true | undefined {
-  return (
-    wordsOf(column).some((word) => /^(?:born|dob|birth|geburt|geboren|naissance|nacimiento)/.test(word)) ||
-    undefined
-  );
+  const words = wordsOf(column);
+  const isBirth = words.some((word) => /^(?:born|dob|birth|geburt|geboren|naissance|nacimiento)/.test(word));
+  return (isBirth && !words.some((word) => /^(?:next|expected|due|estimated)$/.test(word))) || undefined;
 }
 
 function noteSize(column: Column, number: number): void {

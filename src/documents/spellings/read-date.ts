@@ -20,7 +20,7 @@ const NAMED = [
 ].map((source) => new RegExp(source, "iu"));
 const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl"];
 const MAX_LENGTH = 40;
-/** A year of two digits is this one or among the 99 before, as on Windows. */
+/** A year of two digits is from 1950 to 2049, as on Windows. */
 const LAST_SHORT_YEAR = 2049;
 
 let months: Map<string, number> | undefined;

@@ -44,7 +44,7 @@ export async function enqueueDocuments(
         await queue.add({ document, background: carried(background), goal, type, refresh, redo });
         queued++;
       },
-      async addTable({ table, isReread }) {
+      async addTable({ table }) {
         if (rowByRow) {
           const background = rowBackground(table, viewOf(table, undefined, options).spellings);
           for await (const row of oneByOne(table.rows()))
@@ -62,7 +62,7 @@ export async function enqueueDocuments(
             dateOrder,
           };
           const document = withoutValue(rows[0]);
-          const task = { document, goal, type, refresh, redo: isReread ?? redo, table: carriedRows };
+          const task = { document, goal, type, refresh, redo, table: carriedRows };
           await waiting.keepTableJob(table.file, hashOfTask(task));
           await queue.add(task);
           queued += rows.length;

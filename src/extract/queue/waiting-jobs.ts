@@ -8,7 +8,7 @@ export const OPEN_JOBS = `${SCHEMA}.job where name = '${QUEUE}' and policy = 'ex
 
 /**
  * Drops the jobs that a run finds to be out of date, whether it queues its own work or does it. A worker would otherwise
- * store a file's older content over the newer. It needs no pg-boss.
+ * store a file's older content over the newer. Plain SQL does it, so pg-boss need not be installed.
  */
 export class WaitingJobs {
   readonly #query: Query;

@@ -117,13 +117,13 @@ export async function cellsOfRows(
   return rows;
 }
 
-/** Of the content that the document had last. */
 export async function knownIn(core: StoreCore): Promise<Known> {
   // The fold first, so that the manifest has the version of every outcome in it.
   const fold = await (await takeSnapshot(core)).fold("all");
   return { fold, snapshot: await takeSnapshot(core) };
 }
 
+/** Of the content that the document had last. */
 export function hashOf({ snapshot, fold }: Known, document: KnownDocument): string | undefined {
   return (fold.standing(snapshot.manifest, document) ?? historyOf(document).find(({ hash }) => hash))?.hash;
 }

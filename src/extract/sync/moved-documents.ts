@@ -2,7 +2,12 @@
 // have moved, and which file is read first must not decide whether they keep their records.
 import { groupBy } from "../../base/index.js";
 import { findDocuments, findInputs, type Input, isFailure, type ReadOptions } from "../../documents/index.js";
-import { type KnownDocument, rearrangeDocuments, type StoreCore } from "../../store/index.js";
+import {
+  type KnownDocument,
+  rearrangeDocuments,
+  rememberDocuments,
+  type StoreCore,
+} from "../../store/index.js";
 import { alignFile } from "./align-file.js";
 import { hashOf, type Known, knownIn } from "./edited-rows.js";
 import { FileClaim } from "./file-claim.js";
@@ -21,32 +26,43 @@ interface Move extends Lost {
   readonly to: Input;
 }
 
-/** Gives each document that has left one file to the file that has gained it since the last run. */
-export async function followMovedDocuments(
-  core: StoreCore,
-  paths: readonly string[],
-  options: ReadOptions,
-): Promise<void> {
-  const known = await knownIn(core);
-  if ([...known.fold.files].length === 0) return;
-  const read = { ...options, onNote: undefined };
-  const touched = [...findInputs(paths, core.folder)].flatMap((input) =>
+interface Search {
+  readonly paths: readonly string[];
+  readonly read: ReadOptions;
+  /** A quick test for a file that is slow to read. */
+  readonly isUnchanged: (input: Input) => Promise<boolean>;
+}
+
+/** Gives each document that has left one file to the file that has gained it since the last run. False if none has. */
+export async function followMovedDocuments(core: StoreCore, known: Known, search: Search): Promise<boolean> {
+  if ([...known.fold.files].length === 0) return false;
+  const read = { ...search.read, onNote: undefined };
+  const recent = [...findInputs(search.paths, core.folder)].flatMap((input) =>
     isFailure(input) || input.isStream || !mayHaveChanged(known, input) ? [] : input,
   );
-  const lost = touched.length > 1 ? await findLost(known, touched, read) : new Map<string, Lost[]>();
+  const touched: Input[] = [];
+  for (const input of recent.length > 1 ? recent : [])
+    if (!(await search.isUnchanged(input))) touched.push(input);
+  if (touched.length < 2) return false;
+
+  const { lost, stayed } = await sortContents(known, touched, read);
   const extensions = new Set([...lost.values()].flat().map(({ from }) => from.extension));
-  const candidates: Move[] = [];
+  const moves: Move[] = [];
   for (const to of touched.filter(({ extension }) => extensions.has(extension))) {
     const own = contentsOf(known, to);
+    const [gained, copied] = [[] as Move[], new Set<Input | undefined>()];
     for await (const hash of hashesIn(to, read)) {
-      const found = own.get(hash)?.pop() ? undefined : lost.get(hash)?.pop();
-      if (found) candidates.push({ ...found, to });
+      if (own.get(hash)?.pop()) continue;
+      const found = lost.get(hash)?.pop();
+      if (found) gained.push({ ...found, to });
+      else copied.add(stayed.get(hash));
     }
+    // A file that also has rows which are still in the other is a backup of it.
+    for (const [from, some] of groupBy(gained, (move) => move.from))
+      for (const move of copied.has(from) ? [] : await realMoves(known, from, some, read)) moves.push(move);
   }
-  const moves: Move[] = [];
-  for (const [from, own] of groupBy(candidates, (move) => move.from))
-    for (const move of await withoutEdits(known, from, own, read)) moves.push(move);
   for (const [to, own] of groupBy(moves, (move) => move.to)) await moveTo(core, to, own);
+  return moves.length > 0;
 }
 
 function recordedMs({ last }: KnownDocument): number {
@@ -67,32 +83,33 @@ async function* hashesIn(input: Input, read: ReadOptions): AsyncGenerator<string
   for await (const found of findDocuments(input, read)) if (!isFailure(found)) yield found.hash;
 }
 
-/** By hash. */
-async function findLost(
-  known: Known,
-  inputs: readonly Input[],
-  read: ReadOptions,
-): Promise<Map<string, Lost[]>> {
+/** By hash: the recorded documents that their files have lost, and the file of each that has stayed. */
+async function sortContents(known: Known, inputs: readonly Input[], read: ReadOptions) {
   const lost: (Lost & { hash: string })[] = [];
+  const stayed = new Map<string, Input>();
   for (const from of inputs) {
     const contents = contentsOf(known, from);
-    if (contents.size > 0) for await (const hash of hashesIn(from, read)) contents.get(hash)?.pop();
+    if (contents.size > 0)
+      for await (const hash of hashesIn(from, read)) if (contents.get(hash)?.pop()) stayed.set(hash, from);
     for (const [hash, documents] of contents)
       for (const document of documents) lost.push({ hash, document, from });
   }
-  return groupBy(lost, ({ hash }) => hash);
+  return { lost: groupBy(lost, ({ hash }) => hash), stayed };
 }
 
-/** Where a person has copied a file and then edited it, the records stay with the original. */
-async function withoutEdits(
+/** Leaves out what a person has copied and then edited, and what may be chance. */
+async function realMoves(
   known: Known,
   from: Input,
   moves: readonly Move[],
   read: ReadOptions,
-): Promise<Move[]> {
-  // Only a model could say whether a whole file is an edit. But a copy is younger than the record, and a renamed file is not.
-  if (moves[0]?.document.row === undefined)
-    return moves.filter(({ document, to }) => (to.modifiedMs ?? Infinity) <= recordedMs(document));
+): Promise<readonly Move[]> {
+  const { document: first, to } = moves[0]!;
+  // Only a model could say whether a whole file is an edit. But a renamed file is older than its record.
+  if (first.row === undefined) return (to.createdMs ?? Infinity) <= recordedMs(first) ? moves : [];
+  // One row with no key, such as `bolt,5`, may leave one stock list as its like joins another.
+  const isAlone = moves.length === 1 && known.fold.presentIn(from.source).length > 1;
+  if (isAlone && !(await rememberDocuments(known.snapshot, [first])).get(first.id)?.key) return [];
   const gone = new GoneFiles(known, { paths: [], storeFolder: undefined, others: [] });
   const documents = () => findDocuments(from, read);
   const retired = new Set((await alignFile({ ...known, gone }, { file: from.source, documents })).retired);

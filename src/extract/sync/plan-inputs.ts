@@ -13,7 +13,7 @@ import {
 } from "../../documents/index.js";
 import type { OutcomeSummary, Store } from "../../store/index.js";
 import type { ExtractOptions } from "../extract-options.js";
-import { misreadRows } from "../tables/misread-rows.js";
+import { disputedSpelling } from "../tables/disputed-spelling.js";
 import type { Pool } from "../scheduling/pool.js";
 import { type Table, TableGatherer } from "../tables/table.js";
 import type { FailureLog } from "./failure-log.js";
@@ -45,8 +45,6 @@ export interface SyncedFile {
 export interface PlannedTable {
   readonly table: Table;
   readonly claim?: FileClaim;
-  /** The rows are unchanged, and count as kept, but are stored again as by `redo`. */
-  readonly isReread?: boolean;
 }
 
 export type Planned = PlannedDocument | KeptDocuments | SyncedFile | PlannedTable | ReadFailure;
@@ -112,12 +110,10 @@ async function* planFile(
   let claim: FileClaim | undefined;
   const tryClaim = async (only: FoundDocument | undefined): Promise<boolean> =>
     (claim = await sync.claim(input, only, keepWaiting)) !== undefined;
-  async function* gathered(): AsyncGenerator<PlannedTable> {
+  async function* gathered(): AsyncGenerator<PlannedTable | ReadFailure> {
     for (const table of gatherer?.take() ?? []) {
-      // These go first: once the new rows are stored, nothing shows that the others were read without them.
-      const misread = input.isStream ? undefined : await misreadRows(table, input, run);
-      if (misread) yield { table: misread, claim, isReread: true };
-      yield { table, claim };
+      const reason = await disputedSpelling(table, run.options);
+      yield reason === undefined ? { table, claim } : { source: table.name, file: table.file, reason };
     }
   }
   try {

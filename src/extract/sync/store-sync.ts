@@ -60,9 +60,15 @@ export class StoreSync {
     });
   }
 
+  /** First gives the documents that have moved between files their new places. */
   static async open(core: StoreCore, options: SyncOptions): Promise<StoreSync> {
-    if (!options.isDry && !core.isReadOnly) await followMovedDocuments(core, options.paths, options.read);
-    return new StoreSync(core, options, await knownIn(core));
+    const sync = new StoreSync(core, options, await knownIn(core));
+    const isUnchanged = async (input: Input) => (await sync.syncedOutcomes(input)) !== undefined;
+    const hasMoves =
+      !options.isDry &&
+      !core.isReadOnly &&
+      (await followMovedDocuments(core, sync.#known, { ...options, isUnchanged }));
+    return hasMoves ? new StoreSync(core, options, await knownIn(core)) : sync;
   }
 
   /** Synchronous where it can be, since a promise for each row would take much of a large table's time. */

@@ -65,7 +65,7 @@ function united(before: Spelling, now: Spelling): Spelling {
   const all = {
     decimalMark: agreed(before.decimalMark, now.decimalMark),
     dateOrder: agreed(before.dateOrder, now.dateOrder === "unclear" ? undefined : now.dateOrder),
-    unit: before.percent === undefined ? (now.unit ?? before.unit) : before.unit,
+    unit: before.percent !== undefined && now.unit === "%" ? before.unit : (now.unit ?? before.unit),
     percent: before.percent ?? (before.unit === undefined ? now.percent : undefined),
   };
   return Object.fromEntries(Object.entries(all).filter(([, choice]) => choice !== undefined));

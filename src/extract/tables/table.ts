@@ -1,6 +1,6 @@
 import { promisify } from "node:util";
 import { deflateRawSync, inflateRaw } from "node:zlib";
-import { isSameJson, type JsonObject } from "../../base/index.js";
+import type { JsonObject } from "../../base/index.js";
 import { numberedSource, type Row } from "../../documents/index.js";
 import type { TableProfile } from "../../documents/profile/index.js";
 
@@ -9,6 +9,7 @@ const CHUNK_ROWS = 10_000;
 /** The rows of a file are held as they are up to about this size. Beyond, they are compressed, off the heap. */
 const MAX_HELD_CHARACTERS = 50_000_000;
 const CHARACTERS_A_BLOCK = 1_000_000;
+const FIRST_KEPT_ROWS = 200;
 const ROW_OVERHEAD = 150;
 
 const inflate = promisify(inflateRaw);
@@ -28,10 +29,8 @@ export interface Table {
 }
 
 export interface GatheredTable extends Table {
-  /** The columns with ambiguous cells whose spelling only the rows that need work show. */
-  readonly newlySpelt: readonly string[];
-  /** Whether a row of its file belongs to this table. */
-  has(row: Row): boolean;
+  /** Some of the rows that need no work: the first, and those in the profile's sample. */
+  readonly kept: readonly Row[];
 }
 
 /** A table whose rows are at hand. `others` are more of its rows, for the profile. */
@@ -54,10 +53,8 @@ export function someRows(table: Table, sources: ReadonlySet<string>): Table {
 
 interface Gathered {
   readonly first: Row;
-  last: Row;
   readonly profile: TableProfile;
-  /** The rows of the profile's sample that need no work. */
-  readonly settled: Row[];
+  readonly kept: Row[];
   count: number;
   /** The earlier rows, compressed. */
   blocks: Buffer[];
@@ -96,17 +93,16 @@ export class TableGatherer {
         row.columns,
         (table = {
           first: row,
-          last: row,
+
           profile: new this.#Profile(),
-          settled: [],
+          kept: [],
           count: 0,
           blocks: [],
           rows: [],
         }),
       );
-    table.last = row;
     const isSampled = table.profile.add(row);
-    if (isSampled && !isWanted) table.settled.push(row);
+    if (!isWanted && (isSampled || table.kept.length < FIRST_KEPT_ROWS)) table.kept.push(row);
     if (!isWanted) return;
     table.count++;
     table.rows.push(row);
@@ -122,15 +118,13 @@ export class TableGatherer {
     const tables = [...this.#tables.values()].filter(({ count }) => count > 0);
     this.#characters = 0;
     return tables.map((table): GatheredTable => {
-      const { first, last, profile, settled, count, blocks, rows } = table;
+      const { first, profile, kept, count, blocks, rows } = table;
       Object.assign(table, { count: 0, blocks: [], rows: [] });
       return {
         ...identityOf(first),
         profile,
         count,
-        newlySpelt: count < profile.rows ? profile.spellingsBeyond(settled) : [],
-        has: ({ row = 0, columns }) =>
-          row >= (first.row ?? 0) && row <= (last.row ?? 0) && isSameJson(columns, first.columns),
+        kept,
         async *rows() {
           for (const block of blocks) yield await expand(block, first);
           yield* chunksOf(rows);

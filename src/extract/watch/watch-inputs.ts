@@ -78,8 +78,12 @@ async function followMoves(
   roots: readonly string[],
   options: ExtractOptions & { readonly store: Store },
 ): Promise<void> {
-  const { followMovedDocuments } = await import("../sync/moved-documents.js");
-  await followMovedDocuments(coreOf(options.store), roots, readOptionsOf(options));
+  const { StoreSync } = await import("../sync/store-sync.js");
+  await StoreSync.open(coreOf(options.store), {
+    paths: roots,
+    read: readOptionsOf(options),
+    failedBefore: [],
+  });
 }
 
 /** Moves and retires records as a run would, and asks no model. Yields its result if it did either. */

@@ -80,7 +80,7 @@ export interface WrittenRecord extends Values {
   readonly doubts?: readonly StoredDoubt[];
   /** The ids of corrections that hold although the model has read a changed document differently there. */
   readonly upheld?: readonly string[];
-  /** The ids of corrections whose value a changed document no longer states, although the model's answer is as before. */
+  /** The ids of corrections that added an item which the changed document no longer has. */
   readonly overruled?: readonly string[];
   /** When fields that it was never asked for were filled in. */
   readonly filledAt?: string;
@@ -150,7 +150,7 @@ export interface CorrectedValue {
   readonly before?: readonly (number | string)[];
   /** The id of the correction whose value holds this one's place. */
   readonly within?: string;
-  /** The document's kept text stated the value, so the person took it from there. */
+  /** Of an added item: the document's kept text had it. */
   readonly wasStated?: true;
   /** From format 2, which has no `at` and no basis: the model's value, and the item at each index of `path`. */
   readonly was?: JsonValue;

@@ -154,7 +154,8 @@ export class ErasureScope {
       });
       const type = { manifest: snapshot.manifest, under: version, schema: await schemaOf(snapshot, version) };
       const marks: Mark[] = [];
-      for (const plan of planMarks(type, corrected, { inFile, inType })) {
+      const isRow = last.outcome.document?.row !== undefined;
+      for (const plan of planMarks(type, corrected, { inFile, inType, isRow })) {
         for (const values of versions) {
           const own = digestOfValues(
             salt,

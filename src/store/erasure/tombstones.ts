@@ -4,7 +4,6 @@ import {
   fieldsOf,
   GedankenError,
   inferKey,
-  isObject,
   isText,
   isUnique,
   memoized,
@@ -48,7 +47,7 @@ interface Neighbours {
 export function planMarks(
   { manifest, under, schema }: { manifest: Manifest; under: Version; schema: SchemaObject },
   data: unknown,
-  { inFile, inType }: Neighbours,
+  { inFile, inType, isRow }: Neighbours & { readonly isRow: boolean },
 ): MarkPlan[] {
   const stamp = stampOf(under);
   const isChoice = (pointer: string) => Boolean(new Outline(schema).at(parsePointer(pointer))?.values.length);
@@ -83,9 +82,9 @@ export function planMarks(
   return [
     ...content(reach),
     ...(own.length > 0 ? [{ under: stamp, fields: own, reach: "places" } as const] : []),
-    // Where nothing else identifies it, an address still does when the model spells a name another way.
+    // Where nothing else identifies a record of a text, an address still does when the model spells a name another way.
     ...distinctive
-      .filter(({ before: [text = ""] }) => ids.length === 0 && /^\S+@\S+$/.test(text))
+      .filter(({ before: [text = ""] }) => !isRow && ids.length === 0 && /^\S+@\S+$/.test(text))
       .map(({ pointer }) => ({ under: stamp, fields: [pointer], reach: "places" }) as const),
     ...partners
       .slice(0, MAX_DISTINCTIVE_FIELDS)
@@ -142,8 +141,8 @@ export class Tombstones {
   async match(values: Values, places: readonly string[], under: ValuesUnder): Promise<string | undefined> {
     // An export with sources has more than the record's values, and so other digests, but it names the record.
     const named = [values.data, values.extras]
-      .flatMap((each) => (isObject(each) ? Object.values(each) : []))
-      .find((value) => this.#ids.has(value));
+      .flatMap((each) => [valueAt(each, ["id"]), valueAt(each, ["_id"])])
+      .find((id) => this.#ids.has(id));
     if (typeof named === "string" && places.length > 0) return named;
     for (const { plan, salt, marked } of this.#groups.values()) {
       if (plan.reach !== "everywhere" && places.length === 0) continue;

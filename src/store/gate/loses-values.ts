@@ -20,15 +20,11 @@ import { changesBetween } from "./changes-between.js";
 
 const MAX_FIELDS_COMPARED = 5000;
 
-/** The other steps only rearrange values, or add some. A `split` and a `join` together can replace any text. */
-const MAY_LOSE: ReadonlySet<MigrationStep["op"]> = new Set([
-  "remove",
-  "map",
-  "scale",
-  "convert",
-  "split",
-  "join",
-]);
+/** The other steps only rearrange values, or add some. A `join` can put in any text, and a `split` take any out. */
+function mayLose(step: MigrationStep): boolean {
+  if (step.op === "split") return /[\p{L}\p{N}]/u.test(step.separator);
+  return ["remove", "map", "scale", "convert", "join"].includes(step.op);
+}
 
 /** Whether some value of a stored record would be gone or changed under the draft, which has passed the replay. */
 export async function losesValues(snapshot: Snapshot, draft: Version, base: Version): Promise<boolean> {
@@ -37,7 +33,7 @@ export async function losesValues(snapshot: Snapshot, draft: Version, base: Vers
   const outline = new Outline(await schemaOf(snapshot, base));
   const stages = steps.map((step) => ({
     migrate: compileMigration([step]),
-    stateOf: MAY_LOSE.has(step.op)
+    stateOf: mayLose(step)
       ? (data: unknown) => JSON.stringify(scalarsOf(data).map(String))
       : refills(step, outline, earlier) && JSON.stringify,
   }));
@@ -58,13 +54,15 @@ export async function losesValues(snapshot: Snapshot, draft: Version, base: Vers
 
 /** Whether the step writes to a field that is there or was renamed, so that whoever reads that field gets another value. */
 function refills(step: MigrationStep, base: Outline, earlier: Migration): boolean {
+  if (step.op === "split")
+    return step.fields?.some((field) => field !== step.path && declares(base, parsePointer(field))) === true;
   if (step.op !== "default" && step.op !== "move") return false;
   const path = parsePointer(step.op === "move" ? step.to : step.path);
   // Taking a value out of its object, or a name back, changes no meaning.
   if (step.op === "move" && startsWith(parsePointer(step.from), path)) return false;
   const vacates = (other: MigrationStep): boolean =>
     other.op === "move" &&
-    startsWith(path, parsePointer(other.from)) &&
+    other.from === toPointer(path) &&
     !startsWith(parsePointer(other.to), parsePointer(other.from)) &&
     !(step.op === "move" && other.to === step.from);
   return declares(base, path) || earlier.some(vacates);

@@ -116,13 +116,8 @@ async function place(composition: Composition, each: Pending, stop: Stop, isLast
     (valueAt(journey.extras, here) ?? valueAt(journey.data, here)) !== undefined;
   const isDeclared =
     under === stop.version || isExtra || (here && new Outline(stop.type?.jsonSchema ?? {}).at(here));
-  if (edit === undefined || here === undefined || !isDeclared) return;
-
-  if (answer.overruled?.includes(change.id)) {
-    // An item that the answer does not have has no place to be outdated in.
-    if (edit.op !== "add") Object.assign(each, { state: "outdated", slots: edit.slots });
+  if (edit === undefined || here === undefined || !isDeclared || answer.overruled?.includes(change.id))
     return;
-  }
 
   const before = isDirect ? undefined : back.tolerate(copyJson(own));
   const sight = await sightOf(composition, each);

@@ -33,7 +33,7 @@ import { inForce } from "./locate-correction.js";
 import { RecordReader } from "./record-reader.js";
 import { describeCorrection, orphanedIn, placedIn, type RecordView } from "./record-view.js";
 import { readTexts } from "./texts.js";
-import { statesCorrection } from "./uphold-corrections.js";
+import { statesItem } from "./uphold-corrections.js";
 
 /** The author of the corrections that an agent makes. They are no person's word. */
 export const AGENT_AUTHOR = "agent";
@@ -90,7 +90,7 @@ export async function correctRecord(
         changes.push({
           ...change,
           within,
-          wasStated: (!within && statesCorrection(text, change)) || undefined,
+          wasStated: (!within && isAddition(change) && statesItem(text, change)) || undefined,
         });
       else if (!change.shifts) unchanged.push(change);
     }

@@ -5,7 +5,6 @@ import type { Snapshot } from "../snapshot.js";
 import { requireVersion } from "../versions/versions.js";
 import type { Placed } from "./compose-record.js";
 import { type JournalRecord, recordsIn } from "./journal-records.js";
-import { indexesOf } from "./list-slots.js";
 import { RecordReader } from "./record-reader.js";
 
 /**
@@ -13,7 +12,7 @@ import { RecordReader } from "./record-reader.js";
  * record has no text to tell those apart, so it is decided here, as the answer is stored. A correction is upheld if the
  * model says what it said last time, or if its new value is not in the text, and the text states the old value or is the
  * one under which the correction held last time.
- * It is overruled if a person took its value from the text, which no longer has it.
+ * An added item is overruled if a person took it from the text, which no longer has it.
  */
 export async function upholdCorrections(
   snapshot: Snapshot,
@@ -43,23 +42,26 @@ export async function upholdCorrections(
     if (last?.slots && isSameJson(valueAt(oldModel?.data, last.slots), now)) return true;
     return !isStated(now) && ((last && isSameContent) || [original, offered].some(isStated));
   });
-  const overruled = (fit.corrections ?? []).filter(({ change, entry, state, slots = [] }) => {
-    if (state !== "applied" || !change.wasStated || entry.hash === record.outcome.document?.hash)
-      return false;
-    if (text === undefined || statesCorrection(text, change)) return false;
-    const now = valueAt(model.data, slots);
-    return change.shifts
-      ? now === undefined
-      : isStated(now) && !isSameJson(now, valueAt(fit.data, indexesOf(fit.data, slots) ?? []));
-  });
+  const overruled = (fit.corrections ?? []).filter(
+    ({ change, entry, state, slots = [] }) =>
+      state === "applied" &&
+      change.wasStated &&
+      entry.hash !== record.outcome.document?.hash &&
+      valueAt(model.data, slots) === undefined &&
+      text !== undefined &&
+      !statesItem(text, change),
+  );
   const idsOf = (some: readonly Placed[]) =>
     some.length > 0 ? some.map(({ change }) => change.id) : undefined;
   return { ...written, upheld: idsOf(upheld), overruled: idsOf(overruled) };
 }
 
 /** An added item is known by its words, since its numbers may change or stand anywhere by chance. */
-export function statesCorrection(text: string | undefined, { value, shifts }: CorrectedValue): boolean {
-  return states(text, shifts ? scalarsOf(value).filter((each) => typeof each === "string") : value);
+export function statesItem(text: string | undefined, { value }: CorrectedValue): boolean {
+  return states(
+    text,
+    scalarsOf(value).filter((each) => typeof each === "string"),
+  );
 }
 
 function states(text: string | undefined, value: unknown): boolean {

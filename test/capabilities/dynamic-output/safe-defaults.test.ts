@@ -274,22 +274,24 @@ test("a function chooses the store of each run", async () => {
 
 test("an address or a long number that the model copies from its prompt reaches no file in git", async () => {
   const { store, folder } = await desk(
-    objectOf({ title: { ...text, description: "Not for rule 40112." } }),
+    objectOf({ title: { ...text, description: "Not for rule 4011277." } }),
     [],
   );
   const schema = objectOf({
-    title: { ...text, description: "Not for rule 40112." },
+    title: { ...text, description: "Not for rule 4011277." },
     account: {
       ...text,
       description: "The IBAN, such as DE89 3704 0044 0532",
       examples: ["DE89 3704 0044 0532"],
     },
-    refund: { type: "number", maximum: 25000, description: "At most 25000, in ISO 20022 cents" },
+    refund: { type: "number", maximum: 25000, description: "At most 25000 of 2,000,000, by ISO 3166-1" },
   });
   const call = authorCall("ticket", schema, { reason: "ada@example.com gave an account" });
   const { agent } = agentOver(store, [reply(call, answer())]);
 
-  await agent.run("From ada@example.com: under rule 40112, refund 25000 to DE89 3704 0044 0532.");
+  await agent.run(
+    "From ada@example.com: under rule 4011277, refund 25000 of 2,000,000 by ISO 3166-1 to DE89 3704 0044 0532.",
+  );
 
   expect((await store.activeOutputType("ticket")).jsonSchema.properties).toEqual({
     ...schema.properties,

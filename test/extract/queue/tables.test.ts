@@ -36,18 +36,16 @@ describeQueue("a table in the queue", () => {
     };
   }
 
-  test("has its earlier rows read again once a new one shows their decimal mark", async () => {
-    const { enqueue, drain, data } = await setUp();
-    const totals = ["1.250", "7", "1.250,50"];
-    for (const count of [2, 3]) {
-      await enqueue(exportOf(count, (number) => ({ Total: totals[number - 1] })));
-      await drain();
-    }
+  test("is not queued while its new rows dispute how its recorded ones were read", async () => {
+    const { enqueue, drain } = await setUp();
+    const totals = (count) =>
+      exportOf(count, (number) => ({ Total: ["1.250", "7", "1.250,50"][number - 1] }));
+    await enqueue(totals(2));
+    await drain();
 
-    expect(Object.fromEntries((await data()).map(({ id, total }) => [id, total]))).toEqual({
-      A1: 1250,
-      A2: 7,
-      A3: 1250.5,
+    expect(await enqueue(totals(3))).toMatchObject({
+      queued: 0,
+      failed: [{ reason: expect.stringContaining("--redo") }],
     });
   });
 

@@ -265,7 +265,7 @@ describe("a later table that is written in another way", () => {
   const american = (...dates) => exportOf(dates.length, (number) => ({ Date: dates[number - 101] }), 101);
   const datesIn = async (data) => (await data()).slice(3).map(({ placed }) => placed);
 
-  test("has its earlier rows read again once a row shows the order of its dates", async () => {
+  test("fails its new rows if they show another order of dates, until it is redone", async () => {
     const cells = ["04/03/2026", "05/05/2026", "04/13/2026"];
     const dates = ["2026-04-03", "2026-05-05", "2026-04-13"];
     const { run, write, data, records, store } = await shop({ "a.csv": exportOf(3) });
@@ -276,17 +276,19 @@ describe("a later table that is written in another way", () => {
     expect(before.data.placed).toBe("2026-03-04");
     await store.correctRecord(before.id, { "/customer": "Ada" });
     write("b.csv", american(...cells));
-    const notes = [];
 
-    const result = await run({ onEvent: ({ kind, message }) => kind === "note" && notes.push(message) });
+    expect(await run()).toMatchObject({
+      recorded: 0,
+      failed: [{ source: "b.csv", reason: expect.stringMatching(/"Date".* row 1\..*--redo/) }],
+    });
+    expect(await datesIn(data)).toEqual(["2026-03-04", "2026-05-05"]);
 
-    expect(result).toMatchObject({ recorded: 1, skipped: 5, failed: [], usage: { requests: 0 } });
-    expect(notes).toEqual([expect.stringMatching(/"Date".* 1 of the earlier rows/)]);
+    expect(await run({ redo: true })).toMatchObject({ failed: [], usage: { requests: 0 } });
     expect(await datesIn(data)).toEqual(dates);
     expect((await store.record(before.id)).data).toMatchObject({ customer: "Ada", placed: dates[0] });
   });
 
-  test("has them read again once a row shows its decimal mark", async () => {
+  test("fails them if they show another decimal mark", async () => {
     const german = (...totals) => exportOf(totals.length, (number) => ({ Total: totals[number - 101] }), 101);
     const { run, write, data } = await shop({ "a.csv": exportOf(3) });
     await run({ model: mapper() });
@@ -294,7 +296,8 @@ describe("a later table that is written in another way", () => {
     await run();
     write("b.csv", german("1.250", "7", "1.250,50"));
 
-    await run();
+    expect((await run()).failed).toMatchObject([{ source: "b.csv" }]);
+    await run({ redo: true });
 
     expect((await data()).slice(3).map(({ total }) => total)).toEqual([1250, 7, 1250.5]);
   });
@@ -312,7 +315,7 @@ describe("a later table that is written in another way", () => {
     expect((await data()).slice(-2).map(({ total }) => total)).toEqual([3.299, 3.49]);
   });
 
-  test("writes no earlier row again if the order is the one that was assumed", async () => {
+  test("takes new rows that show the order which was assumed", async () => {
     const { run, write, records } = await shop({ "a.csv": exportOf(3) });
     await run({ model: mapper() });
     write("b.csv", american("04/03/2026"));
@@ -320,7 +323,7 @@ describe("a later table that is written in another way", () => {
     const before = await records();
     write("b.csv", american("04/03/2026", "13/03/2026"));
 
-    await run();
+    expect(await run()).toMatchObject({ recorded: 1, failed: [] });
 
     expect((await records()).slice(0, 4)).toEqual(before);
   });
@@ -408,7 +411,7 @@ describe("a later table that is written in another way", () => {
     expect((await data())[0].placed).toBe("2026-11-01");
   });
 
-  test("applies no edit of the mapping to its earlier rows", async () => {
+  test("takes no edit of the mapping for another spelling", async () => {
     const { run, write, data, storeFolder } = await shop({
       "a.csv": exportOf(3),
       "b.csv": american("04/03/2026"),
@@ -758,4 +761,23 @@ test("gold from an export follows its rows when they move", async () => {
     recall: 1,
     withoutGold: 1,
   });
+});
+
+test.each([
+  ["to a backup", (write) => (write("b.csv", exportOf(4)), write("a.csv", exportOf(2)))],
+  [
+    "to the one row like it in another list",
+    (write) => (write("b.csv", exportOf(1, undefined, 4)), write("a.csv", exportOf(3))),
+  ],
+])("a deleted row's record does not pass %s", async (_, change) => {
+  const { run, write, records } = await shop({ "a.csv": exportOf(4) });
+  await run({ model: mapper() });
+  const { id } = (await records())[3];
+  change(write);
+  await run();
+  write("a.csv", exportOf(4));
+
+  await run();
+
+  expect((await records()).find((record) => record.id === id).source).toBe("a.csv#4");
 });
