@@ -75,7 +75,7 @@ function correct(world, { id, words, answer }, values, correction) {
   // A removal leaves the item's other corrections, which apply again if it is withdrawn.
   if (correction.value !== undefined)
     words.corrections = words.corrections.filter((other) => !isReplaced(other));
-  words.corrections.push({ ...correction, content: answer.content });
+  words.corrections.push({ ...correction, content: answer.content, mood: world.mood });
   return world.store.correctRecord(id, values);
 }
 

@@ -70,7 +70,11 @@ export class Reference {
       const now = item === undefined ? model[field] : model.lines.find((each) => each.item === item)?.qty;
       const isSaidOtherwise = content !== answer.content && now !== undefined && now !== was && now !== value;
       // The document has lost the item that the person took from it, and the model does not invent it.
-      const isDropped = correction.wasStated && !answer.content.includes(item) && now === undefined;
+      const isDropped =
+        correction.wasStated &&
+        answer.mood > correction.mood &&
+        !answer.content.includes(item) &&
+        now === undefined;
       if (
         isDropped ||
         (correction.isInAddedItem && outdated.some((each) => each.item === item && each.isAdded))
@@ -100,7 +104,8 @@ export class Reference {
   /** The order as the model gave it, with only the fields that have survived the way to the active version. */
   answered(answer, given) {
     const from = this.stateOf(answer);
-    const has = new Set(optionalFields(from.shape));
+    // A refresh keeps the fields of a rolled-back version among the extras.
+    const has = new Set([...optionalFields(from.shape), ...(answer.version.shape.proposed ?? [])]);
     const { back, forward } = routeBetween(from, this.active);
     for (const { shape, base } of back) if (shape.currency && !base.shape.currency) has.delete("currency");
     for (const { shape, base } of forward) {

@@ -139,9 +139,9 @@ export class World {
         if (reference.answerOf(document)?.content !== content) retire(reference, document);
       } else if (redo || earlier === undefined) {
         expect(asked, `${source} is new to the store`).toContain(source);
-        document.answers.push({ content, version, orders: misread(orders, mood) });
+        document.answers.push({ content, version, mood, orders: misread(orders, mood) });
       } else {
-        if (standing?.content !== content) document.answers.push({ ...earlier });
+        if (standing?.content !== content) document.answers.push({ ...earlier, mood });
         const answer = document.answers.findLast((each) => each === reference.answerOf(document));
         const known = answer && reference.answered(answer, orders[0]);
         const lacks =

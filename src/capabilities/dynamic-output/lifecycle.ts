@@ -63,7 +63,10 @@ export async function author(run: OutputRun, given: DraftRequest): Promise<Activ
   const { core, actor, offer, policy, info } = run;
   info.signal.throwIfAborted();
   const { name } = given;
-  const request = maskQuotes(given, { input: info.prompt, earlier: offer.seen(name)?.jsonSchema });
+  const request = maskQuotes(given, {
+    input: info.prompt,
+    known: [offer.seen(name)?.jsonSchema, actor.source],
+  });
   const proposed = policy.proposed?.get(name);
   const authored = await authorDraft(core, {
     seenHead: offer.shown.get(name) ?? null,

@@ -7,16 +7,16 @@ const PROSE_KEYS = new Set(["reason", "description", "title", "$comment"]);
 /**
  * Models like to take a field's example from their input, but a type goes into git and into every other run's prompt.
  * So addresses and long numbers that stand in `input` are masked in the request's prose, as in `INV-#######`, and are
- * dropped from its `examples`. What the type says anyway, in a field's name, a rule or its `earlier` schema, stays.
+ * dropped from its `examples`. What is in git anyway stays: in a field's name, in a rule, or in `known`.
  */
 export function maskQuotes<Request extends object>(
   request: Request,
-  { input, earlier }: { input: string | undefined; earlier: unknown },
+  { input, known }: { input: string | undefined; known: unknown },
 ): Request {
   let folded: string | undefined;
   let said: string | undefined;
   const isSaidAnyway = (quote: string): boolean => {
-    said ??= digitsAndLetters(JSON.stringify([earlier, rewriteProse(request, () => "")]));
+    said ??= digitsAndLetters(JSON.stringify([known, rewriteProse(request, () => "")]));
     return said.includes(digitsAndLetters(quote));
   };
   const mask = (text: string): string =>

@@ -30,12 +30,15 @@ function mayLose(step: MigrationStep): boolean {
 export async function losesValues(snapshot: Snapshot, draft: Version, base: Version): Promise<boolean> {
   const steps = [...(await undeclaredFields(snapshot, draft, base)), ...draft.migration];
   const earlier = ancestry(snapshot.manifest, base.name, base.version).flatMap(({ migration }) => migration);
-  const outline = new Outline(await schemaOf(snapshot, base));
-  const stages = steps.map((step) => ({
+  const outlines = {
+    base: new Outline(await schemaOf(snapshot, base)),
+    draft: new Outline(await schemaOf(snapshot, draft)),
+  };
+  const stages = steps.map((step, index) => ({
     migrate: compileMigration([step]),
     stateOf: mayLose(step)
       ? (data: unknown) => JSON.stringify(scalarsOf(data).map(String))
-      : refills(step, outline, earlier) && JSON.stringify,
+      : refills(step, outlines, [...earlier, ...steps.slice(0, index)]) && JSON.stringify,
   }));
   if (!stages.some(({ stateOf }) => stateOf)) return false;
   const reader = await RecordReader.for(snapshot, base);
@@ -53,7 +56,11 @@ export async function losesValues(snapshot: Snapshot, draft: Version, base: Vers
 }
 
 /** Whether the step writes to a field that is there or was renamed, so that whoever reads that field gets another value. */
-function refills(step: MigrationStep, base: Outline, earlier: Migration): boolean {
+function refills(
+  step: MigrationStep,
+  { base, draft }: Record<"base" | "draft", Outline>,
+  earlier: Migration,
+): boolean {
   if (step.op === "split")
     return step.fields?.some((field) => field !== step.path && declares(base, parsePointer(field))) === true;
   if (step.op !== "default" && step.op !== "move") return false;
@@ -65,7 +72,9 @@ function refills(step: MigrationStep, base: Outline, earlier: Migration): boolea
     other.from === toPointer(path) &&
     !startsWith(parsePointer(other.to), parsePointer(other.from)) &&
     !(step.op === "move" && other.to === step.from);
-  return declares(base, path) || earlier.some(vacates);
+  // Two fields that hold one fact become one.
+  const unites = step.op === "move" && !declares(draft, parsePointer(step.from));
+  return (declares(base, path) && !unites) || earlier.some(vacates);
 }
 
 /** An open object keeps a value whose field is dropped, but no export or form shows it any more. */

@@ -12,7 +12,7 @@ import type {
 import { withJournal } from "../backends/journals.js";
 import { idMaker } from "../backends/packs.js";
 import type { StoreCore } from "../core.js";
-import { addedToTombstone, textWithOnly, tombstonesOf } from "../erasure/tombstones.js";
+import { addedToTombstone, salted, saltOf, textWithOnly, tombstonesOf } from "../erasure/tombstones.js";
 import { valuesUnder, type ValuesUnder } from "../modules/migrators.js";
 import { keyOf } from "../modules/type-key.js";
 import { type Snapshot, transact, type Transaction } from "../snapshot.js";
@@ -231,6 +231,9 @@ async function planOutcome(planning: Planning, given: NewOutcome): Promise<Outco
       text,
     });
   const entries: EntryBody[] = [outcome];
+  // Lifting a tombstone frees the contents in which its record was seen.
+  for (const record of document ? new Set(stoppedBy) : [])
+    entries.push(addedToTombstone(fold, record, { places: [salted(saltOf(fold) ?? "", hash)] }));
   if (
     text !== undefined &&
     records.length > 0 &&
