@@ -46,10 +46,14 @@ function withOneEdited({ orders }, random, inbox) {
     () => (order.customer = `Firm ${inbox.fresh()}`),
     () => (order.memo = `Memo${inbox.fresh()}`),
     () => (random.pick(order.lines).qty = inbox.fresh()),
-    () =>
-      order.lines.length > 1
-        ? order.lines.splice(random.int(order.lines.length), 1)
-        : (order.amount = inbox.fresh()),
+    () => {
+      // The model may invent a dropped item again, and the reference cannot say if a correction of it then holds.
+      const line = random.pick(
+        order.lines.slice(1).filter(({ item }) => !inbox.corrected.has(`${order.order_id} ${item}`)),
+      );
+      if (line) order.lines = order.lines.filter((each) => each !== line);
+      else order.amount = inbox.fresh();
+    },
   ];
   for (const edit of random.shuffled(edits).slice(0, 1 + random.int(3))) edit();
   return { orders: orders.with(at, order) };
@@ -68,8 +72,9 @@ function standsAlone({ reference, inbox }, name) {
   return !answers.some(({ orders }) => orders.some(({ order_id }) => own.includes(order_id)));
 }
 
-function correct(world, { id, words, answer }, values, correction) {
+function correct(world, { id, words, answer, order }, values, correction) {
   const { field, item } = correction;
+  if (!correction.isAdded) world.inbox.corrected.add(`${order.order_id} ${item}`);
   const isReplaced = (other) =>
     other.field === field && other.item === item && !other.isAdded && other.value !== undefined;
   // A removal leaves the item's other corrections, which apply again if it is withdrawn.

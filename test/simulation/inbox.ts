@@ -33,6 +33,8 @@ export function randomOf(seed) {
 export class Inbox {
   /** By name: `{ isTable, orders, padding }`. Padding numbers a table's spare columns, or a text's spare lines. */
   files = new Map();
+  /** The list items that a person has corrected or removed, as "ORDER ITEM". */
+  corrected = new Set();
   #count = 0;
 
   constructor(folder) {
