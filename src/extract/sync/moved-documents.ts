@@ -1,7 +1,14 @@
 // People move rows to an archive, and put a file aside for a new one of its name. No file is then gone, but documents
 // have moved, and which file is read first must not decide whether they keep their records.
 import { groupBy } from "../../base/index.js";
-import { findDocuments, findInputs, type Input, isFailure, type ReadOptions } from "../../documents/index.js";
+import {
+  findDocuments,
+  findInputs,
+  type FoundDocument,
+  type Input,
+  isFailure,
+  type ReadOptions,
+} from "../../documents/index.js";
 import {
   type KnownDocument,
   rearrangeDocuments,
@@ -24,6 +31,7 @@ interface Lost {
 
 interface Move extends Lost {
   readonly to: Input;
+  readonly toRow: number | undefined;
 }
 
 interface Search {
@@ -51,10 +59,10 @@ export async function followMovedDocuments(core: StoreCore, known: Known, search
   for (const to of touched.filter(({ extension }) => extensions.has(extension))) {
     const own = contentsOf(known, to);
     const [gained, copied] = [[] as Move[], new Set<Input | undefined>()];
-    for await (const hash of hashesIn(to, read)) {
+    for await (const { hash, row } of readableIn(to, read)) {
       if (own.get(hash)?.pop()) continue;
       const found = lost.get(hash)?.pop();
-      if (found) gained.push({ ...found, to });
+      if (found) gained.push({ ...found, to, toRow: row });
       else copied.add(stayed.get(hash));
     }
     // A file that also has rows which are still in the other is a backup of it.
@@ -79,8 +87,8 @@ function contentsOf(known: Known, { source }: Input): Map<string, KnownDocument[
   return groupBy(known.fold.presentIn(source), (document) => hashOf(known, document) ?? "");
 }
 
-async function* hashesIn(input: Input, read: ReadOptions): AsyncGenerator<string> {
-  for await (const found of findDocuments(input, read)) if (!isFailure(found)) yield found.hash;
+async function* readableIn(input: Input, read: ReadOptions): AsyncGenerator<FoundDocument> {
+  for await (const found of findDocuments(input, read)) if (!isFailure(found)) yield found;
 }
 
 /** By hash: the recorded documents that their files have lost, and the file of each that has stayed. */
@@ -90,7 +98,8 @@ async function sortContents(known: Known, inputs: readonly Input[], read: ReadOp
   for (const from of inputs) {
     const contents = contentsOf(known, from);
     if (contents.size > 0)
-      for await (const hash of hashesIn(from, read)) if (contents.get(hash)?.pop()) stayed.set(hash, from);
+      for await (const { hash } of readableIn(from, read))
+        if (contents.get(hash)?.pop()) stayed.set(hash, from);
     for (const [hash, documents] of contents)
       for (const document of documents) lost.push({ hash, document, from });
   }
@@ -111,9 +120,12 @@ async function realMoves(
   const isAlone = moves.length === 1 && known.fold.presentIn(from.source).length > 1;
   if (isAlone && !(await rememberDocuments(known.snapshot, [first])).get(first.id)?.key) return [];
   const gone = new GoneFiles(known, { paths: [], storeFolder: undefined, others: [] });
-  const documents = () => findDocuments(from, read);
-  const retired = new Set((await alignFile({ ...known, gone }, { file: from.source, documents })).retired);
-  return moves.filter(({ document }) => retired.has(document));
+  const align = (input: Input) =>
+    alignFile({ ...known, gone }, { file: input.source, documents: () => findDocuments(input, read) });
+  const retired = new Set((await align(from)).retired);
+  // A row that is an edit of one of its own file's keeps that record.
+  const { documents: own } = await align(to);
+  return moves.filter(({ document, toRow = 0 }) => retired.has(document) && !own.has(toRow));
 }
 
 /** Rows are put after the file's own, and find their places when it is aligned. A whole file's document takes the old one's. */

@@ -781,3 +781,18 @@ test.each([
 
   expect((await records()).find((record) => record.id === id).source).toBe("a.csv#4");
 });
+
+test("rows that take over the edits of a copy keep their own records", async () => {
+  const edited = exportOf(3, () => ({ Customer: "Ada" }));
+  const { run, write, records } = await shop({ "a.csv": exportOf(3), "draft.csv": edited });
+  await run({ model: mapper() });
+  const idsIn = async () =>
+    (await records()).filter(({ source }) => source.startsWith("a.csv")).map(({ id }) => id);
+  const before = await idsIn();
+  write("a.csv", edited);
+  write("draft.csv", exportOf(2, undefined, 10));
+
+  await run();
+
+  expect(await idsIn()).toEqual(before);
+});
