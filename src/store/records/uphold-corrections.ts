@@ -9,9 +9,10 @@ import { RecordReader } from "./record-reader.js";
 
 /**
  * A correction gives way where a changed document says something else, and holds where only the model does. Reading a
- * record has no text to tell those apart, so it is decided here, as the answer is stored. A correction is upheld if the
- * model says what it said last time, or if its new value is not in the text, and the text states the old value or is the
- * one under which the correction held last time.
+ * record has no text to tell those apart, so it is decided here, as the answer is stored.
+ *
+ * A correction is upheld if the model says what it said last time. If the model says something new that the text does
+ * not, it is upheld too, where the text states the old value or has not changed since the correction last held.
  * An added item is overruled if a person took it from the text, which no longer has it.
  */
 export async function upholdCorrections(
