@@ -61,7 +61,7 @@ export async function upholdCorrections(
 export function statesItem(text: string | undefined, { value }: CorrectedValue): boolean {
   return states(
     text,
-    scalarsOf(value).filter((each) => typeof each === "string"),
+    scalarsOf(value).filter((each) => typeof each === "string" && /\p{L}/u.test(each)),
   );
 }
 
