@@ -356,3 +356,20 @@ test("an erased person stays erased by their address, when the model spells thei
 
   expect(await made.run({ model: naming("Lovelace, Ada") })).toMatchObject({ recorded: 0, erased: 1 });
 });
+
+test("documents that are renamed in a chain keep their records", async () => {
+  const { of, run, write, folder } = await extracted("A1 for 10");
+  write("a1.txt", "B1 for 20");
+  await run({ model: reader() });
+  const before = [await of("A1"), await of("B1")];
+  renameSync(join(folder, "a1.txt"), join(folder, "a2.txt"));
+  renameSync(join(folder, "a.txt"), join(folder, "a1.txt"));
+  write("a.txt", "C1 for 30");
+
+  expect(await run({ model: reader() })).toMatchObject({ usage: { requests: 1 } });
+
+  expect([await of("A1"), await of("B1")]).toMatchObject([
+    { id: before[0].id, source: "a1.txt" },
+    { id: before[1].id, source: "a2.txt" },
+  ]);
+});

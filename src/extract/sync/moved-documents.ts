@@ -69,7 +69,12 @@ export async function followMovedDocuments(core: StoreCore, known: Known, search
     for (const [from, some] of groupBy(gained, (move) => move.from))
       for (const move of copied.has(from) ? [] : await realMoves(known, from, some, read)) moves.push(move);
   }
-  for (const [to, own] of groupBy(moves, (move) => move.to)) await moveTo(core, to, own);
+  // Where files are renamed in a chain, as logs are, a place is free only once its own document has moved on.
+  const waiting = groupBy(moves, (move) => move.to);
+  for (let size = Infinity; waiting.size < size;) {
+    ({ size } = waiting);
+    for (const [to, own] of waiting) if (await moveTo(core, to, own)) waiting.delete(to);
+  }
   return moves.length > 0;
 }
 
@@ -128,19 +133,23 @@ async function realMoves(
   return moves.filter(({ document, toRow = 0 }) => retired.has(document) && !own.has(toRow));
 }
 
-/** Rows are put after the file's own, and find their places when it is aligned. A whole file's document takes the old one's. */
-async function moveTo(core: StoreCore, { source: file }: Input, moves: readonly Move[]): Promise<void> {
+/**
+ * Rows are put after the file's own, and find their places when it is aligned. False for a whole file that still has a
+ * document of its own, which keeps its record.
+ */
+async function moveTo(core: StoreCore, { source: file }: Input, moves: readonly Move[]): Promise<boolean> {
   // A run that has the file's lock has made these moves itself.
   const claim = await FileClaim.take(core, file, () => false);
-  if (claim === undefined) return;
+  if (claim === undefined) return true;
   try {
     const present = (await knownIn(core)).fold.presentIn(file);
+    if (present.length > 0 && moves[0]?.document.row === undefined) return false;
     const end = present.at(-1)?.row ?? 0;
     const rows = moves
       .filter(({ document, from }) => document.file === from.source)
       .map(({ document: { id, row } }, index) => ({ id, row: row && end + index + 1 }));
-    const retired = rows.some(({ row }) => row === undefined) ? present : [];
-    await rearrangeDocuments(core, { moves: { file, rows }, retired });
+    await rearrangeDocuments(core, { moves: { file, rows } });
+    return true;
   } finally {
     await claim.leave();
   }

@@ -192,10 +192,14 @@ async function planOutcome(planning: Planning, given: NewOutcome): Promise<Outco
   }
   const createdAt = known ? timeAfter(known.last?.createdAt, now) : now;
   const erased = stoppedBy.length > 0 ? { erased: stoppedBy.length } : {};
+  // Lifting a tombstone frees the contents in which its record was seen.
+  const sightings = [...new Set(stoppedBy)].flatMap((record) =>
+    document ? addedToTombstone(fold, record, { places: [salted(saltOf(fold) ?? "", document.hash)] }) : [],
+  );
   if (records.length === 0 && stoppedBy[0] !== undefined) {
     // Only the hash is kept, so that this content is not paid for again.
     const entries: EntryBody[] = document
-      ? [addedToTombstone(fold, stoppedBy[0], { documents: [{ hash: document.hash }] })]
+      ? [addedToTombstone(fold, stoppedBy[0], { documents: [{ hash: document.hash }] }), ...sightings]
       : [];
     return {
       recordIds: [],
@@ -230,10 +234,7 @@ async function planOutcome(planning: Planning, given: NewOutcome): Promise<Outco
       earlier: current,
       text,
     });
-  const entries: EntryBody[] = [outcome];
-  // Lifting a tombstone frees the contents in which its record was seen.
-  for (const record of document ? new Set(stoppedBy) : [])
-    entries.push(addedToTombstone(fold, record, { places: [salted(saltOf(fold) ?? "", hash)] }));
+  const entries: EntryBody[] = [outcome, ...sightings];
   if (
     text !== undefined &&
     records.length > 0 &&
