@@ -27,6 +27,7 @@ import { FailureLog } from "./sync/failure-log.js";
 import { FileClaim } from "./sync/file-claim.js";
 import type { DocumentPlan } from "./sync/plan-document.js";
 import { planInputs, type PlannedDocument, type PlannedTable, type PlanningRun } from "./sync/plan-inputs.js";
+import type { Table } from "./tables/table.js";
 import { workOnTable } from "./tables/work-on-table.js";
 import { documentWorker } from "./work-on-document.js";
 
@@ -51,7 +52,7 @@ export interface Extraction extends PlanningRun {
 /** Takes the documents that need a model, for workers elsewhere. */
 export interface Queue {
   add(document: Document, background: Background): Promise<void>;
-  addTable(planned: PlannedTable): Promise<void>;
+  addTable(table: Table): Promise<void>;
 }
 
 /** Steps 1 and 2, for one document at a time. Those that need work go on side by side, in the pool. */
@@ -62,7 +63,9 @@ export async function followDocuments(run: Extraction): Promise<void> {
     else if ("table" in planned) {
       waiting?.noteChanged(planned.table.file);
       if (waiting) for await (const rows of planned.table.rows()) await waiting.keepOnly(rows);
-      await (queue ? queue.addTable(planned) : pool.beside((signal) => followTable(planned, run, signal)));
+      await (queue
+        ? queue.addTable(planned.table)
+        : pool.beside((signal) => followTable(planned, run, signal)));
     } else if ("found" in planned) {
       const { found, plan, claim } = planned;
       await waiting?.keepOnly([found]);

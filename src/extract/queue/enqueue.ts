@@ -44,7 +44,7 @@ export async function enqueueDocuments(
         await queue.add({ document, background: carried(background), goal, type, refresh, redo });
         queued++;
       },
-      async addTable({ table }) {
+      async addTable(table) {
         if (rowByRow) {
           const background = rowBackground(table, viewOf(table, undefined, options).spellings);
           for await (const row of oneByOne(table.rows()))

@@ -52,7 +52,8 @@ export async function commitMapping(
 
 /**
  * Saves the mapping anew if a later table has changed what it should assume of the next. It forgets a date order that
- * the table contradicts, so that ambiguous dates then fail. A column of bare numbers takes the first currency that it meets, so that no other is mixed in.
+ * the table contradicts, so that ambiguous dates then fail. A column of bare numbers takes the first currency that it
+ * meets, so that no other is mixed in.
  */
 export async function updateSpellings(
   { mapping, version }: VersionedMapping,

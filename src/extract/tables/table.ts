@@ -91,15 +91,7 @@ export class TableGatherer {
     if (table === undefined)
       this.#tables.set(
         row.columns,
-        (table = {
-          first: row,
-
-          profile: new this.#Profile(),
-          kept: [],
-          count: 0,
-          blocks: [],
-          rows: [],
-        }),
+        (table = { first: row, profile: new this.#Profile(), kept: [], count: 0, blocks: [], rows: [] }),
       );
     const isSampled = table.profile.add(row);
     if (!isWanted && (isSampled || table.kept.length < FIRST_KEPT_ROWS)) table.kept.push(row);

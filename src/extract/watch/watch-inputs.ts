@@ -101,7 +101,7 @@ async function* followRenames(
     {
       queue: {
         add: async ({ source }) => void unasked.add(source),
-        addTable: async ({ table: { file } }) => void unasked.add(file),
+        addTable: async ({ file }) => void unasked.add(file),
       },
     },
   );

@@ -185,6 +185,12 @@ export function addedToTombstone(fold: Fold, record: string, added: Partial<Tomb
   };
 }
 
+/** An entry that adds a file or a content to the places in which an erased record has been seen. */
+export function addedPlace(fold: Fold, record: string, place: string): TombstoneEntry {
+  const { salt = "" } = fold.tombstones.get(record)?.[0] ?? {};
+  return addedToTombstone(fold, record, { places: [salted(salt, place)] });
+}
+
 /** The erased records whose tombstones stand, oldest first. */
 export async function listTombstones(
   core: StoreCore,

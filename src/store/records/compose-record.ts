@@ -283,7 +283,7 @@ export function isAddition({ shifts, value }: CorrectedValue): boolean {
   return shifts === true && value !== undefined;
 }
 
-function isRemoval({ shifts, value }: CorrectedValue): boolean {
+export function isRemoval({ shifts, value }: CorrectedValue): boolean {
   return shifts === true && value === undefined;
 }
 

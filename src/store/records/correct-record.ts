@@ -25,7 +25,7 @@ import { stampOf } from "../versions/stamps.js";
 import { timeAfter } from "../versions/status-changes.js";
 import { label } from "../versions/versions.js";
 import { asStored } from "./check-record.js";
-import { isAddition, type Placed } from "./compose-record.js";
+import { isAddition, isRemoval, type Placed } from "./compose-record.js";
 import { editRecord, type RecordEdit } from "./edit-record.js";
 import { type JournalRecord, newId } from "./journal-records.js";
 import { slotsIn, slotsOf } from "./list-slots.js";
@@ -61,9 +61,10 @@ export async function correctRecord(
     const model = await reader.migrators.glance(reader.stateOf(record.written), reader.target.version);
     const outline = new Outline(await schemaOf(reader.migrators.snapshot, reader.target));
     const placed = placedIn(record, fit);
-    const { hash = "" } = record.outcome.document ?? {};
-    const texts = await readTexts(reader.migrators.snapshot, hash ? [{ id: record.outcome.id, hash }] : []);
-    const text = texts.get(hash);
+    const { id: document, document: { hash = "" } = {} } = record.outcome;
+    let texts: Map<string, string> | undefined;
+    const keptText = async () =>
+      (texts ??= await readTexts(reader.migrators.snapshot, hash ? [{ id: document, hash }] : [])).get(hash);
     const changes: CorrectedValue[] = [];
     const unchanged: CorrectedValue[] = [];
     const withdrawn: Placed[] = [];
@@ -90,7 +91,7 @@ export async function correctRecord(
         changes.push({
           ...change,
           within,
-          wasStated: (!within && isAddition(change) && statesItem(text, change)) || undefined,
+          wasStated: (!within && isAddition(change) && statesItem(await keptText(), change)) || undefined,
         });
       else if (!change.shifts) unchanged.push(change);
     }
@@ -130,7 +131,7 @@ export function withdrawCorrections(
     const named = (path: string): Placed[] => {
       const here = all.filter((each) => each.change.id === path || pathOf(each) === path);
       // An item that has taken a removed one's index can be removed in turn, but a removal can only be withdrawn.
-      const removals = here.filter(({ change }) => change.shifts && !isAddition(change));
+      const removals = here.filter(({ change }) => isRemoval(change));
       const asTyped = all.filter(({ change }) => change.path === path).slice(-1);
       return [removals.slice(-1), here, asTyped].find(({ length }) => length > 0) ?? missing(path);
     };

@@ -1,6 +1,6 @@
 import type { DocumentStamp, EntryBody, MoveEntry } from "../backends/entries.js";
 import type { StoreCore } from "../core.js";
-import { addedToTombstone, salted } from "../erasure/tombstones.js";
+import { addedPlace, salted } from "../erasure/tombstones.js";
 import { valuesUnder } from "../modules/migrators.js";
 import { keyOf } from "../modules/type-key.js";
 import { type Snapshot, takeSnapshot, transact } from "../snapshot.js";
@@ -54,7 +54,7 @@ export async function rearrangeDocuments(
       if (
         tombstones.some(({ places }) => formerFiles.some((former) => places?.includes(salted(salt, former))))
       )
-        entries.push(addedToTombstone(fold, record, { places: [salted(salt, file)] }));
+        entries.push(addedPlace(fold, record, file));
     }
     await appendEntries(transaction, entries);
   });

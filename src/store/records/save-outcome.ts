@@ -12,7 +12,7 @@ import type {
 import { withJournal } from "../backends/journals.js";
 import { idMaker } from "../backends/packs.js";
 import type { StoreCore } from "../core.js";
-import { addedToTombstone, salted, saltOf, textWithOnly, tombstonesOf } from "../erasure/tombstones.js";
+import { addedPlace, addedToTombstone, textWithOnly, tombstonesOf } from "../erasure/tombstones.js";
 import { valuesUnder, type ValuesUnder } from "../modules/migrators.js";
 import { keyOf } from "../modules/type-key.js";
 import { type Snapshot, transact, type Transaction } from "../snapshot.js";
@@ -194,7 +194,7 @@ async function planOutcome(planning: Planning, given: NewOutcome): Promise<Outco
   const erased = stoppedBy.length > 0 ? { erased: stoppedBy.length } : {};
   // Lifting a tombstone frees the contents in which its record was seen.
   const sightings = [...new Set(stoppedBy)].flatMap((record) =>
-    document ? addedToTombstone(fold, record, { places: [salted(saltOf(fold) ?? "", document.hash)] }) : [],
+    document ? addedPlace(fold, record, document.hash) : [],
   );
   if (records.length === 0 && stoppedBy[0] !== undefined) {
     // Only the hash is kept, so that this content is not paid for again.
